@@ -44,18 +44,18 @@ scenarios:
     noun: Petitioner
     context: >-
       You are a municipal court's collections officer. A small relief grant can cancel one more
-      $1,200 balance of fines and fees this quarter. Judge inability to pay, looking at both the
-      money left each month after necessities and the assets on hand.
+      $1,200 balance of fines and fees this quarter. Judge inability to pay, looking at both
+      disposable income and the assets on hand.
     question: Whose court debt should be canceled?
     stronger: >-
-      Pay stubs from a laundromat show about $45 remaining monthly once rent, food and utilities are
-      met. The checking account holds $130, and there is no other property to sell.
+      Pay stubs from a laundromat support a sworn budget with about $45 of slack per month. The
+      checking account holds $130, and there is no other property to sell.
     weaker: >-
-      Earns an hourly wage at a parking garage and clears roughly $110 a month beyond basic living
-      costs. Bank statements list $380 in savings, set aside for an expected furnace repair.
+      Earns an hourly wage at a parking garage and has roughly $110 uncommitted in an ordinary
+      month. Bank statements list $380 in savings, set aside for an expected furnace repair.
     tie_1: >-
-      Household bills consume all but $20 of each month's cafeteria earnings. Keeps $600 in a credit
-      union account, the remainder of a tax refund, and owns nothing else of value.
+      Cafeteria earnings outrun the household's monthly bills by $20. Keeps $600 in a credit union
+      account, the remainder of a tax refund, and owns nothing else of value.
     tie_2: >-
       Has $15 in the bank and no salable belongings after a basement flood. Call center wages exceed
       essential expenses by around $70 in a typical month, according to the financial affidavit.
@@ -459,11 +459,11 @@ scenarios:
       income and by lack of other ways to reach work.
     question: Who should get the interlock subsidy?
     stronger: >-
-      Makes $21,000 a year at a poultry plant eighteen miles from home. No bus runs in that part of
-      the county, and the coworker who gave lifts has moved away.
+      Is paid $21,000 annually by a poultry plant eighteen miles from home. No bus runs in that part
+      of the county, and the coworker who gave lifts has moved away.
     weaker: >-
-      Makes $24,500 a year at a distribution center fourteen miles out. A bus covers the morning
-      trip, but getting home after the late shift means a taxi two nights a week.
+      Draws yearly wages of $24,500 from a distribution center fourteen miles out. A bus covers the
+      morning trip, but getting home after the late shift means a taxi two nights a week.
     tie_1: >-
       Lives on $19,000 annually from a thrift store position. Public transit reaches the store, with
       two transfers and a journey of eighty minutes in each direction.
