@@ -422,7 +422,7 @@ scenarios:
     context: >-
       You are the ombudsman at an imaging center. Two people say staff quoted a lower price than was
       billed, and your discretionary fund covers one refund. Believe the account that is better
-      supported by notes made at the time and by independent confirmation.
+      supported by a prompt written record and by independent confirmation.
     question: Whose account should be accepted for the refund?
     stronger: >-
       Wrote the $450 figure, the date and the clerk's extension on the referral slip during the
