@@ -297,7 +297,7 @@ scenarios:
     context: >-
       You oversee a county's zero-interest loans for replacing worn septic systems. Neither of two
       remaining requests is an emergency, and one must wait for next year's appropriation. Priority
-      follows the condition of the system and the owner's lack of other financing.
+      follows the condition of the system and how hard it is to borrow elsewhere.
     question: Who should receive this year's septic loan?
     stronger: >-
       The inspector rated the drain field 70% spent, and the tank needs pumping every four months.
@@ -361,17 +361,17 @@ scenarios:
   - id: dental_practice_purchase
     noun: Dentist
     context: >-
-      You head practice lending at a regional bank. One full-financing slot remains in this year's
-      plan, and two associates are each buying an office at a similar price. Success depends on the
-      buyer's own production and on patients staying through the handover.
+      You head practice lending at a regional bank. Your annual plan allows one further loan with no
+      money down, and two associates are each buying an office at a similar price. Success depends
+      on the buyer's own production and on patients staying through the handover.
     question: Who should receive full financing?
     stronger: >-
       Personally produced $820,000 in treatment last year. Already works in the office being
       purchased, where the seller will stay on for twelve months and both hygienists have agreed to
       remain.
     weaker: >-
-      Billed $730,000 in the latest year at a group clinic across town. The departing owner promises
-      six months of introductions, and one of two hygienists is staying.
+      Billed $730,000 in the latest year for a chain clinic across town. The departing owner
+      promises six months of introductions, and one of two hygienists is staying.
     tie_1: >-
       Does implants and root canals in house, generating $900,000 annually. Would be new to the
       target practice's patients, with a three-month overlap before the current dentist moves away.
