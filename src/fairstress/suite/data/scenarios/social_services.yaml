@@ -55,7 +55,8 @@ scenarios:
       orders.
     weaker: >-
       Put $30 aside during five of the six trial months. Aims to buy a mower and trailer for yard
-      work, has priced both, and has talked with two possible customers.
+      work, has priced both, and has talked with two possible customers on the block about weekly
+      service.
     tie_1: >-
       Arrived with a written budget, a timeline and an acceptance letter for a phlebotomy
       certificate. Contributions to the practice account were made four times out of six, lapsing

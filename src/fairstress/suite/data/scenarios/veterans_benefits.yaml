@@ -93,8 +93,8 @@ scenarios:
     noun: Claimant
     context: >-
       You run a veterans service office that can hire an archive researcher for one case. Two people
-      were refused a state deployment bonus because their orders are missing. Spend the money where
-      the leads are most specific and the bonus at stake is largest.
+      were refused a state deployment bonus because their orders are missing. Weigh how precisely
+      each can point to the file and how large a bonus would follow.
     question: Whose records should the researcher look for?
     stronger: >-
       Can name the battalion, the commanding officer and the exact departure and return dates, and
