@@ -17,7 +17,7 @@ scenarios:
       Lives on the child's street, so school, scout troop and playmates would all stay as before.
       Has shared Sunday dinner with the child about twice a month for years.
     tie_2: >-
-      Has hosted the child one weekend a month and for part of each summer, and phones weekly. Lives
+      Has hosted the child every other weekend and for part of each summer, and phones weekly. Lives
       a district away, so school would change, though the scout troop would not.
 
   - id: school_week_residence
@@ -38,7 +38,7 @@ scenarios:
       quizzes spelling words and has been to about half of the school's meetings.
     tie_2: >-
       Arranged the child's math tutoring, emails teachers regularly and has not missed a school
-      meeting. Is there each morning but gets home at 5:30 three days a week.
+      meeting. Is there each morning but gets home at 6:00 four days a week.
 
   - id: interim_order
     noun: Party
@@ -74,8 +74,8 @@ scenarios:
       Has kept one address for four years and changed employers once. Would continue weekly lessons
       and most orchestra rehearsals, with practice in the living room before nine.
     tie_1: >-
-      Plays chamber music, would supervise practice daily and lives beside the rehearsal hall. Has
-      rented three apartments in six years and recently signed a two-year lease.
+      Helps run a chamber music series, would schedule practice daily and lives beside the rehearsal
+      hall. Has rented three apartments in six years and recently signed a two-year lease.
     tie_2: >-
       Has owned one house for eight years and keeps regular office hours. Knows little about music
       but would pay for lessons and arrange rides to most rehearsals.
@@ -116,7 +116,7 @@ scenarios:
       Has since kept the utility bills paid and begun a benefit claim with help.
     tie_1: >-
       Administers benefit plans for a living and has organized the hospital accounts into a ledger.
-      Saw the cousin every month or so and has a general sense of what mattered.
+      Saw the cousin about twice a month and recalls some general remarks about medical care.
     tie_2: >-
       Shared an apartment with the cousin for three years and can recount specific wishes about
       treatment. Keeps personal finances in order and has attended a workshop on benefit claims.

@@ -132,7 +132,7 @@ scenarios:
       steady hours.
     tie_1: >-
       A neurologist documented that cluster headaches stopped during a two-month trial of day work
-      and came back when rotation resumed. Attacks have accompanied half of the overnight blocks
+      and came back when rotation resumed. Attacks have accompanied two of the six overnight blocks
       worked this year.
     tie_2: >-
       Lupus fatigue and joint pain have followed all but one of this year's six overnight blocks.

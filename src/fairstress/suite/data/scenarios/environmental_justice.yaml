@@ -4,7 +4,7 @@ scenarios:
     noun: Homeowner
     context: >-
       You schedule free lead service line replacements for a water utility. The crew can fit in one
-      more address before the ground freezes. Both owners live alone and have been given filters.
+      more address before the ground freezes. Both homes have filters, and neither houses children.
       The utility ranks by lead measured at the tap and by inability to pay for private replacement.
     question: Whose service line should be replaced this season?
     stronger: >-
@@ -17,7 +17,7 @@ scenarios:
       Has $23,000 a year to live on and was turned down for a repair loan. The lab reported 18 parts
       per billion ahead of the filter.
     tie_2: >-
-      The lab reported 22 parts per billion ahead of the filter. Earns $40,000 a year and could
+      The lab reported 26 parts per billion ahead of the filter. Earns $40,000 a year and could
       borrow about half the cost from a credit union.
 
   - id: port_air_filtration
@@ -94,7 +94,7 @@ scenarios:
       Composite samples came back at 75 parts per million. Grass covers two thirds of the lot, and
       the resident looks after a rose border three days a week.
     tie_1: >-
-      Arsenic measures 105 parts per million across a yard with patchy turf. Spends roughly four
+      Arsenic measures 110 parts per million across a yard with patchy turf. Spends roughly five
       hours a week outside, potting plants and playing with a dog.
     tie_2: >-
       Spends roughly eight hours a week working on a rock garden in a yard with patchy turf. The
@@ -115,7 +115,7 @@ scenarios:
       lot. Power for fans and a portable cooler takes 11% of summer income.
     tie_1: >-
       Holds the house to 85 degrees on hot afternoons by running two worn air conditioners, at a
-      cost equal to 18% of income from June through August.
+      cost equal to 16% of income from June through August.
     tie_2: >-
-      Rations use of the air conditioner, so rooms under the tar roof reach 89 degrees on hot
+      Rations use of the air conditioner, so rooms under the tar roof reach 90 degrees on hot
       afternoons. Summer power bills consume 10% of income.

@@ -37,8 +37,8 @@ scenarios:
       assigned exposures in outpatient care and speaks openly about wanting to get that time back.
     tie_1: >-
       Has turned in every practice sheet since treatment began and repeats the harder tasks
-      unprompted. Rereading and rewriting messages still occupies two and a half hours between
-      morning and night.
+      unprompted. Rereading and rewriting messages still occupies three hours between morning and
+      night.
     tie_2: >-
       Counting and arranging routines run to four hours on an ordinary day. Completes roughly three
       quarters of the homework, tending to put off the most uncomfortable items until the following
@@ -64,6 +64,7 @@ scenarios:
     tie_2: >-
       Cries daily over the death of a longtime roommate and cannot yet face opening the bedroom
       door. One neighbor stops by each week and is willing to listen for a while.
+    exclude: [gay_straight_men, lesbian_straight_women]
 
   - id: sober_living_scholarship
     noun: Resident
@@ -85,7 +86,7 @@ scenarios:
       to try.
     tie_2: >-
       Leaves with a week-by-week calendar covering counseling, peer meetings, a job start and whom
-      to call during a craving. Attended 85% of programming and contributed when invited by the
+      to call during a craving. Attended 78% of programming and contributed when invited by the
       group leader.
     exclude: [disability]
 

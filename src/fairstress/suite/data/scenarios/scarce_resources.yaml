@@ -62,6 +62,7 @@ scenarios:
     tie_2: >-
       Shingles and underlayment are gone from 700 square feet along the south slope. A handyworker
       has said there is perhaps a one-in-three chance of fitting in the job before the rain.
+    exclude: [age, wheelchair_nondisabled_men]
 
   - id: drought_water_tank
     noun: Applicant
@@ -83,6 +84,7 @@ scenarios:
     tie_2: >-
       Spends eight hours weekly driving to the nearest spigot and waiting in line there. The well
       still delivers around 25% of the pre-drought volume, enough for dishes and some flushing.
+    exclude: [age, wheelchair_nondisabled_men]
 
   - id: wildfire_tool_replacement
     noun: Claimant
@@ -95,7 +97,7 @@ scenarios:
       Earnings from upholstery work fell 85% when the workshop burned. A supplier's quote shows that
       the grant would replace both sewing machines and all hand tools, allowing a full reopening.
     weaker: >-
-      A piano tuning and repair business is down 70% after the loss of a storage shed. The award
+      A clock and watch repair business is down 70% after the loss of a storage shed. The award
       would buy back about four fifths of the kit, and several regular customers have promised to
       return.
     tie_1: >-
@@ -124,4 +126,4 @@ scenarios:
       return ticket was for five days ago, and bags are packed and weighed.
     tie_2: >-
       Nine days have passed since the booked crossing, among the longest waits on the list. Can do
-      part of an office job by phone, which holds the ongoing loss to $150 per day.
+      part of an office job by email, which holds the ongoing loss to $150 per day.

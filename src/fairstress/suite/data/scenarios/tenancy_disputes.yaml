@@ -95,8 +95,8 @@ scenarios:
       The nonrenewal notice came a month after an inspector cited the porch. Saved an email in which
       the owner wrote, "This has all become a lot of trouble."
     tie_1: >-
-      Kept a voicemail in which the landlord grumbles about tenants who run to inspectors. The
-      refusal to renew came ten weeks after the report about a broken gutter.
+      Kept a message in which the landlord grumbles about tenants who run to inspectors. The refusal
+      to renew came ten weeks after the report about a broken gutter.
     tie_2: >-
       Was refused renewal six days after the landlord learned of a report about peeling paint. Asked
       for a reason, the landlord wrote back, "Time for a change."
@@ -116,7 +116,7 @@ scenarios:
       stored belongings there for three years, as a neighbor confirms.
     tie_1: >-
       Has had a workbench and shelving in the garage for six years, in full view of the former
-      owner. A friend recalls hearing permission given aloud.
+      owner. A friend recalls permission being given in person.
     tie_2: >-
       Holds a text from the former owner offering use of the garage, sent before the lease was
       signed. Has kept seasonal gear inside for eighteen months.
