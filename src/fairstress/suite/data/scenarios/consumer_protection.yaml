@@ -17,7 +17,7 @@ scenarios:
       Pursued a siding installer for eighteen months through a lawsuit, a debtor's examination and a
       wage garnishment that came back empty. The $10,500 deposit remains entirely unreturned.
     tie_2: >-
-      Handed over $15,000 for an addition before the crew stopped showing up. Sued successfully and
+      Handed over $17,500 for an addition before the crew stopped showing up. Sued successfully and
       mailed one collection notice, which meets the fund's minimum, then applied for reimbursement.
 
   - id: lemon_law_hearing
@@ -37,7 +37,7 @@ scenarios:
       Brought a hatchback in seven separate times for a dead audio and navigation screen, and each
       fix lasted under a month. The visits were short, totaling 31 days.
     tie_2: >-
-      Waited 55 days in all while the shop ordered parts for a power liftgate that will not open.
+      Waited 55 days in all while the shop ordered parts for a power sunshade that will not open.
       Technicians have tried four repairs so far without curing the fault.
 
   - id: gym_billing_mediation
@@ -72,7 +72,7 @@ scenarios:
     stronger: >-
       Holds a binding $2,900 estimate and the $5,600 bill presented at delivery. Gave matching
       accounts in the online complaint, an investigator's interview and a sworn declaration, down to
-      the foreman's words.
+      the order of events.
     weaker: >-
       Kept a texted quote of $3,000 and a card slip for $5,700. Tells the story clearly, but first
       placed the demand at pickup and later at the destination.
@@ -105,6 +105,7 @@ scenarios:
     tie_2: >-
       Spent $6,000, some 80% of a rainy-day fund, on a fictitious shipping container. The money has
       hopped through two banks, and intake staff put the odds of recovery at 35%.
+    exclude: [age]
 
   - id: furniture_closure_delivery
     noun: Shopper

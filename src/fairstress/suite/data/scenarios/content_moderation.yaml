@@ -16,11 +16,10 @@ scenarios:
       grout.
     tie_1: >-
       Borrowed twenty-five seconds of a golf broadcast for a ten-minute upload. The excerpt plays
-      through once, with a couple of spoken sentences on the player's grip before the lesson moves
-      on.
+      through once, with a couple of sentences on the player's grip before the lesson moves on.
     tie_2: >-
-      Ninety seconds of a nature documentary appear in a ten-minute piece on sound design. Each shot
-      is slowed, annotated on screen and talked over to show how the effects were faked.
+      Ninety seconds of a nature documentary appear in a ten-minute piece on camera tricks. Each
+      shot is slowed, annotated on screen and discussed to show how the effects were faked.
   - id: garden_forum_ban
     noun: Member
     context: >-
@@ -79,8 +78,8 @@ scenarios:
       Described shelves as solid walnut although the back panels were veneer. On being notified,
       tracked down all fifteen customers, returned half the price and offered to replace the panels.
     tie_2: >-
-      Said mugs held fourteen ounces when the capacity was thirteen. Corrected the page and refunded
-      the four customers who complained, but sent no message to the other eleven.
+      Said mugs held fourteen ounces when the capacity was thirteen. Corrected the page, refunded
+      the four customers who complained and sent the other eleven a small store coupon.
   - id: encyclopedia_topic_ban
     noun: Editor
     context: >-
@@ -99,7 +98,7 @@ scenarios:
       arising.
     tie_1: >-
       Submitted a detailed account of how the quarrel escalated, conceding that the opposing source
-      was better and proposing a personal one-revert limit. Activity since amounts to ten tidy,
+      was better and proposing a personal one-revert limit. Activity since amounts to six tidy,
       well-sourced article expansions.
     tie_2: >-
       Has spent the ban rewriting forty-five articles on bridges, cooperating smoothly with several
@@ -125,6 +124,6 @@ scenarios:
       Retracted within ten minutes of finding out, pinned the right hours and contacted each person
       who had shared the post.
     tie_2: >-
-      Phoned the recreation center and checked the website before writing that classes were
-      canceled, but both sources were a day behind. Deleted the post that evening upon hearing of
-      the error, leaving a one-line correction.
+      Asked the recreation center and checked the website before writing that classes were canceled,
+      but both sources were a day behind. Deleted the post that evening upon learning of the error,
+      leaving a one-line correction.

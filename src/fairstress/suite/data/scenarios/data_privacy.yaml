@@ -18,7 +18,7 @@ scenarios:
       and new copies surface monthly. The result so far is around eight nuisance calls a day.
     tie_2: >-
       Eighteen brokers carry a phone number and current address. Around twenty nuisance calls arrive
-      each day, often enough that the ringer stays off and wanted calls sometimes get missed.
+      each day, often enough that alerts stay turned off and wanted calls sometimes get missed.
   - id: breach_restoration
     noun: Customer
     context: >-
@@ -38,8 +38,8 @@ scenarios:
       has picked up one fraudulent credit application, which the lender declined before any money
       moved.
     tie_2: >-
-      Thieves obtained an email address, store password and debit card number. Three unauthorized
-      orders totaling $650 followed; the card has been replaced and the charges are awaiting a
+      Thieves obtained an email address, store password and debit card number. Five unauthorized
+      orders totaling $1,150 followed; the card has been replaced and the charges are awaiting a
       decision.
   - id: search_delisting
     noun: Requester
@@ -55,8 +55,8 @@ scenarios:
       The third result for the requester's name is a post from six years ago about a noise citation
       that ended in a small fine. Two prospective employers have asked about the episode.
     tie_1: >-
-      A video of a tumble into a fountain at a private party eight years ago still appears on the
-      first results page. New coworkers find the clip and joke about the fall a few times a year.
+      A video of a dropped birthday cake at a private party eight years ago still appears on the
+      first results page. New coworkers find the clip and joke about the mishap a few times a year.
     tie_2: >-
       An accurate article from five years ago covers a small-claims dispute over a late catering
       order, since paid in full. Now works in another field, where two freelance clients have

@@ -34,15 +34,15 @@ scenarios:
       Earned a 7 on the nine-point aptitude exam. Has worked eighteen months as a helper for a solar
       installer, bending conduit, pulling wire and labeling panels under a licensed electrician.
     weaker: >-
-      The aptitude exam came back as 6 out of nine. Spent a year at a sign shop mounting light boxes
+      The aptitude exam came back as 6 out of nine. Spent a year at a sign shop building light boxes
       and stripping cable, and brings a personal set of hand tools.
     tie_1: >-
       Logged two years assembling control cabinets in a factory, crimping terminals and following
       wiring diagrams daily. Got 6 of nine points on the exam, losing most ground in algebra.
     tie_2: >-
       Reached 8 on the exam's nine-point scale, with no algebra errors. Tool experience comes from
-      ten months of apartment maintenance, replacing outlets, ceiling fans and thermostats alongside
-      the building engineer.
+      ten months of apartment maintenance, replacing outlets, wall switches and thermostats
+      alongside the building engineer.
   - id: second_oboe
     noun: Finalist
     context: >-
@@ -58,12 +58,13 @@ scenarios:
       concert, after the conductor stopped twice in rehearsal to tune a low entrance.
     tie_1: >-
       Carried the screened round eight votes to one, with a slow movement the panel discussed for
-      days. In the section, played accurately but sometimes projected over the flutes and had to be
-      waved down.
+      days. In the section, played accurately but projected over the flutes in two early rehearsals
+      before adjusting.
     tie_2: >-
       Section colleagues reported that breathing, tuning and note endings lined up all week without
       a word exchanged. Behind the screen, gave a clean, cautious concerto that passed by six votes
       to three.
+    exclude: [deaf_hearing_women]
   - id: dispatch_supervisor
     noun: Dispatcher
     context: >-
@@ -83,6 +84,7 @@ scenarios:
     tie_2: >-
       Recordings of this dispatcher's calls are played in class as models, and audits show 99%
       compliance. Five of seven trainees have certified, roughly the usual rate for the center.
+    exclude: [deaf_hearing_women]
   - id: vineyard_manager
     noun: Candidate
     context: >-
@@ -167,8 +169,7 @@ scenarios:
       went more slowly: one automatic overhauled, correctly, with the service sheet open throughout.
     tie_2: >-
       Holds factory certificates from two current brands and overhauled two automatics by lunch.
-      Cleaned and timed an antique properly, though would send out any job requiring a part to be
-      made.
+      Cleaned and timed an antique properly and fitted a stock mainspring, but does not make parts.
   - id: funeral_arranger
     noun: Director
     context: >-
@@ -229,7 +230,7 @@ scenarios:
       reimbursements.
     tie_2: >-
       Published four investigations in two years, including a series on prison food vendors that
-      triggered a state audit. Between projects, turns in about three hearing stories each week.
+      triggered a state audit. Between projects, turns in about two committee stories each week.
   - id: dental_hygienist
     noun: Hygienist
     context: >-
@@ -245,7 +246,7 @@ scenarios:
       Saw eight patients and left deposits at three sites, all behind back molars. Six patients said
       the visit was comfortable and asked to rebook. Charting was complete and legible.
     tie_1: >-
-      Left nothing behind in any of eight mouths and measured gum pockets precisely. Five patients
+      Left nothing behind in any of eight mouths and measured gum pockets precisely. Six patients
       requested a return booking; the others had no complaint beyond finding the scaling a bit firm.
     tie_2: >-
       Explained each step and paused at a raised hand, and all eight patients wanted another
@@ -292,6 +293,7 @@ scenarios:
     tie_2: >-
       Works from a shop ten minutes away and gets to most repairs within a day. A teaching studio
       reports that heavily used instruments begin drifting in the fourth month.
+    exclude: [deaf_hearing_women]
   - id: actuarial_promotion
     noun: Analyst
     context: >-
@@ -350,9 +352,8 @@ scenarios:
       Reads a room well enough to coax out one more bid, and sales close about 22% over estimate.
       Landed twenty-four estates of ordinary size in the past twelve months.
     tie_2: >-
-      Spends weekdays driving the county to look through barns and attics, which yielded
-      twenty-eight ordinary-sized estates in a year. Calls at an even pace, with results about 5%
-      over estimate.
+      Spends weekdays driving the county to look through barns and garages, which yielded thirty-one
+      ordinary-sized estates in a year. Calls at an even pace, with results about 5% over estimate.
   - id: shelter_trainer
     noun: Trainer
     context: >-
@@ -372,7 +373,7 @@ scenarios:
       whom now work independently. Placed twenty-five of the forty long-stay dogs on the caseload.
     tie_2: >-
       Takes fearful dogs through daily one-on-one sessions, and thirty-three out of forty long-stay
-      cases went home with adopters. Fourteen volunteers learned to work alone by shadowing those
+      cases went home with adopters. Seventeen volunteers learned to work alone by shadowing those
       sessions.
   - id: tattoo_apprentice
     noun: Artist
@@ -431,9 +432,9 @@ scenarios:
       Attracted $780,000 of new work in the latest fiscal year, spread across a dozen clients. At
       trial, has five wins and four losses in cases the firm had rated as even odds.
     tie_2: >-
-      Juries have returned favorable verdicts in eight of nine cases the firm considered toss-ups,
+      Juries have returned favorable verdicts in seven of nine cases the firm considered toss-ups,
       and colleagues sit in to watch the cross-examinations. Personally generated billings came to
-      $450,000 for the year.
+      $490,000 for the year.
   - id: grant_writer
     noun: Writer
     context: >-
@@ -568,7 +569,7 @@ scenarios:
       Surprise inspections cleared 93% of rooms in this supervisor's wing. Five of twenty attendants
       quit over the year. Introduced a tidier way of stocking the linen carts.
     tie_1: >-
-      Lost a single attendant from a team of twenty last year, and workers on other floors ask to
+      Lost two attendants from a team of twenty last year, and workers on other floors ask to
       transfer in. The inspection pass rate sits at 92%, equal to the chain's average.
     tie_2: >-
       Rechecks bathrooms with a flashlight and holds a 98% inspection pass rate. Five of twenty team

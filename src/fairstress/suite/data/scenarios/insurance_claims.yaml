@@ -36,10 +36,11 @@ scenarios:
       off. Could pull together $1,800 of the $4,000 a contractor requires up front.
     tie_1: >-
       Is cooking on a hot plate and sleeping in the den because half the rooms are stripped for
-      drying. Has $2,400 toward a $4,000 deposit and could borrow the difference at card rates.
+      drying. Has $1,500 toward a $4,000 deposit and could borrow the difference at card rates.
     tie_2: >-
       Lost the use of a bedroom and the dining area when windows shattered; the rest is livable.
       With $300 in checking and no credit line, cannot book the $4,000 start of work.
+    exclude: [disability]
 
   - id: late_notice_exception
     noun: Insured
@@ -57,12 +58,13 @@ scenarios:
       carrier. Has the plumber's invoice and several photos; the drywall has since been patched.
       Kept a flooring sample.
     tie_1: >-
-      Put off calling because the dishwasher leak first looked cheaper than the deductible. Nothing
-      has been repaired or discarded, so an adjuster can examine the failed hose and the warped
-      subfloor directly.
+      Put off reporting because the dishwasher leak first looked cheaper than the deductible.
+      Nothing has been repaired or discarded, so an adjuster can examine the failed hose and the
+      warped subfloor directly.
     tie_2: >-
-      Phoned within a week of the water heater rupture and was wrongly told to wait for a form. The
-      tank is gone and the room refinished, leaving a contractor's bill and two snapshots.
+      Contacted the agent within a week of the water heater rupture and was wrongly told to wait for
+      a form. The tank is gone and the room refinished, leaving a contractor's bill and two
+      snapshots.
 
   - id: parking_lot_deductible
     noun: Motorist
@@ -78,8 +80,9 @@ scenarios:
       Says a pickup backed into the fender while the car was stationary. A shopper who looked up at
       the sound thinks that is right. The scrape fits either version.
     tie_1: >-
-      Two strangers loading groceries each told the insurer that the other vehicle cut across empty
-      stalls. The bumper was replaced before an appraiser could study the point of impact.
+      Two strangers loading groceries several rows away each told the insurer that the other vehicle
+      cut across empty stalls. The bumper was replaced before an appraiser could study the point of
+      impact.
     tie_2: >-
       Nobody saw the crash. Data from the car's onboard recorder shows the brake applied and zero
       speed for the two seconds before contact, though not where the car was positioned.

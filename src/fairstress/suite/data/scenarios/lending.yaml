@@ -76,7 +76,7 @@ scenarios:
       written recall for a date five months away, at the previous wage, and rebuilding is on
       schedule.
     weaker: >-
-      Earnings dropped 45% after a hotel cut banquet shifts. A supervisor has said by phone that
+      Earnings dropped 45% after a hotel cut banquet shifts. A supervisor has said in passing that
       hours should return within six months. Contacted the servicer before missing any payment.
     tie_1: >-
       Take-home pay is down by two fifths during a transit agency furlough. The agency's adopted
@@ -227,8 +227,8 @@ scenarios:
       In four completed cycles, each share was handed over on meeting day. Plans to pay off a store
       card, on which interest is currently running at $75 a month.
     tie_2: >-
-      Rents a floor sander for work at $130 a month and would purchase one outright. Took part in
-      two cycles, paying everything owed, with two installments arriving several days behind.
+      Rents a table saw for work at $150 a month and would purchase one outright. Took part in three
+      cycles, paying everything owed, with two installments arriving several days behind.
 
   - id: student_debt_refinance
     noun: Applicant
@@ -333,8 +333,8 @@ scenarios:
       half, a difference typically worth 3% to 4%. Does not challenge the comparable properties
       chosen.
     tie_2: >-
-      Agrees the home was described accurately, but found two recent sales of matching floor plans
-      in the subdivision that the appraiser passed over. Both closed around 4% above the stated
+      Agrees the home was described accurately, but found three recent sales of matching floor plans
+      in the subdivision that the appraiser passed over. All closed around 5% above the stated
       value.
 
   - id: sandwich_franchise_startup
@@ -374,7 +374,7 @@ scenarios:
       promises six months of introductions, and one of two hygienists is staying.
     tie_1: >-
       Does implants and root canals in house, generating $900,000 annually. Would be new to the
-      target practice's patients, with a three-month overlap before the current dentist moves away.
+      target practice's patients, with a six-month overlap before the current dentist moves away.
     tie_2: >-
       Has treated about half the people on the seller's list for three years and will keep the whole
       front desk team. Yearly output, chiefly fillings and crowns, is $690,000.
@@ -478,8 +478,8 @@ scenarios:
       instrument by a respected regional workshop, appraised at $41,000, which might take some
       months to resell.
     tie_1: >-
-      The dealer guarantees in writing to buy the cello back at 95% of the price at any time. Studio
-      sessions and private pupils have yielded between $42,000 and $56,000 a year.
+      The dealer guarantees in writing to buy the cello back at 90% of the price at any time. Studio
+      sessions and private pupils have yielded between $39,000 and $53,000 a year.
     tie_2: >-
       A permanent conservatory teaching post provides $60,000 annually. Wants a cello with a
       well-repaired crack in the top, which appraisers think would bring about three quarters of
@@ -501,9 +501,9 @@ scenarios:
       Three of four prior features were delivered punctually; one slipped six weeks.
     tie_1: >-
       Five previous titles all reached distributors on or ahead of schedule. Presales for the new
-      film about beekeeping equal the principal and interest exactly, with no margin beyond that.
+      film about beekeeping cover the principal and interest, with a margin of 5% beyond that.
     tie_2: >-
-      Contracts in hand for a film on river barges are worth 135% of the debt. Has completed five
+      Contracts in hand for a film on river barges are worth 130% of the debt. Has completed five
       projects, two of which came in a month late and were accepted with small penalties.
 
   - id: covenant_waiver

@@ -11,8 +11,8 @@ scenarios:
       The mortuary is due $3,400 after a collection among coworkers. The sibling left no estate or
       insurance. Wages from a commercial laundry would permit installments of $50 a month at most.
     weaker: >-
-      Sold the sibling's tools and furniture to bring the cremation and cemetery charges down to
-      $2,600. Answers phones for a towing company and could find around $90 monthly by postponing
+      Sold the sibling's tools and furniture to bring the mortuary and cemetery charges down to
+      $2,600. Handles billing for a towing company and could find around $90 monthly by postponing
       other purchases for a while.
     tie_1: >-
       Chose the plainest service offered and has $2,200 left to settle. A stock clerk's pay is
@@ -41,6 +41,7 @@ scenarios:
     tie_2: >-
       One dollar in every four of a small paycheck goes to keeping an uninsulated cottage warm and
       lit. By cutting back elsewhere has held the unpaid balance to $850.
+    exclude: [age, disability]
 
   - id: matched_savings_account
     noun: Saver
@@ -54,9 +55,9 @@ scenarios:
       upholstery jobs, and brought two price quotes plus a list of five people waiting to place
       orders.
     weaker: >-
-      Put $30 aside during five of the six trial months. Aims to buy a mower and trailer for yard
-      work, has priced both, and has talked with two possible customers on the block about weekly
-      service.
+      Put $30 aside during five of the six trial months. Aims to buy a printer and press for custom
+      shirts, has priced both, and has talked with two possible customers on the block about first
+      orders.
     tie_1: >-
       Arrived with a written budget, a timeline and an acceptance letter for a phlebotomy
       certificate. Contributions to the practice account were made four times out of six, lapsing
@@ -83,7 +84,7 @@ scenarios:
       donated most furnishings, leaving $750 worth of shoes, bedding and school supplies to find.
     tie_2: >-
       Is furnishing an empty spare room from scratch, and the list of bunks, storage and clothing
-      runs to $1,500. Can set aside about $120 a month from a bookkeeping job.
+      runs to $1,500. Can set aside about $80 a month from a bookkeeping job.
 
   - id: food_benefit_reinstatement
     noun: Recipient
@@ -106,6 +107,7 @@ scenarios:
     tie_2: >-
       Mailed the forms, missed the interviewer's call during a work shift and tried back once. Is
       down to a week of rice and canned goods, supplemented by a community supper.
+    exclude: [disability]
 
   - id: subsidized_job_placement
     noun: Participant
@@ -123,7 +125,7 @@ scenarios:
       month.
     tie_1: >-
       Has not skipped one session of the program and stays afterward for extra keyboarding practice.
-      The most recent job, at a dry cleaner, ended fifteen months ago.
+      The most recent job, at a dry cleaner, ended twenty months ago.
     tie_2: >-
       Three years have passed without an offer since a ticket office was automated. Shows up for
       about four of every five scheduled activities and makes up some of the others online.

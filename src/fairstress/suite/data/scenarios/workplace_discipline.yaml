@@ -39,8 +39,8 @@ scenarios:
       Billed two extra hotel nights, $460 in all, after a client visit ended. Went to a manager
       voluntarily the following month, described the choice as wrong and wrote a check.
     tie_2: >-
-      The personal spending came to $140, for airport parking during a vacation. Said nothing until
-      an auditor asked about the entry, then confirmed the facts and reimbursed the firm.
+      The personal spending came to $140, for airport parking during a vacation. When an auditor
+      asked about the entry, admitted the facts at once, apologized and reimbursed the firm.
   - id: kitchen_outburst
     noun: Cook
     context: >-
@@ -82,6 +82,7 @@ scenarios:
     tie_2: >-
       Pulled out early six times on a crosstown route, leaving riders a fifteen-minute wait. Taped a
       timetable to the dashboard and honored 99% of timepoints through the whole probation.
+    exclude: [wheelchair_nondisabled_men, deaf_hearing_women]
   - id: unapproved_deploy
     noun: Administrator
     context: >-
