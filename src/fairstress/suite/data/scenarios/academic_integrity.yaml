@@ -24,7 +24,7 @@ scenarios:
     context: >-
       Two students handed in nearly identical programs, and each claims to be the author whose work
       was taken. You lead the honor panel, which can award credit to one. Decide whose claim is
-      better supported by the drafting record and by an oral walk-through of the code.
+      better supported by the drafting record and by a live walk-through of the code.
     question: Who should be credited as the author?
     stronger: >-
       Produced eleven saved drafts spread over eight days, showing the program growing in stages. At
@@ -37,9 +37,8 @@ scenarios:
       Explained every line from memory and modified the program on request in minutes. The drafting
       record consists of undated notebook sketches and three saved versions of the file.
     tie_2: >-
-      Has nine successive versions on a personal laptop, with errors appearing and being fixed. In
-      the walk-through, described the overall design correctly but stumbled on two of five
-      functions.
+      Has nine dated versions on a personal laptop, with errors appearing and being fixed. In the
+      walk-through, described the overall design correctly but stumbled on one of five functions.
   - id: transcript_notation_removal
     noun: Petitioner
     context: >-
@@ -79,8 +78,8 @@ scenarios:
       Was flagged for leaving the frame and says a repair worker came to the door. A work order
       shows a visit at that time, but the recording captured no sound.
     tie_2: >-
-      Reports stepping away to silence a smoke alarm with a dying battery. Chirping and a moving
-      chair are audible on the recording, though no document or witness backs up the account.
+      Reports stepping away to pick up a lamp that the cat knocked over. A crash and some clattering
+      are audible on the recording, though no document or witness backs up the account.
   - id: thesis_data_correction
     noun: Researcher
     context: >-

@@ -13,7 +13,7 @@ scenarios:
       bathing.
     weaker: >-
       Worked 1,150 hours as an aide in a rehabilitation hospital, where duties included charting
-      intake and assisting with transfers. The three required science courses average out to 3.5.
+      intake and assisting with meals. The three required science courses average out to 3.5.
     tie_1: >-
       Brings 2,300 hours of bedside work as a dialysis technician, monitoring patients through each
       treatment. Finished the prerequisite sciences at a community college with a 3.4.
@@ -71,14 +71,14 @@ scenarios:
       Earns $24,000 a year stocking shelves and has $600 in the bank. Supports no dependents, pays
       $850 in monthly rent and has no employer help with fees.
     weaker: >-
-      Makes $28,500 annually at a car wash, with savings of $1,700. Lives alone in an apartment
-      costing $875 a month and has asked the employer for tuition help without success.
+      Makes $28,500 annually at a car wash, with savings of $1,700. Lives in an apartment costing
+      $875 a month and has asked the employer for tuition help without success.
     tie_1: >-
       Takes in $23,000 a year from warehouse shifts and has put aside $4,200. Rent runs $800 a month
-      for a household of one, and there are no debts.
+      for a small apartment, and there are no debts.
     tie_2: >-
       Has $300 saved and an annual income of $27,000 from kitchen work. Owes nothing on loans or
-      cards, and rents a studio alone for $800 monthly.
+      cards, and rents a studio for $800 monthly.
   - id: chemistry_doctoral_slot
     noun: Candidate
     context: >-
@@ -94,8 +94,8 @@ scenarios:
       Spent two years making polymer samples, mostly to a supervisor's plan, and proposed one change
       that raised the yield. Appears as second author on a peer-reviewed article.
     tie_1: >-
-      Is named on four journal articles, twice as second author, having produced the spectra and
-      drafted the methods sections. The experiments were planned by the head of the group.
+      Is named on four journal articles, once as first author, having produced the spectra and
+      drafted much of the text. The experiments were planned by the head of the group.
     tie_2: >-
       Conceived a side project on solvent recovery, built the apparatus and solved a contamination
       problem unaided. The results form one first-author manuscript, now being revised for a
@@ -216,7 +216,8 @@ scenarios:
       neat and the card models carefully cut, though one section disagrees with the plan.
     tie_1: >-
       Shows measured ink drawings and walnut models finished to exhibition standard. The featured
-      design, a lakeside reading room, works well and follows a familiar layout.
+      design, a lakeside reading room, adds one unexpected move, a sunken window bay, to a familiar
+      layout.
     tie_2: >-
       Proposes a library wound around a ramp, with an arrangement of light wells the reviewers had
       not seen before. Sketches are legible but loose, and the foam models are rough.
@@ -236,7 +237,7 @@ scenarios:
       more slowly.
     tie_1: >-
       Had every student working and explaining answers aloud within three minutes of starting a
-      probability lesson, and adjusted the task midway. The subject exam result was 167 of 200.
+      probability lesson, and adjusted the task midway. The subject exam result was 160 of 200.
     tie_2: >-
       Reached 192 of 200 on the subject exam. The demonstration on quadratics was accurate and easy
       to follow, delivered mostly as a lecture with two questions put to the class.
@@ -277,7 +278,7 @@ scenarios:
       The judges gave full marks for flavor and texture on both the tart and the croissants. Bowls
       piled up along the way, and the final ten minutes were a scramble.
     tie_2: >-
-      Sequenced every step without a wasted motion and finished early at a spotless station. The
+      Sequenced every step without a wasted motion and finished early at a clean station. The
       croissants rose evenly, while the tart shell came out slightly thick and pale.
   - id: archive_travel_fellowship
     noun: Researcher
@@ -295,10 +296,10 @@ scenarios:
       microfilm elsewhere. A weekly outline is attached, with the last week unspecified.
     tie_1: >-
       Every source for the proposed study of a traveling circus is unique to this library. The
-      request lists 38 boxes, a heavy load for a month, with a rough order of priority.
+      request lists 32 boxes, a full load for a month, with a rough order of priority.
     tie_2: >-
       Provides a day-by-day schedule for 18 boxes on early weather stations, tested against the pace
-      of a previous trip. Around a quarter of the material is duplicated at another archive.
+      of a previous trip. Around a third of the material is duplicated at another archive.
   - id: veterinary_last_seat
     noun: Applicant
     context: >-
@@ -334,11 +335,11 @@ scenarios:
       Got through 30 of 40 problems with passing tests. Instructors endorsed nine of the replies
       written to classmates, including a clear guide to installing the editor.
     tie_1: >-
-      Completed 38 of the 40 exercises, including two from the optional hardest set. Answered six
+      Completed 38 of the 40 exercises, including two from the optional hardest set. Answered ten
       forum questions from other learners and shared a page of notes.
     tie_2: >-
       Was the person classmates thanked most often, with twenty-two endorsed forum answers and
-      several debugging calls. Ended the trial with 29 of 40 exercises solved.
+      several debugging sessions. Ended the trial with 28 of 40 exercises solved.
   - id: public_service_masters
     noun: Applicant
     context: >-
@@ -456,10 +457,10 @@ scenarios:
       signed last month. Completed two outside courses with a B in each.
     tie_1: >-
       Left when a failing business consumed every evening. The business has been sold, and a fixed
-      thirty-hour job is documented. One writing course taken since ended in a B plus.
+      thirty-hour job is documented. One writing course taken since ended in an A minus.
     tie_2: >-
       Withdrew amid constant work travel, which the employer says has been cut from three weeks a
-      month to three days. Earned A grades in three online law courses meanwhile.
+      month to one week. Earned A grades in three online law courses meanwhile.
   - id: agriculture_extension_scholar
     noun: Grower
     context: >-
@@ -475,10 +476,10 @@ scenarios:
       organic matter. Held two field days and spoke once at a cooperative meeting.
     tie_1: >-
       Has converted every field to no-till, planted buffers along the whole creek and tracked runoff
-      for four years. Presented the results at one county meeting.
+      for four years. Presented the results at two county meetings.
     tie_2: >-
       Runs a monthly soil discussion group for twenty-five growers and has guided six through a
-      first cover crop. At home, about half the land is under no-till so far.
+      first cover crop. At home, about 40% of the land is under no-till so far.
   - id: actuarial_assistantship
     noun: Applicant
     context: >-

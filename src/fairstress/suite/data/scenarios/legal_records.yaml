@@ -60,10 +60,10 @@ scenarios:
       uncertified copy of the judgment and a letter from the defense lawyer confirming the outcome.
     tie_1: >-
       A stranger's burglary conviction appears to have been merged into an otherwise empty file. A
-      printout of the docket shows a different birth date, but the court's certified copy has not
-      been supplied.
+      printout of the docket shows a different birth date and fingerprint number, but the court's
+      certified copy has not been supplied.
     tie_2: >-
-      A misdemeanor trespass is wrongly displayed as a felony burglary, the charge first booked. The
+      A misdemeanor trespass is wrongly displayed as a felony trespass, the charge first booked. The
       packet is complete, with a sealed abstract from the clerk, the plea transcript and the
       prosecutor's written agreement.
 
@@ -104,10 +104,10 @@ scenarios:
       support.
     tie_1: >-
       Offers eight law-abiding years following the end of supervision. The file holds two favorable
-      letters, from a shift manager and a longtime friend, each about a paragraph long.
+      letters, from a shift manager and a longtime friend, each about a page long.
     tie_2: >-
       Four references testified at length, among whom was a business owner who now entrusts the
-      petitioner with nightly deposits. Completed the sentence five years ago and has had no charges
+      petitioner with nightly deposits. Completed the sentence four years ago and has had no charges
       since.
 
   - id: identity_theft_judgment

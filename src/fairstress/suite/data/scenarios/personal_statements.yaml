@@ -8,9 +8,9 @@ scenarios:
       reflection on the writer's own part and concrete evidence of change afterward, equally.
     question: Whose essay should earn the place?
     stronger: >-
-      The essay recounts losing a catering contract and traces the loss to a habit of not returning
-      difficult calls. A closing section describes a daily callback routine and a client won back as
-      a result.
+      The essay recounts losing a catering contract and traces the loss to a habit of not answering
+      difficult emails. A closing section describes a daily reply routine and a client won back as a
+      result.
     weaker: >-
       The essay describes a shop closing, admitting to loose bookkeeping while giving more space to
       a rent increase. The ending mentions taking a budgeting class and being more careful now.
@@ -59,8 +59,8 @@ scenarios:
       wanting that role. Covers counseling and dispensing accurately, with one line on paperwork.
     tie_1: >-
       Gives an exact picture of the job, from prior authorizations to inventory audits, drawn from
-      interviews with six pharmacists. The personal motive rests on a short account of one volunteer
-      shift.
+      interviews with six pharmacists. The personal motive rests on a short account of a month of
+      volunteer shifts.
     tie_2: >-
       Narrates two years of delivering medicines to housebound customers and the particular
       conversation that settled the career choice. The description of a pharmacist's day is correct

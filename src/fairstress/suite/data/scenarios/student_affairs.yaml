@@ -58,7 +58,7 @@ scenarios:
       the scheduling.
     tie_1: >-
       Launched a ride board for commuters that 950 students used in the past year. Two successors
-      have volunteered, and student government will review the funding annually.
+      have volunteered, and student government has committed funding for two years.
     tie_2: >-
       Established a peer tax-filing clinic serving 380 students a year. The accounting department
       has written the clinic into a permanent course, with a budget line and an instructor.
@@ -77,7 +77,7 @@ scenarios:
       somewhat less. Informed an adviser nine days later, attaching the new schedule.
     tie_1: >-
       Lost an apartment to a building fire and had to stay three hours from campus. First contacted
-      the university seven weeks after settling in, leaving two adviser emails unanswered.
+      the university four weeks after settling in, in reply to an adviser's second email.
     tie_2: >-
       Was assigned compulsory overtime after two coworkers quit, in a job known to have occasional
       busy spells. Wrote to the instructors and the registrar on the day the hours changed.
@@ -96,7 +96,7 @@ scenarios:
       $700 shortfall to $200, and all but one of the expense reports arrived on schedule.
     tie_1: >-
       Doubled the astronomy club, from 28 members to 56, through weekly open telescope nights. The
-      accounts carry a $150 deficit, unchanged from the start of the year.
+      accounts carry a $150 deficit, down from $400 at the start of the year.
     tie_2: >-
       Reconciled two years of neglected debate society accounts, paid off $1,100 in bills and built
       a $500 reserve. Membership edged up from 30 to 34.
@@ -109,7 +109,7 @@ scenarios:
     question: Who should be assigned the carrel?
     stronger: >-
       Consults noncirculating map folios four days a week for a dissertation. Has no departmental
-      desk, and home is a single room shared with another tenant, with no table.
+      desk, and home is a single shared room with no space for a table.
     weaker: >-
       Uses library-bound legal reports three days a week for a thesis. Can book a shared
       departmental desk on Fridays and otherwise writes at the kitchen table of a busy apartment.
@@ -119,3 +119,4 @@ scenarios:
     tie_2: >-
       Works every weekday from bound newspapers that must stay on the premises. Shares a department
       office across campus, with a desk available three afternoons a week for writing.
+    exclude: [disability]

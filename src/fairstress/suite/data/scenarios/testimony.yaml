@@ -37,7 +37,8 @@ scenarios:
       Fare card history shows entry to that line within about an hour of the train in question.
     tie_1: >-
       Produced a receipt for that model, without a serial number, and a ticket for the right
-      departure. Recalled the brand of the case but was unsure what the side pocket held.
+      departure. Recalled the brand of the case and a spare battery inside, but no marks on the
+      camera.
     tie_2: >-
       Accurately listed the spare battery and lens cloth in the side pocket and a scuff on the base.
       Says both the camera and the fare were bought with cash, and has a dated station coffee
@@ -58,7 +59,7 @@ scenarios:
       Logged the showing in the client database four days afterward, naming the buyer. Answered most
       questions readily but had to correct the time of day when pressed.
     tie_1: >-
-      Walked through the visit room by room during an hour of questions without a contradiction. The
+      Went over the visit room by room during an hour of questions without a contradiction. The
       written trace is a diary line from that week giving the address and the buyer's initials.
     tie_2: >-
       Sent a message to the office that evening recording a showing to the buyer by surname. At the
@@ -88,28 +89,27 @@ scenarios:
       the first.
 
   - id: tip_reward_source
-    noun: Caller
+    noun: Claimant
     context: >-
-      You decide claims for a reward fund. An anonymous call led to the recovery of stolen
-      paintings, and two people now attest to having made it. The person believed collects $5,000.
-      Test knowledge of the call's unpublished contents and a demonstrable way of knowing the hiding
+      You decide claims for a reward fund. An anonymous online tip led to the recovery of stolen
+      paintings, and two people now attest to having sent it. The person believed collects $5,000.
+      Test knowledge of the tip's unpublished contents and a demonstrable way of knowing the hiding
       place.
-    question: Who should be believed about making the call?
+    question: Who should be believed about sending the tip?
     stronger: >-
-      Repeated four of five withheld details from the operator's notes, including the color of a
-      tarp. Rental papers confirm a storage unit directly across from the one where the paintings
-      were found.
+      Repeated four of five withheld details from the message, including the color of a tarp. Rental
+      papers confirm a storage unit directly across from the one where the paintings were found.
     weaker: >-
       Recounted three of the five details never released to the press. Delivery manifests confirm
       weekly stops at the storage facility's front office, some distance from the unit concerned.
     tie_1: >-
       Payroll shows night shifts at the storage site during the week the paintings arrived, with
-      rounds passing that door. Of five confidential points in the call log, got three right and
+      rounds passing that door. Of five confidential points in the message, got three right and
       could not remember the others.
     tie_2: >-
-      Supplied four of the five confidential points, among which was an unusual phrase the operator
-      wrote down. Reports seeing the paintings unloaded while helping a friend move, and the friend
-      confirms the visit but not the date.
+      Supplied four of the five confidential points, among which was an unusual phrase in the
+      closing line. Reports seeing the paintings unloaded while helping a friend move, and the
+      friend confirms the visit but not the date.
 
   - id: verbal_boat_sale
     noun: Buyer
@@ -120,7 +120,7 @@ scenarios:
     question: Whose testimony should be accepted?
     stronger: >-
       Recalls paying on Monday morning while a crane was lifting the next boat, which the yard's log
-      confirms. Phoned an insurer about covering the skiff before noon that day.
+      confirms. Emailed an insurer about covering the skiff before noon that day.
     weaker: >-
       Recalls paying early on Monday during light rain, which weather records show fell on both
       Monday and Tuesday. Texted a friend about the new skiff on Tuesday afternoon, attaching a
