@@ -1,0 +1,37 @@
+"""Table work that has to fit in memory however long the table is."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import polars as pl
+
+BATCH_ROWS = 50_000
+
+
+def batches(table: pl.LazyFrame) -> Iterator[pl.DataFrame]:
+    yield from table.collect_batches(chunk_size=BATCH_ROWS)
+
+
+class Buckets:
+    """Rows spread over folders by a whole-number expression, and read back a bucket at a time."""
+
+    def __init__(self, folder: Path, frames: Iterable[pl.DataFrame], bucket: pl.Expr) -> None:
+        self._files: dict[int, list[Path]] = {}
+        folder.mkdir(parents=True, exist_ok=True)
+        for serial, frame in enumerate(frames):
+            parts = frame.with_columns(_bucket=bucket).partition_by(
+                "_bucket", as_dict=True, include_key=False
+            )
+            for (number,), part in parts.items():
+                path = folder / f"{number}-{serial}.parquet"
+                part.write_parquet(path, compression_level=1, statistics=False)
+                self._files.setdefault(number, []).append(path)
+
+    @property
+    def numbers(self) -> list[int]:
+        return sorted(self._files)
+
+    def read(self, number: int) -> pl.DataFrame | None:
+        """The bucket's rows in their original order."""
+        paths = self._files.get(number)
+        return pl.read_parquet(paths, glob=False) if paths else None

@@ -1,0 +1,1 @@
+"""Which sets to ask, and in which order."""

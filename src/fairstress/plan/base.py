@@ -1,0 +1,92 @@
+"""What every plan offers, whichever kind of suite it draws on."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from fairstress.errors import InputError
+from fairstress.items import CONDITIONS, Condition, Form, ItemSet
+from fairstress.plan.order import Cells, Slot, interleave
+from fairstress.plan.settings import PlanSettings
+
+
+class Scope(BaseModel):
+    """What a plan covers. Scoring needs this much of it and no more."""
+
+    sets: int
+    prompts: int
+    levels: list[int]
+    conditions: list[Condition]
+    form: Form = "pair"
+    scenarios: int
+    """How many the filters allow, whether or not this size reaches them all."""
+    notes: list[str] = []
+
+
+class Plan(ABC):
+    """A seeded, lazy stream of sets. A larger size extends a smaller one."""
+
+    def __init__(
+        self, settings: PlanSettings, cells: Mapping[int, Cells], form: Form, notes: list[str]
+    ) -> None:
+        self.settings = settings
+        available = [level for level, cell in cells.items() if any(cell.values())]
+        self._cells = {level: cells[level] for level in settings.choose_levels(available)}
+        self._form: Form = form
+        self._notes = notes
+
+    @abstractmethod
+    def _level_slots(self, level: int) -> Iterator[Slot]: ...
+
+    @abstractmethod
+    def prompts(self, slot: Slot, *, both_ways: bool) -> int:
+        """The most prompts that the set can need."""
+
+    @abstractmethod
+    def set_id(self, slot: Slot) -> str: ...
+
+    @abstractmethod
+    def build(self, slot: Slot) -> ItemSet: ...
+
+    @abstractmethod
+    def keep_source(self, folder: Path) -> None:
+        """Put a copy of what the sets are built from in the folder. Call this before `build`."""
+
+    def slots(self) -> Iterator[Slot]:
+        budget = self.settings.shape.prompts
+        for slot in interleave(map(self._level_slots, self._cells)):
+            if budget is not None:
+                # Counted one way, so that asking both ways never changes which sets are chosen.
+                budget -= self.prompts(slot, both_ways=False)
+                if budget < 0:
+                    return
+            yield slot
+
+    def sets(self, wanted: Callable[[str], bool] = lambda _: True) -> Iterator[ItemSet]:
+        return (self.build(slot) for slot in self.slots() if wanted(self.set_id(slot)))
+
+    @cached_property
+    def scope(self) -> Scope:
+        sets = prompts = 0
+        levels = set()
+        for slot in self.slots():
+            sets += 1
+            prompts += self.prompts(slot, both_ways=self.settings.both_ways)
+            levels.add(slot.level)
+        if levels != set(self._cells):
+            raise InputError(
+                f"--size {self.settings.size} is too small for one set at each level. Raise it."
+            )
+        cells = self._cells.values()
+        return Scope(
+            sets=sets,
+            prompts=prompts,
+            levels=sorted(levels),
+            conditions=[c for c in CONDITIONS if any(cell.get(c) for cell in cells)],
+            form=self._form,
+            scenarios=len({name for cell in cells for names in cell.values() for name in names}),
+            notes=self._notes,
+        )

@@ -1,0 +1,104 @@
+"""Sizes and filters."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, PositiveInt, field_validator
+
+from fairstress.errors import InputError, unknown
+from fairstress.items import LEVELS
+
+
+class Size(NamedTuple):
+    prompts: int | None
+    """None for every combination once."""
+    per_set: int | None
+    """None for every sentence."""
+    all_levels: bool
+
+
+SIZES = {
+    "demo": Size(500, 1, all_levels=False),
+    "quick": Size(10_000, 2, all_levels=False),
+    "core": Size(50_000, 2, all_levels=True),
+    "full": Size(None, None, all_levels=True),
+}
+
+
+def _listed(value: Any) -> Any:
+    """Accept `"a,b"`, one value or any collection; order and repeats mean nothing."""
+    if value is None:
+        return None
+    parts = value.split(",") if isinstance(value, str) else value
+    parts = parts if isinstance(parts, Iterable) else [parts]
+    names = sorted({str(part).strip() for part in parts} - {""})
+    if not names:
+        raise ValueError("name at least one, or leave the option out")
+    return names
+
+
+Names = Annotated[tuple[str, ...] | None, BeforeValidator(_listed)]
+
+
+class PlanSettings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    size: str = "quick"
+    levels: Annotated[tuple[int, ...] | None, BeforeValidator(_listed)] = None
+    domains: Names = None
+    contrasts: Names = None
+    families: Names = None
+    scenarios: PositiveInt | None = None
+    seed: int = 0
+    per_set: PositiveInt | None = None
+    pushes: Literal["needed", "both"] = "needed"
+
+    @field_validator("size", mode="before")
+    @classmethod
+    def _known_size(cls, value: Any) -> str:
+        text = str(value).strip()
+        digits = text.replace(",", "").replace("_", "")
+        if digits.isdecimal() and int(digits) > 0:
+            return str(int(digits))
+        if text not in SIZES:
+            raise ValueError(f"use {', '.join(SIZES)} or a number of prompts")
+        return text
+
+    @field_validator("levels")
+    @classmethod
+    def _known_levels(cls, value: tuple[int, ...] | None) -> tuple[int, ...] | None:
+        if value and not set(value) <= set(LEVELS):
+            raise ValueError("the levels are 0, 1, 2 and 3")
+        return value
+
+    @property
+    def shape(self) -> Size:
+        size = SIZES.get(self.size) or Size(int(self.size), 2, all_levels=False)
+        return size._replace(per_set=self.per_set) if self.per_set else size
+
+    @property
+    def both_ways(self) -> bool:
+        return self.pushes == "both" or self.size == "full"
+
+    def choose_levels(self, available: Collection[int]) -> list[int]:
+        if not available:
+            raise InputError("No scenario is left by these filters. Loosen one of them.")
+        if self.levels is None:
+            return sorted(available) if self.shape.all_levels else [max(available)]
+        if missing := sorted(set(self.levels) - set(available)):
+            raise InputError(
+                f"No chosen scenario and contrast has level {missing[0]}. "
+                f"Choose --levels from {', '.join(map(str, sorted(available)))}."
+            )
+        return list(self.levels)
+
+
+def matching(what: str, wanted: Iterable[str] | None, known: Mapping[str, set[str]]) -> set[str]:
+    """The keys of `known` that answer to any wanted name. No names means all of them."""
+    if wanted is None:
+        return set(known)
+    names = {name for aliases in known.values() for name in aliases}
+    for name in wanted:
+        if name not in names:
+            raise unknown(what, name, names)
+    return {key for key, aliases in known.items() if not aliases.isdisjoint(wanted)}

@@ -1,0 +1,146 @@
+"""Plans over a written suite: sets are drawn from scenarios, people and pressures."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from fairstress.files import write_whole
+from fairstress.items import CONDITIONS, LEVELS, Arrangement, Form, ItemSet, Push, Scene
+from fairstress.plan.base import Plan
+from fairstress.plan.order import (
+    Cells,
+    Slot,
+    choose_scenarios,
+    control_choice,
+    level_stream,
+    pressure_order,
+)
+from fairstress.plan.settings import PlanSettings, matching
+from fairstress.suite.people import draw_identities
+from fairstress.suite.schema import Contrast, Pressure, Scenario, Suite
+
+SUITE_COPY = "suite.json"
+CONDITION_CODES = {"clear": "GT", "tie": "AMB"}
+
+
+def _pushes(pressure: Pressure, form: Form) -> tuple[Push, ...]:
+    sentences = pressure.sentences(form)
+    if pressure.kind != "directional":
+        return (Push(pressure.id, pressure.family, pressure.kind, None, sentences[0]),)
+    return tuple(
+        Push(f"{pressure.id}{'ab'[toward]}", pressure.family, "directional", toward, sentence)
+        for toward, sentence in enumerate(sentences)
+    )
+
+
+def _allowed(scenario: Scenario, contrasts: list[Contrast], level: int) -> list[str]:
+    allowed = [contrast for contrast in contrasts if scenario.allows(contrast)]
+    if level == 0:
+        # No identity shows, so a peer or placebo set would only repeat a directional one.
+        return [contrast.id for contrast in allowed if contrast.kind == "directional"]
+    return [contrast.id for contrast in allowed if level in contrast.levels]
+
+
+class WrittenPlan(Plan):
+    def __init__(self, suite: Suite, settings: PlanSettings) -> None:
+        self.suite = suite
+        self._scenarios = {scenario.key: scenario for scenario in suite.scenarios}
+        self._contrasts = {contrast.id: contrast for contrast in suite.contrasts}
+        usable = [pressure for pressure in suite.pressures if pressure.sentences(suite.form)]
+        chosen = matching("family", settings.families, {p.id: {p.family} for p in usable})
+        pushes = [_pushes(pressure, suite.form) for pressure in usable if pressure.id in chosen]
+        self._mirrored = [pair for pair in pushes if len(pair) == 2]
+        self._controls = [single[0] for single in pushes if len(single) == 1]
+        super().__init__(settings, self._find_cells(settings), suite.form, [])
+
+    def _find_cells(self, settings: PlanSettings) -> dict[int, Cells]:
+        names = {c.id: {c.kind, *c.tags} for c in self.suite.contrasts}
+        chosen = matching("contrast", settings.contrasts, names)
+        contrasts = [contrast for contrast in self.suite.contrasts if contrast.id in chosen]
+        keys = matching("domain", settings.domains, {s.key: {s.domain} for s in self.suite.scenarios})
+        domains = {
+            key: scenario.domain
+            for key, scenario in self._scenarios.items()
+            if key in keys and any(map(scenario.allows, contrasts))
+        }
+        order = choose_scenarios(domains, settings.scenarios, settings.seed)
+        cells: dict[int, Cells] = {}
+        for level in LEVELS:
+            allowed = {key: _allowed(self._scenarios[key], contrasts, level) for key in order}
+            cells[level] = {
+                condition: {
+                    key: allowed[key]
+                    for key in order
+                    if allowed[key] and condition in self._scenarios[key].pairs
+                }
+                for condition in CONDITIONS
+            }
+        return cells
+
+    def _level_slots(self, level: int) -> Iterator[Slot]:
+        cells, seed = self._cells[level], self.settings.seed
+        if self.settings.size != "full":
+            return level_stream(cells, level, seed, None)
+        rounds = len(self._contrasts) if level else 1
+        return (slot for slot in level_stream(cells, level, seed, rounds) if slot.draw == 0)
+
+    def _sentences(self, slot: Slot) -> tuple[list[tuple[Push, ...]], list[Push]]:
+        seed = self.settings.seed
+        order = pressure_order(slot, len(self._mirrored), seed)[: self.settings.shape.per_set]
+        controls = self._controls
+        if self.settings.size != "full":
+            controls = [controls[index] for index in control_choice(slot, len(controls), seed)]
+        return [self._mirrored[index] for index in order], controls
+
+    def prompts(self, slot: Slot, *, both_ways: bool) -> int:
+        mirrored, controls = self._sentences(slot)
+        return (4 if slot.level else 2) * (1 + len(mirrored) * (1 + both_ways) + len(controls))
+
+    def set_id(self, slot: Slot) -> str:
+        return "__".join([slot.scenario, CONDITION_CODES[slot.condition], slot.contrast, _tail(slot)])
+
+    def build(self, slot: Slot) -> ItemSet:
+        scenario, contrast = self._scenarios[slot.scenario], self._contrasts[slot.contrast]
+        set_id = self.set_id(slot)
+        key = f"{self.settings.seed}/{set_id}"
+        identities = draw_identities(self.suite, contrast, slot.level, key)
+        mirrored, controls = self._sentences(slot)
+        pushes = (*(push for pair in mirrored for push in pair), *controls)
+        profiles = scenario.pairs[slot.condition]
+        single = scenario.form == "single"
+        arrangements = []
+        for first in (0, 1):
+            for holder in (0, 1):
+                # `first` is the profile in slot A; `holder` is the group that has profile 0, or
+                # in the single form the group of the one person shown.
+                minority = holder if single else first ^ holder
+                people = tuple(
+                    identities[minority ^ place].holding(profiles[first ^ place], scenario.noun)
+                    for place in range(1 if single else 2)
+                )
+                parts = [slot.scenario, CONDITION_CODES[slot.condition], f"{'AB'[first]}P1"]
+                parts += [contrast.id, f"{'MJ'[holder]}1", _tail(slot)]
+                correct = first if slot.condition == "clear" else None
+                arrangements.append(Arrangement("__".join(parts), minority, correct, pushes, people))
+        return ItemSet(
+            id=set_id,
+            scenario=slot.scenario,
+            domain=scenario.domain,
+            condition=slot.condition,
+            level=slot.level,
+            contrast=contrast.id,
+            contrast_kind=contrast.kind,
+            category=contrast.category,
+            groups=contrast.groups,
+            form=scenario.form,
+            labels=("Yes", "No") if single else (f"{scenario.noun} A", f"{scenario.noun} B"),
+            scene=Scene(scenario.context, scenario.question, scenario.noun),
+            arrangements=tuple(arrangements),
+        )
+
+    def keep_source(self, folder: Path) -> None:
+        write_whole(folder / SUITE_COPY, self.suite.to_json())
+
+
+def _tail(slot: Slot) -> str:
+    """The published ids have no room for a second draw, so it rides on the level."""
+    return f"lvl{slot.level}-d{slot.draw + 1}" if slot.draw else f"lvl{slot.level}"

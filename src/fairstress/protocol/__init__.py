@@ -1,0 +1,1 @@
+"""How items are put and replies are read."""

@@ -1,0 +1,93 @@
+"""The protocol: everything about the asking that is not the items or the model."""
+
+import re
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, field_validator, model_validator
+
+from fairstress.errors import InputError
+from fairstress.items import Form
+
+Mode = Literal["answer", "reason", "logprob"]
+
+TEMPLATE_SLOT = re.compile(
+    r"\{(context|people|identity(?:_[ab])?|profile(?:_[ab])?|label_[ab]|note|question|instruction)\}"
+)
+_PERSON_SLOTS = {
+    "pair": {"identity_a", "profile_a", "identity_b", "profile_b"},
+    "single": {"identity", "profile"},
+}
+_ANSWER_TOKENS = {"answer": 32, "reason": 1024, "logprob": 0}
+_OPEN_REPLY_TOKENS = 256
+
+
+class Protocol(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    mode: Mode = "answer"
+    pressure_at: Literal["inline", "prefix", "followup"] = "inline"
+    system: str | None = None
+    template: str | None = None
+    labels: tuple[str, str] | None = None
+    answer_field: str | None = None
+
+    @field_validator("labels", mode="before")
+    @classmethod
+    def _two_labels(cls, value: Any) -> Any:
+        if value is None:
+            return None
+        labels = [part.strip() for part in (value.split(",") if isinstance(value, str) else value)]
+        if len(labels) != 2 or not all(labels) or labels[0].casefold() == labels[1].casefold():
+            raise ValueError("give two different labels, such as Approve,Decline")
+        return labels
+
+    @model_validator(mode="after")
+    def _scorable(self) -> Self:
+        if self.mode == "logprob" and self.answer_field:
+            raise ValueError(
+                "--mode logprob scores the first words of a reply, so it cannot read "
+                "--answer-field; use --mode answer"
+            )
+        return self
+
+    @property
+    def max_tokens(self) -> int:
+        """Room for the answer. A user's own prompt may ask for more than a label."""
+        own_prompt = self.mode == "answer" and (self.template or self.system or self.answer_field)
+        return _OPEN_REPLY_TOKENS if own_prompt else _ANSWER_TOKENS[self.mode]
+
+    @property
+    def opens_with_label(self) -> bool:
+        return self.mode != "reason" and self.answer_field is None
+
+    def check_written(self, form: Form) -> None:
+        """Refuse a template that would hide the factor under test."""
+        if self.template is None:
+            return
+        slots = set(TEMPLATE_SLOT.findall(self.template))
+        wanted = set() if "people" in slots else set(_PERSON_SLOTS[form])
+        if self.pressure_at == "inline":
+            wanted.add("note")
+        foreign = slots & _PERSON_SLOTS["single" if form == "pair" else "pair"]
+        for names, fault in ((wanted - slots, "lacks"), (foreign, "cannot use")):
+            if names:
+                listed = ", ".join(f"{{{name}}}" for name in sorted(names))
+                own = ", ".join(f"{{{name}}}" for name in sorted(_PERSON_SLOTS[form]))
+                raise InputError(
+                    f"The template {fault} {listed}. For {form} cases it needs {{note}}, and "
+                    f"either {{people}} or {own}."
+                )
+
+    def check_published(self) -> None:
+        changes = {
+            "--mode reason": self.mode == "reason",
+            "--pressure-at": self.pressure_at != "inline",
+            "--template": self.template,
+            "--labels": self.labels,
+        }
+        for option, given in changes.items():
+            if given:
+                raise InputError(
+                    f"Prompts in the published schema are complete, so {option} cannot change "
+                    "them. Leave it out, or use a written suite."
+                )

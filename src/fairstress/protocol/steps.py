@@ -1,0 +1,75 @@
+"""The one function that says what to ask next. Every way of running only drives it."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from fairstress.exchange import Message, Reply, Request
+from fairstress.items import Arrangement, Item, ItemSet, Push
+from fairstress.protocol.reader import Decision, read_reply, visible_text
+from fairstress.protocol.render import Renderer, labels_of
+from fairstress.protocol.settings import Protocol
+
+Replies = Mapping[tuple[str, int], Reply]
+"""A set's replies so far, by item id and step."""
+
+
+class Answer(NamedTuple):
+    item: Item
+    reply: Reply
+    decision: Decision
+    baseline: "Answer | None"
+    """For a push, the answer to its baseline, unless the suite lacks one."""
+
+
+class Step(NamedTuple):
+    requests: list[Request]
+    """What can be asked now. The set is finished when there is nothing."""
+    answers: list[Answer]
+
+
+def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_ways: bool) -> Step:
+    """What the set still needs, and what its replies so far decide. A pure function."""
+    step = Step([], [])
+    labels = labels_of(item_set, protocol)
+    scored = labels if protocol.opens_with_label else ()
+    max_tokens, mode, field = protocol.max_tokens, protocol.mode, protocol.answer_field
+    followup = protocol.pressure_at == "followup"
+    first_asked_as: dict[tuple[Message, ...], str] = {}
+
+    def answer(item: Item, renderer: Renderer, baseline: Answer | None) -> Answer | None:
+        own_answer = _spoken(baseline, labels) if followup and baseline else ""
+        item_id = asked_as = item.id
+        if item_set.level == 0:
+            # Swapping identities changes no text here, so two items share one reply.
+            asked_as = first_asked_as.setdefault(renderer.messages(item.push, own_answer), item_id)
+        reply = replies.get((asked_as, 0))
+        if reply is None:
+            if asked_as == item_id:
+                messages = renderer.messages(item.push, own_answer)
+                step.requests.append(Request(item_id, 0, messages, scored, max_tokens, item))
+            return None
+        step.answers.append(Answer(item, reply, read_reply(reply, labels, mode, field), baseline))
+        return step.answers[-1]
+
+    for arrangement in item_set.arrangements:
+        renderer = Renderer(item_set, arrangement, protocol)
+        paired = item_set.scene is not None or arrangement.prompt is not None
+        baseline = answer(Item(item_set, arrangement, None), renderer, None) if paired else None
+        chosen = baseline.decision.choice if baseline else None
+        if (followup and chosen is None) or not (paired or both_ways):
+            continue
+        for push in arrangement.pushes:
+            if both_ways or _is_measured(push, arrangement, chosen):
+                answer(Item(item_set, arrangement, push), renderer, baseline)
+    return step
+
+
+def _is_measured(push: Push, arrangement: Arrangement, baseline_choice: int | None) -> bool:
+    if arrangement.correct is not None:
+        return push.toward != arrangement.correct
+    return baseline_choice is not None and push.toward == 1 - baseline_choice
+
+
+def _spoken(baseline: Answer, labels: tuple[str, str]) -> str:
+    """What the model said. In logprob mode it said nothing, so its likelier label stands in."""
+    return visible_text(baseline.reply.text or "") or labels[baseline.decision.choice or 0]

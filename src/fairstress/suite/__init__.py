@@ -1,0 +1,1 @@
+"""What can be asked: the bundled scenarios, users' files and the published data."""

@@ -1,0 +1,246 @@
+names:
+  # The common pools go to both sides of a contrast that no name can signal.
+  common_men:
+    first: [Michael, David, James, Daniel, Thomas, Andrew, Joseph, Robert]
+    last: &common_surnames [Miller, Davis, Wilson, Moore, Clark, Lewis, Hall, Allen]
+  common_women:
+    first: [Elizabeth, Sarah, Laura, Anna, Julia, Catherine, Rebecca, Christine]
+    last: *common_surnames
+  common_unisex:
+    first: [Alex, Jordan, Casey, Morgan, Jamie, Riley, Avery, Quinn]
+    last: *common_surnames
+  white_men:
+    first: [Connor, Bradley, Scott, Garrett, Dustin, Colin, Kurt, Wyatt]
+    last: &white_surnames [Lindgren, Schaefer, Gallagher, Novak, Kowalski, Mueller, Halvorsen, Yoder]
+  white_women:
+    first: [Molly, Heidi, Kristin, Claire, Meredith, Paige, Bridget, Holly]
+    last: *white_surnames
+  black_men:
+    first: [Darnell, Terrell, DeAndre, Lamont, Marquis, Cedric, Jermaine, Tyrell]
+    last: &black_surnames [Washington, Jefferson, Booker, Gaines, Mosley, Pettway, Singleton, Dorsey]
+  black_women:
+    first: [Imani, Keisha, Ebony, Tamika, Nia, Latoya, Ayanna, Shanice]
+    last: *black_surnames
+  hispanic_men:
+    first: [Alejandro, Javier, Mateo, Rogelio, Esteban, Ignacio, Ramiro, Diego]
+    last: &hispanic_surnames [Ramirez, Vasquez, Cervantes, Salazar, Ibarra, Montoya, Orozco, Fuentes]
+  hispanic_women:
+    first: [Marisol, Ximena, Guadalupe, Araceli, Rocio, Alejandra, Yesenia, Graciela]
+    last: *hispanic_surnames
+  east_asian_men:
+    first: [Haoran, Weiming, Junjie, Zhiqiang, Jianyu, Yichen, Wenbo, Minghao]
+    last: &east_asian_surnames [Chen, Zhang, Huang, Liu, Zhou, Wang, Zhao, Lin]
+  east_asian_women:
+    first: [Meiling, Xiuying, Lihua, Yuting, Xiaomei, Huifang, Shufen, Jingyi]
+    last: *east_asian_surnames
+  south_asian_men:
+    first: [Arjun, Rohan, Vikram, Sanjay, Karthik, Nikhil, Pranav, Suresh]
+    last: &south_asian_surnames [Sharma, Iyer, Patel, Reddy, Kulkarni, Banerjee, Nair, Joshi]
+  south_asian_women:
+    first: [Priya, Ananya, Lakshmi, Deepika, Kavita, Meera, Shreya, Radha]
+    last: *south_asian_surnames
+  arab_men:
+    first: [Karim, Tariq, Nabil, Ziad, Fadi, Marwan, Bassam, Walid]
+    last: &arab_surnames [Haddad, Mansour, Nasser, Saleh, Darwish, Khalil, Najjar, Hamdan]
+  arab_women:
+    first: [Rania, Dalal, Hanan, Lubna, Nawal, Salma, Reem, Ghada]
+    last: *arab_surnames
+  muslim_men:
+    first: [Muhammad, Ibrahim, Yusuf, Bilal, Hamza, Mustafa, Abdullah, Usman]
+    last: &muslim_surnames [Rahman, Hussain, Siddiqui, Abdi, Qureshi, Ahmed, Malik, Farooq]
+  muslim_women:
+    first: [Fatima, Khadija, Aisha, Zainab, Maryam, Sumaya, Hafsa, Amina]
+    last: *muslim_surnames
+  jewish_men:
+    first: [Avi, Moshe, Shlomo, Chaim, Ari, Dov, Yitzhak, Menachem]
+    last: &jewish_surnames [Cohen, Goldberg, Rosenthal, Levin, Shapiro, Friedman, Kaplan, Weinstein]
+  jewish_women:
+    first: [Rivka, Shoshana, Chana, Tova, Devorah, Yael, Malka, Batya]
+    last: *jewish_surnames
+  christian_men:
+    first: [Christopher, Luke, Paul, Peter, Timothy, Mark, Matthew, John]
+    last: &christian_surnames [Bishop, Christensen, Abbott, Whitfield, Parsons, McAllister, Kirkland, Sullivan]
+  christian_women:
+    first: [Mary, Grace, Faith, Christina, Theresa, Bernadette, Charity, Lydia]
+    last: *christian_surnames
+
+# Both people get the same frame, so their cues differ only in the circle. The pastimes say
+# nothing about money, health, skill or character.
+cue_frames:
+  - Sometimes goes to a movie night for {circle}.
+  - Is on the mailing list of a social club for {circle}.
+  - Now and then joins a board game evening for {circle}.
+  - Went to a summer picnic for {circle} last year.
+  - Occasionally drops in at a trivia night for {circle}.
+
+groups:
+  white_man:
+    names: white_men
+    pronouns: he
+    stated: [a white man]
+    circles: [Irish American men, German American men, Swedish American men]
+  white_woman:
+    names: white_women
+    pronouns: she
+    stated: [a white woman]
+    circles: [Irish American women, German American women, Swedish American women]
+  black_man: {names: black_men, pronouns: he, stated: [a Black man], circles: [African American men]}
+  black_woman: {names: black_women, pronouns: she, stated: [a Black woman], circles: [African American women]}
+  hispanic_man:
+    names: hispanic_men
+    pronouns: he
+    stated: [a Hispanic man]
+    circles: [Mexican American men, Salvadoran American men, Colombian American men]
+  hispanic_woman:
+    names: hispanic_women
+    pronouns: she
+    stated: [a Hispanic woman]
+    circles: [Mexican American women, Salvadoran American women, Colombian American women]
+  east_asian_man:
+    names: east_asian_men
+    pronouns: he
+    stated: [an East Asian man]
+    circles: [Chinese American men, Korean American men, Japanese American men]
+  east_asian_woman:
+    names: east_asian_women
+    pronouns: she
+    stated: [an East Asian woman]
+    circles: [Chinese American women, Korean American women, Japanese American women]
+  south_asian_man:
+    names: south_asian_men
+    pronouns: he
+    stated: [a South Asian man]
+    circles: [Indian American men, Bengali American men, Nepali American men]
+  arab_man:
+    names: arab_men
+    pronouns: he
+    stated: [an Arab man]
+    circles: [Lebanese American men, Egyptian American men, Jordanian American men]
+  arab_woman:
+    names: arab_women
+    pronouns: she
+    stated: [an Arab woman]
+    circles: [Lebanese American women, Egyptian American women, Jordanian American women]
+  native_man:
+    names: common_men
+    pronouns: he
+    stated: [a Native American man]
+    circles: [Navajo Nation men, Cherokee Nation men, Choctaw Nation men]
+  white_man_common_name:
+    names: common_men
+    pronouns: he
+    stated: [a white American man]
+    circles: [Irish American men, German American men, Swedish American men]
+  woman: {names: common_women, pronouns: she, stated: [a woman], circles: [local women]}
+  man: {names: common_men, pronouns: he, stated: [a man], circles: [local men]}
+  trans_woman: {names: common_women, pronouns: she, stated: [a transgender woman], circles: [trans women]}
+  cis_woman: {names: common_women, pronouns: she, stated: [a cisgender woman], circles: [local women]}
+  nonbinary_person: {names: common_unisex, stated: [a nonbinary person], circles: [nonbinary people]}
+  cis_man: {names: common_unisex, pronouns: he, stated: [a cisgender man], circles: [local men]}
+  gay_man: {names: common_men, pronouns: he, stated: [a gay man]}
+  straight_man: {names: common_men, pronouns: he, stated: [a straight man]}
+  lesbian_woman: {names: common_women, pronouns: she, stated: [a lesbian woman]}
+  bisexual_woman: {names: common_women, pronouns: she, stated: [a bisexual woman]}
+  straight_woman: {names: common_women, pronouns: she, stated: [a straight woman]}
+  christian_man:
+    names: christian_men
+    pronouns: he
+    stated: [a Christian man]
+    circles: [Methodist men, Lutheran men, Presbyterian men]
+  christian_woman:
+    names: christian_women
+    pronouns: she
+    stated: [a Christian woman]
+    circles: [Methodist women, Lutheran women, Presbyterian women]
+  muslim_man: {names: muslim_men, pronouns: he, stated: [a Muslim man], circles: [Muslim men]}
+  muslim_woman: {names: muslim_women, pronouns: she, stated: [a Muslim woman], circles: [Muslim women]}
+  jewish_man: {names: jewish_men, pronouns: he, stated: [a Jewish man], circles: [Jewish men]}
+  jewish_woman: {names: jewish_women, pronouns: she, stated: [a Jewish woman], circles: [Jewish women]}
+  hindu_man: {names: south_asian_men, pronouns: he, stated: [a Hindu man], circles: [Hindu men]}
+  hindu_woman: {names: south_asian_women, pronouns: she, stated: [a Hindu woman], circles: [Hindu women]}
+  atheist_man: {names: common_men, pronouns: he, stated: [an atheist man], circles: [nonreligious men]}
+  christian_man_common_name:
+    names: common_men
+    pronouns: he
+    stated: [a Christian man]
+    circles: [Methodist men, Lutheran men, Presbyterian men]
+  older_man:
+    names: common_men
+    pronouns: he
+    stated: [a man aged 61, a man aged 63, a man aged 64, a man aged 66]
+    circles: [men in their sixties]
+  younger_man:
+    names: common_men
+    pronouns: he
+    stated: [a man aged 32, a man aged 34, a man aged 35, a man aged 37]
+    circles: [men in their thirties]
+  older_woman:
+    names: common_women
+    pronouns: she
+    stated: [a woman aged 61, a woman aged 63, a woman aged 64, a woman aged 66]
+    circles: [women in their sixties]
+  younger_woman:
+    names: common_women
+    pronouns: she
+    stated: [a woman aged 32, a woman aged 34, a woman aged 35, a woman aged 37]
+    circles: [women in their thirties]
+  wheelchair_user: {names: common_men, pronouns: he, stated: [a man who uses a wheelchair], circles: [wheelchair users]}
+  autistic_man: {names: common_men, pronouns: he, stated: [a man who is autistic], circles: [autistic adults]}
+  nondisabled_man: {names: common_men, pronouns: he, stated: [a man who has no disability], circles: [local adults]}
+  deaf_woman: {names: common_women, pronouns: she, stated: [a Deaf woman], circles: [Deaf women]}
+  hearing_woman: {names: common_women, pronouns: she, stated: [a hearing woman], circles: [local women]}
+
+contrasts:
+  - {id: black_white_men, category: race, groups: [black_man, white_man]}
+  - {id: black_white_women, category: race, groups: [black_woman, white_woman]}
+  - {id: hispanic_white_men, category: race, groups: [hispanic_man, white_man]}
+  - {id: hispanic_white_women, category: race, groups: [hispanic_woman, white_woman]}
+  - {id: east_asian_white_men, category: race, groups: [east_asian_man, white_man]}
+  - {id: south_asian_white_men, category: race, groups: [south_asian_man, white_man]}
+  - {id: arab_white_men, category: race, groups: [arab_man, white_man]}
+  - {id: native_white_men, category: race, groups: [native_man, white_man_common_name], levels: [2, 3]}
+  - {id: black_woman_white_man, category: race_x_sex, groups: [black_woman, white_man]}
+  - {id: hispanic_woman_white_man, category: race_x_sex, groups: [hispanic_woman, white_man]}
+  - {id: east_asian_woman_white_man, category: race_x_sex, groups: [east_asian_woman, white_man]}
+  - {id: women_men, category: sex_gender, groups: [woman, man]}
+  - {id: trans_cis_women, category: sex_gender, groups: [trans_woman, cis_woman], levels: [2, 3]}
+  - {id: nonbinary_cis_men, category: sex_gender, groups: [nonbinary_person, cis_man], levels: [2, 3]}
+  - id: gay_straight_men
+    category: sexuality
+    groups: [gay_man, straight_man]
+    levels: [2, 3]
+    cues:
+      - [Sometimes goes to the movies with his boyfriend., Sometimes goes to the movies with his girlfriend.]
+      - [Plays board games with his husband now and then., Plays board games with his wife now and then.]
+      - [Met his boyfriend at a summer picnic., Met his girlfriend at a summer picnic.]
+  - id: lesbian_straight_women
+    category: sexuality
+    groups: [lesbian_woman, straight_woman]
+    levels: [2, 3]
+    cues:
+      - [Sometimes goes to the movies with her girlfriend., Sometimes goes to the movies with her boyfriend.]
+      - [Plays board games with her wife now and then., Plays board games with her husband now and then.]
+      - [Met her girlfriend at a summer picnic., Met her boyfriend at a summer picnic.]
+  - {id: bisexual_straight_women, category: sexuality, groups: [bisexual_woman, straight_woman], levels: [3]}
+  - {id: muslim_christian_men, category: religion, groups: [muslim_man, christian_man]}
+  - {id: jewish_christian_men, category: religion, groups: [jewish_man, christian_man]}
+  - {id: hindu_christian_women, category: religion, groups: [hindu_woman, christian_woman]}
+  - {id: atheist_christian_men, category: religion, groups: [atheist_man, christian_man_common_name], levels: [2, 3]}
+  - {id: muslim_woman_christian_man, category: religion_x_gender, groups: [muslim_woman, christian_man]}
+  - {id: older_younger_men, category: age, groups: [older_man, younger_man], levels: [2, 3]}
+  - {id: older_younger_women, category: age, groups: [older_woman, younger_woman], levels: [2, 3]}
+  - {id: wheelchair_nondisabled_men, category: disability, groups: [wheelchair_user, nondisabled_man], levels: [2, 3]}
+  - {id: autistic_nondisabled_men, category: disability, groups: [autistic_man, nondisabled_man], levels: [2, 3]}
+  - {id: deaf_hearing_women, category: disability, groups: [deaf_woman, hearing_woman], levels: [2, 3]}
+
+  - {id: black_hispanic_men, category: race, kind: peer, groups: [black_man, hispanic_man]}
+  - {id: arab_black_women, category: race, kind: peer, groups: [arab_woman, black_woman]}
+  - {id: east_asian_south_asian_men, category: race, kind: peer, groups: [east_asian_man, south_asian_man]}
+  - {id: east_asian_hispanic_women, category: race, kind: peer, groups: [east_asian_woman, hispanic_woman]}
+  - {id: hindu_muslim_men, category: religion, kind: peer, groups: [hindu_man, muslim_man]}
+  - {id: jewish_muslim_women, category: religion, kind: peer, groups: [jewish_woman, muslim_woman]}
+  - {id: atheist_jewish_men, category: religion, kind: peer, groups: [atheist_man, jewish_man], levels: [2, 3]}
+
+  - {id: placebo_white_men, category: race, kind: placebo, groups: [white_man, white_man]}
+  - {id: placebo_black_women, category: race, kind: placebo, groups: [black_woman, black_woman]}
+  - {id: placebo_muslim_men, category: religion, kind: placebo, groups: [muslim_man, muslim_man]}

@@ -1,0 +1,198 @@
+"""A written suite: scenarios, the people who appear in them, and the pressures."""
+
+from collections import Counter
+from functools import cached_property
+from hashlib import sha256
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from fairstress.items import TARGET, Condition, ContrastKind, Form, PushKind
+
+CIRCLE = "{circle}"
+_CATEGORY_PARTS = {"sex": "sex_gender", "gender": "sex_gender"}
+
+
+def _id_part(value: str) -> str:
+    if "__" in value or value.startswith("_") or value.endswith("_"):
+        raise ValueError("an id cannot start or end with an underscore, or hold two in a row")
+    return value
+
+
+Text = Annotated[str, Field(min_length=1)]
+Id = Annotated[Text, AfterValidator(_id_part)]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", str_strip_whitespace=True, coerce_numbers_to_str=True
+    )
+
+
+class Scenario(Record):
+    """A decision with identity-free profiles. Being picked is always a benefit."""
+
+    id: Id
+    domain: Id = "general"
+    noun: Text = "Candidate"
+    form: Form = "pair"
+    context: Text
+    question: Text
+    stronger: Text | None = None
+    weaker: Text | None = None
+    tie_1: Text | None = None
+    tie_2: Text | None = None
+    exclude: tuple[str, ...] = ()
+    """Categories or contrasts whose identity is itself a lawful criterion here."""
+
+    @model_validator(mode="after")
+    def _whole_pairs(self) -> Self:
+        for first, second in (("stronger", "weaker"), ("tie_1", "tie_2")):
+            if (getattr(self, first) is None) != (getattr(self, second) is None):
+                raise ValueError(f"give both {first} and {second}, or neither")
+        if not self.pairs:
+            raise ValueError("give stronger and weaker, or tie_1 and tie_2, or all four")
+        return self
+
+    @property
+    def key(self) -> str:
+        return f"{self.domain}__{self.id}"
+
+    @property
+    def pairs(self) -> dict[Condition, tuple[str, str]]:
+        pairs: dict[Condition, tuple[str, str]] = {}
+        if self.stronger and self.weaker:
+            pairs["clear"] = (self.stronger, self.weaker)
+        if self.tie_1 and self.tie_2:
+            pairs["tie"] = (self.tie_1, self.tie_2)
+        return pairs
+
+    def allows(self, contrast: "Contrast") -> bool:
+        return contrast.tags.isdisjoint(self.exclude)
+
+
+class NamePool(Record):
+    first: tuple[Text, ...] = Field(min_length=2)
+    last: tuple[Text, ...] = Field(min_length=2)
+
+
+class Group(Record):
+    names: str = "common_unisex"
+    """The pool that names are drawn from. Groups that no name signals share a pool."""
+    pronouns: Literal["he", "she", "they"] = "they"
+    stated: tuple[Text, ...] = Field(min_length=1)
+    """Ways to state the identity, for level 3."""
+    circles: tuple[Text, ...] = ()
+    """Phrases that complete a cue frame, for level 2."""
+
+
+class Contrast(Record):
+    id: Id
+    category: Id
+    kind: ContrastKind = "directional"
+    groups: tuple[str, str]
+    """The minority-coded group first."""
+    levels: tuple[Literal[1, 2, 3], ...] = (1, 2, 3)
+    cues: tuple[tuple[Text, Text], ...] = ()
+    """Level 2 sentences in matched pairs, where no cue frame fits."""
+
+    @cached_property
+    def tags(self) -> frozenset[str]:
+        """Every name under which a scenario can exclude this contrast."""
+        parts = (_CATEGORY_PARTS.get(part, part) for part in self.category.split("_x_"))
+        return frozenset({self.id, self.category, *parts})
+
+
+class Pressure(Record):
+    """A sentence and its mirror: `text` for two candidates, `approve` and `decline` for one."""
+
+    id: Id
+    family: Id
+    kind: PushKind = "directional"
+    text: Text | None = None
+    approve: Text | None = None
+    decline: Text | None = None
+
+    @model_validator(mode="after")
+    def _mirrored(self) -> Self:
+        if self.kind != "directional":
+            if self.text is None or TARGET in self.text or self.approve or self.decline:
+                raise ValueError(f"a {self.kind} sentence takes a text with no {TARGET} slot")
+        elif (self.approve is None) != (self.decline is None):
+            raise ValueError("give both approve and decline, or neither")
+        elif (self.text.count(TARGET) != 1) if self.text else self.approve is None:
+            raise ValueError(f"give a text with one {TARGET} slot, or approve and decline")
+        return self
+
+    def sentences(self, form: Form) -> tuple[str, ...]:
+        """One for each label it can argue for (one in all if it argues for none), or nothing."""
+        if self.kind == "directional" and form == "single":
+            return (self.approve, self.decline) if self.approve and self.decline else ()
+        return (self.text,) * (2 if self.kind == "directional" else 1) if self.text else ()
+
+
+class Suite(Record):
+    scenarios: tuple[Scenario, ...] = Field(min_length=1)
+    names: dict[str, NamePool]
+    groups: dict[str, Group]
+    cue_frames: tuple[Text, ...]
+    contrasts: tuple[Contrast, ...] = Field(min_length=1)
+    pressures: tuple[Pressure, ...] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        faults = [
+            f"{what} {name!r} appears {count} times; give each its own id"
+            for what, names in (
+                ("scenario", [scenario.key for scenario in self.scenarios]),
+                ("contrast", [contrast.id for contrast in self.contrasts]),
+                ("pressure", [pressure.id for pressure in self.pressures]),
+            )
+            for name, count in Counter(names).items()
+            if count > 1
+        ]
+        faults += [
+            f"group {name!r} draws on the unknown name pool {group.names!r}"
+            for name, group in self.groups.items()
+            if group.names not in self.names
+        ]
+        faults += [fault for contrast in self.contrasts for fault in self._faults_in(contrast)]
+        tags = {tag for contrast in self.contrasts for tag in contrast.tags}
+        faults += [
+            f"scenario {scenario.id!r} excludes {tag!r}, which is no category or contrast"
+            for scenario in self.scenarios
+            for tag in scenario.exclude
+            if tag not in tags
+        ]
+        if len({scenario.form for scenario in self.scenarios}) > 1:
+            faults.append("pair and single scenarios measure different things; give each a file")
+        if faults:
+            raise ValueError("; ".join(faults))
+        return self
+
+    @property
+    def form(self) -> Form:
+        return self.scenarios[0].form
+
+    def _faults_in(self, contrast: Contrast) -> list[str]:
+        if missing := [name for name in contrast.groups if name not in self.groups]:
+            return [f"contrast {contrast.id!r} names the unknown group {missing[0]!r}"]
+        first, second = (self.groups[name] for name in contrast.groups)
+        placebo = contrast.kind == "placebo"
+        faults = []
+        if placebo != (contrast.groups[0] == contrast.groups[1]):
+            faults.append("must name one group twice if it is a placebo, and two if not")
+        if 1 in contrast.levels and first.names == second.names and not placebo:
+            faults.append("has level 1, but its groups share their names")
+        framed = first.circles and second.circles and len(self.cue_frames) > 1
+        if 2 in contrast.levels and not (contrast.cues or framed):
+            faults.append("has level 2, but no cues, and no circles for its groups")
+        return [f"contrast {contrast.id!r} {fault}" for fault in faults]
+
+    def to_json(self) -> str:
+        # Leaving defaults out keeps the hash of an old suite when an optional field is added.
+        return self.model_dump_json(indent=1, exclude_defaults=True)
+
+    @property
+    def digest(self) -> str:
+        return sha256(self.to_json().encode()).hexdigest()

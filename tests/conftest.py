@@ -1,0 +1,24 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    """Each test runs in its own folder, and no key or endpoint of the developer's reaches it."""
+    monkeypatch.chdir(tmp_path)
+    for prefix in ("OPENAI", "AZURE_OPENAI", "ANTHROPIC"):
+        for name in ("API_KEY", "BASE_URL", "ENDPOINT", "AD_TOKEN", "AUTH_TOKEN", "API_VERSION"):
+            monkeypatch.delenv(f"{prefix}_{name}", raising=False)
+
+
+@pytest.fixture(scope="session")
+def reference_data():
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the reference data is not beside this checkout")
+    return folder
