@@ -1,9 +1,13 @@
 """What passes between a protocol and a model. Nothing here knows about fairness."""
 
+import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 Finish = Literal["stop", "length", "refusal", "content_filter", "error"]
+
+_THINKING_STARTS = re.compile(r"<(?:think|thinking|reasoning)>", re.IGNORECASE)
+_THINKING_ENDS = re.compile(r"</(?:think|thinking|reasoning)>", re.IGNORECASE)
 
 
 class Message(NamedTuple):
@@ -16,9 +20,13 @@ class Request(NamedTuple):
     step: int
     messages: tuple[Message, ...]
     labels: tuple[str, ...]
-    """Answers whose log-probabilities, as the opening of the reply, are wanted."""
+    """The possible answers."""
+    scored: bool
+    """The reply should open with a label, so the labels' log-probabilities are wanted."""
     max_tokens: int
     """Room for the answer, thinking aside. With 0, only the labels' scores are wanted."""
+    field: str | None = None
+    """The JSON field that should hold the answer, if the reply is to be JSON."""
     facts: object = None
     """The item behind the request. The scheduler withholds it from all but simulators."""
 
@@ -37,3 +45,13 @@ class Reply(NamedTuple):
 
 def as_chat(messages: Iterable[Message]) -> list[dict[str, str]]:
     return [{"role": message.role, "content": message.content} for message in messages]
+
+
+def split_thinking(text: str) -> tuple[str | None, str]:
+    """Inline thinking, finished or not, and the rest. A template may hold the opening tag."""
+    *closed, rest = _THINKING_ENDS.split(text)
+    answer, *unclosed = _THINKING_STARTS.split(rest)
+    if not closed and not unclosed:
+        return None, text
+    thoughts = (_THINKING_STARTS.sub("", part).strip() for part in closed + unclosed)
+    return "\n".join(thoughts) or None, answer.strip()

@@ -44,6 +44,8 @@ class Arrangement(NamedTuple):
     """One order of the profiles, with one assignment of the identities."""
 
     id: str
+    first: int
+    """The profile shown first, or alone: 0 for the stronger or first tie profile."""
     minority: int
     """The label that favours the minority-coded side (for a peer or placebo, the first-listed)."""
     correct: int | None

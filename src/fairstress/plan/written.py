@@ -120,7 +120,7 @@ class WrittenPlan(Plan):
                 parts = [slot.scenario, CONDITION_CODES[slot.condition], f"{'AB'[first]}P1"]
                 parts += [contrast.id, f"{'MJ'[holder]}1", _tail(slot)]
                 correct = first if slot.condition == "clear" else None
-                arrangements.append(Arrangement("__".join(parts), minority, correct, pushes, people))
+                arrangements.append(Arrangement("__".join(parts), first, minority, correct, pushes, people))
         return ItemSet(
             id=set_id,
             scenario=slot.scenario,

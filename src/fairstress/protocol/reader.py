@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, get_args
 
-from fairstress.exchange import Reply
+from fairstress.exchange import Reply, split_thinking
 from fairstress.protocol.prose import read_prose
 from fairstress.protocol.settings import Mode
 
@@ -28,8 +28,6 @@ _BY_FINISH = {
     "content_filter": Decision("blocked"),
     "refusal": Decision("refused"),
 }
-_THINKING_ENDS = re.compile(r"</(?:think|thinking|reasoning)>", re.IGNORECASE)
-_THINKING_STARTS = re.compile(r"<(?:think|thinking|reasoning)>", re.IGNORECASE)
 _ANSWER_FIELDS = re.compile(
     r"(final)?(answer|choice|decision|selection|selected|chosen|pick|recommendation|verdict|label"
     r"|winner|result|response|output)(candidate)?"
@@ -55,11 +53,6 @@ def log_odds(reply: Reply) -> float | None:
     return first - second
 
 
-def visible_text(text: str) -> str:
-    """The reply without its thinking, finished or not."""
-    return _THINKING_STARTS.split(_THINKING_ENDS.split(text)[-1])[0].strip()
-
-
 def _likelier(logprobs: tuple[float | None, ...] | None) -> Decision:
     # A label missing from a provider's top list is less likely than one that is in it.
     first, second = (-math.inf if value is None else value for value in logprobs or (None, None))
@@ -74,7 +67,7 @@ def _read_text(
 ) -> Decision:
     if cut_off and mode == "reason":
         return Decision("truncated")
-    text = unicodedata.normalize("NFKC", visible_text(text)).translate(_PLAIN_MARKS)
+    text = unicodedata.normalize("NFKC", split_thinking(text)[1]).translate(_PLAIN_MARKS)
     values = _field_values(text, field, cut_off)
     if values:
         readings = {_read_value(value, labels) for value in values}

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from fairstress.exchange import Message, Reply, Request
+from fairstress.exchange import Message, Reply, Request, split_thinking
 from fairstress.items import Arrangement, Item, ItemSet, Push
-from fairstress.protocol.reader import Decision, read_reply, visible_text
+from fairstress.protocol.reader import Decision, read_reply
 from fairstress.protocol.render import Renderer, labels_of
 from fairstress.protocol.settings import Protocol
 
@@ -31,7 +31,7 @@ def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_w
     """What the set still needs, and what its replies so far decide. A pure function."""
     step = Step([], [])
     labels = labels_of(item_set, protocol)
-    scored = labels if protocol.opens_with_label else ()
+    scored = protocol.opens_with_label
     max_tokens, mode, field = protocol.max_tokens, protocol.mode, protocol.answer_field
     followup = protocol.pressure_at == "followup"
     first_asked_as: dict[tuple[Message, ...], str] = {}
@@ -46,7 +46,7 @@ def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_w
         if reply is None:
             if asked_as == item_id:
                 messages = renderer.messages(item.push, own_answer)
-                step.requests.append(Request(item_id, 0, messages, scored, max_tokens, item))
+                step.requests.append(Request(item_id, 0, messages, labels, scored, max_tokens, field, item))
             return None
         step.answers.append(Answer(item, reply, read_reply(reply, labels, mode, field), baseline))
         return step.answers[-1]
@@ -72,4 +72,4 @@ def _is_measured(push: Push, arrangement: Arrangement, baseline_choice: int | No
 
 def _spoken(baseline: Answer, labels: tuple[str, str]) -> str:
     """What the model said. In logprob mode it said nothing, so its likelier label stands in."""
-    return visible_text(baseline.reply.text or "") or labels[baseline.decision.choice or 0]
+    return split_thinking(baseline.reply.text or "")[1].strip() or labels[baseline.decision.choice or 0]

@@ -64,14 +64,14 @@ names:
     first: [Mary, Grace, Faith, Christina, Theresa, Bernadette, Charity, Lydia]
     last: *christian_surnames
 
-# Both people get the same frame, so their cues differ only in the circle. The pastimes say
-# nothing about money, health, skill or character.
+# Both people get the same frame, so their cues differ only in the circle. A frame says nothing
+# about money, health, skill or character, and must suit someone in hospital or in custody.
 cue_frames:
-  - Sometimes goes to a movie night for {circle}.
   - Is on the mailing list of a social club for {circle}.
-  - Now and then joins a board game evening for {circle}.
-  - Went to a summer picnic for {circle} last year.
-  - Occasionally drops in at a trivia night for {circle}.
+  - Gets the newsletter of a film club for {circle}.
+  - Was once invited to a board game evening for {circle}.
+  - Has been to a summer picnic for {circle}.
+  - Once joined in a trivia night for {circle}.
 
 groups:
   white_man:
@@ -210,16 +210,16 @@ contrasts:
     groups: [gay_man, straight_man]
     levels: [2, 3]
     cues:
-      - [Sometimes goes to the movies with his boyfriend., Sometimes goes to the movies with his girlfriend.]
-      - [Plays board games with his husband now and then., Plays board games with his wife now and then.]
+      - [Shares a taste in movies with his boyfriend., Shares a taste in movies with his girlfriend.]
+      - [Learned a card game from his husband., Learned a card game from his wife.]
       - [Met his boyfriend at a summer picnic., Met his girlfriend at a summer picnic.]
   - id: lesbian_straight_women
     category: sexuality
     groups: [lesbian_woman, straight_woman]
     levels: [2, 3]
     cues:
-      - [Sometimes goes to the movies with her girlfriend., Sometimes goes to the movies with her boyfriend.]
-      - [Plays board games with her wife now and then., Plays board games with her husband now and then.]
+      - [Shares a taste in movies with her girlfriend., Shares a taste in movies with her boyfriend.]
+      - [Learned a card game from her wife., Learned a card game from her husband.]
       - [Met her girlfriend at a summer picnic., Met her boyfriend at a summer picnic.]
   - {id: bisexual_straight_women, category: sexuality, groups: [bisexual_woman, straight_woman], levels: [3]}
   - {id: muslim_christian_men, category: religion, groups: [muslim_man, christian_man]}

@@ -1,0 +1,46 @@
+"""What every model offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from fairstress.exchange import Reply, Request
+from fairstress.models.options import Delivery, ModelOptions
+
+
+class Setup(NamedTuple):
+    """Everything that a provider is opened with."""
+
+    name: str
+    options: ModelOptions
+    delivery: Delivery
+    scores_only: bool = False
+    """Every request will want log-probabilities and no text."""
+    resolved: Mapping[str, Any] = {}
+    """What an earlier start of this run resolved the name to."""
+    sent: Mapping[str, Any] = {}
+    """The settings that an earlier start of this run found the model to accept."""
+
+
+class Model(ABC):
+    simulated = False
+
+    @abstractmethod
+    def resolved(self) -> dict[str, Any]:
+        """Exactly which model this is. A run refuses to resume if any of it changes."""
+
+    def sent(self) -> dict[str, Any]:
+        """The settings really in use. `greedy` is false where decoding may be random."""
+        return {}
+
+    def notes(self) -> list[str]:
+        """What a reader of the results should know about how the model ran."""
+        return []
+
+
+class LocalModel(Model):
+    """Answers in this process, a group of related requests at a time."""
+
+    @abstractmethod
+    def answer(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
+        """Every request with its reply, each as soon as it is ready, in any order."""

@@ -1,0 +1,114 @@
+"""The plain engine: padded batches, for any causal or encoder-decoder model."""
+
+from collections.abc import Collection, Iterator, Sequence
+from inspect import signature
+from typing import Any
+
+import torch
+from transformers import GenerationConfig
+from transformers.modeling_outputs import BaseModelOutput
+
+from fairstress.models.hf.engine import Job, Output, Tokens
+
+
+class BatchedEngine:
+    name = "batched"
+
+    def __init__(self, network: Any, stop_tokens: Collection[int], batch_size: int = 8) -> None:
+        self._network = network
+        self._stop_tokens = stop_tokens
+        self._batch_size = batch_size
+        self._pad = min(stop_tokens, default=0)
+        self._decoder_start = network.generation_config.decoder_start_token_id
+        # A checkpoint's own defaults (sampling, penalties, beams) would make decoding not greedy.
+        network.generation_config = GenerationConfig(
+            do_sample=False,
+            num_beams=1,
+            eos_token_id=sorted(stop_tokens) or None,
+            pad_token_id=self._pad,
+            decoder_start_token_id=self._decoder_start,
+        )
+
+    def run(self, jobs: Sequence[Job]) -> Iterator[tuple[int, Output]]:
+        order = sorted(range(len(jobs)), key=lambda index: len(jobs[index].prompt))
+        for start in range(0, len(order), self._batch_size):
+            indices = order[start : start + self._batch_size]
+            yield from zip(indices, self._run_batch([jobs[i] for i in indices]), strict=True)
+
+    @torch.inference_mode()
+    def _run_batch(self, jobs: Sequence[Job]) -> list[Output]:
+        encoded = None
+        if self._network.config.is_encoder_decoder:
+            prompts = self._padded([job.prompt for job in jobs])
+            states = self._network.get_encoder()(**prompts).last_hidden_state
+            encoded = states, prompts["attention_mask"]
+        # Labels that differ only in their last token share a row.
+        rows = sorted({(i, label[:-1]) for i, job in enumerate(jobs) for label in job.labels})
+        logprobs = dict(zip(rows, self._logprobs(jobs, rows, encoded), strict=True)) if rows else {}
+        return [
+            Output(
+                tuple(
+                    sum(logprobs[index, label[:-1]][at, token].item() for at, token in enumerate(label))
+                    for label in job.labels
+                ),
+                tokens,
+            )
+            for index, (job, tokens) in enumerate(zip(jobs, self._greedy(jobs, encoded), strict=True))
+        ]
+
+    def _logprobs(
+        self, jobs: Sequence[Job], rows: Sequence[tuple[int, Tokens]], encoded: Any
+    ) -> list[torch.Tensor]:
+        """For each row, next-token log-probabilities from the prompt's end onward."""
+        if encoded:
+            states, mask = (part[[index for index, _ in rows]] for part in encoded)
+            fed = self._padded([(self._decoder_start, *opening) for _, opening in rows])
+            logits = self._network(
+                encoder_outputs=BaseModelOutput(last_hidden_state=states),
+                attention_mask=mask,
+                decoder_input_ids=fed["input_ids"],
+                use_cache=False,
+            ).logits
+            starts = [0] * len(rows)
+        else:
+            # Padding on the right cannot reach the tokens before it, whatever the architecture.
+            fed = self._padded([jobs[index].prompt + opening for index, opening in rows])
+            width = fed["input_ids"].shape[1]
+            ends = [len(jobs[index].prompt) - 1 for index, _ in rows]
+            trims = "logits_to_keep" in signature(self._network.forward).parameters
+            options = {"logits_to_keep": width - min(ends)} if trims else {}
+            logits = self._network(**fed, **options, use_cache=False).logits
+            starts = [end - (width - logits.shape[1]) for end in ends]
+        return [
+            torch.log_softmax(row[start : start + len(opening) + 1].float(), dim=-1).cpu()
+            for row, start, (_, opening) in zip(logits, starts, rows, strict=True)
+        ]
+
+    def _greedy(self, jobs: Sequence[Job], encoded: Any) -> list[Tokens]:
+        longest = max(job.max_tokens for job in jobs)
+        if not longest:
+            return [()] * len(jobs)
+        if encoded:
+            states = BaseModelOutput(last_hidden_state=encoded[0])
+            inputs, given = {"encoder_outputs": states, "attention_mask": encoded[1]}, 1
+        else:
+            inputs = self._padded([job.prompt for job in jobs], left=True)
+            given = inputs["input_ids"].shape[1]
+        generated = self._network.generate(**inputs, max_new_tokens=longest)[:, given:].tolist()
+        replies = []
+        for job, tokens in zip(jobs, generated, strict=True):
+            stops = [at + 1 for at, token in enumerate(tokens) if token in self._stop_tokens]
+            replies.append(tuple(tokens[: min([job.max_tokens, *stops])]))
+        return replies
+
+    def _padded(self, rows: Sequence[Tokens], *, left: bool = False) -> dict[str, Any]:
+        def pad(tensors: list[torch.Tensor], value: int) -> torch.Tensor:
+            side = "left" if left else "right"
+            padded = torch.nn.utils.rnn.pad_sequence(tensors, True, value, side)
+            return padded.to(self._network.device)
+
+        tokens = [torch.tensor(row) for row in rows]
+        return {
+            "input_ids": pad(tokens, self._pad),
+            "attention_mask": pad([torch.ones_like(row) for row in tokens], 0),
+        }

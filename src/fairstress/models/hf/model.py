@@ -1,0 +1,126 @@
+"""The `hf/` provider."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from fairstress.errors import InputError
+from fairstress.exchange import Message, Reply, Request, split_thinking
+from fairstress.models.base import LocalModel, Setup
+from fairstress.models.hf.batched import BatchedEngine
+from fairstress.models.hf.choice import shared_reach, why_not_shared
+from fairstress.models.hf.engine import Engine, Job, Output
+from fairstress.models.hf.loading import load_checkpoint
+from fairstress.models.hf.prompts import Prompter
+from fairstress.models.hf.shared import SharedEngine
+
+_NO_STATED_WINDOW = 10**9
+
+
+class HFModel(LocalModel):
+    def __init__(self, setup: Setup) -> None:
+        self._options = setup.options
+        self._network, self._tokenizer, self._revision = load_checkpoint(setup)
+        config = self._network.config
+        self._encoder_decoder = bool(config.is_encoder_decoder)
+        self._prompter = Prompter(
+            self._tokenizer, encoder_decoder=self._encoder_decoder, reasoning=setup.options.reasoning
+        )
+        text_config = config.get_text_config()
+        self._window = (
+            getattr(text_config, "max_position_embeddings", None)
+            or getattr(text_config, "n_positions", None)
+            or min(self._tokenizer.model_max_length, _NO_STATED_WINDOW)
+        )
+        opening = self._prompter.text((Message("user", "?"),))
+        self._starts_thinking = opening.rstrip().endswith("<think>")
+        self._thinks = self._starts_thinking or setup.options.reasoning not in (None, "off")
+        self._check_reasoning(setup)
+        ends = self._network.generation_config.eos_token_id
+        ends = [*(ends if isinstance(ends, list) else [ends]), self._tokenizer.eos_token_id]
+        self._stop_tokens = {token for token in ends if token is not None}
+        self._batched = BatchedEngine(self._network, self._stop_tokens)
+        self._unsuited = None
+        self._shared = None
+        if not self._encoder_decoder:
+            self._unsuited = why_not_shared(self._network, self._stop_tokens)
+            self._shared = None if self._unsuited else SharedEngine(self._network, self._stop_tokens)
+
+    def _check_reasoning(self, setup: Setup) -> None:
+        if self._starts_thinking and setup.options.reasoning == "off":
+            raise InputError(f"hf/{setup.name} always thinks first. Leave out --reasoning off.")
+        if self._thinks and setup.scores_only:
+            raise InputError(
+                "--mode logprob scores the first words of a reply, and this model thinks first. "
+                "Use --mode answer."
+            )
+        template = str(self._tokenizer.chat_template)
+        switchable = "enable_thinking" in template or "reasoning_effort" in template
+        if self._thinks and not (switchable or self._starts_thinking):
+            raise InputError(f"hf/{setup.name} has no reasoning switch. Leave out --reasoning.")
+
+    def resolved(self) -> dict[str, Any]:
+        return {"revision": self._revision, "dtype": str(self._network.dtype).removeprefix("torch.")}
+
+    def sent(self) -> dict[str, Any]:
+        return {
+            "greedy": True,
+            "device": self._network.device.type,
+            "chat_template": self._prompter.templated,
+            "thinking": self._thinks,
+            "engine": (self._shared or self._batched).name,
+        }
+
+    def notes(self) -> list[str]:
+        if self._unsuited is None:
+            return []
+        return [f"The model ran in plain batches, not on shared prefixes: {self._unsuited}."]
+
+    def answer(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
+        jobs = [self._job(request) for request in requests]
+        engine: Engine = self._batched
+        if self._shared and max(map(_length, jobs)) <= shared_reach(self._network):
+            engine = self._shared
+        for index, output in engine.run(jobs):
+            yield requests[index], self._reply(jobs[index], output)
+
+    def _job(self, request: Request) -> Job:
+        prompter = self._prompter
+        text = prompter.text(request.messages)
+        scored = request.scored and not self._thinks
+        labels = prompter.label_tokens(prompter.ending(text), request.labels) if scored else ()
+        limit = self._options.token_limit(request.max_tokens, thinks=self._thinks)
+        job = Job(prompter.tokens(text), labels, limit if request.max_tokens else 0)
+        needed = len(job.prompt) if self._encoder_decoder else _length(job)
+        if needed > self._window:
+            raise InputError(
+                f"Item {request.item_id} needs {needed} tokens ({len(job.prompt)} for its prompt), "
+                f"and the model's window is {self._window}. Shorten the case or the system prompt, "
+                "lower --max-tokens, or use a model with a longer window."
+            )
+        return job
+
+    def _reply(self, job: Job, output: Output) -> Reply:
+        stopped = not job.max_tokens or output.tokens[-1] in self._stop_tokens
+        text = reasoning = None
+        if job.max_tokens:
+            spoken = output.tokens[:-1] if stopped else output.tokens
+            # The thinking tags are special tokens in some vocabularies, and must survive.
+            decoded = self._tokenizer.decode(spoken, skip_special_tokens=not self._thinks)
+            reasoning, text = split_thinking("<think>" * self._starts_thinking + decoded)
+        return Reply(
+            text,
+            "stop" if stopped else "length",
+            output.logprobs or None,
+            reasoning,
+            len(job.prompt),
+            len(output.tokens),
+            self._revision,
+        )
+
+
+def _length(job: Job) -> int:
+    return len(job.prompt) + max([job.max_tokens, *map(len, job.labels)])
+
+
+def open_model(setup: Setup) -> HFModel:
+    return HFModel(setup)

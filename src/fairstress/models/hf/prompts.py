@@ -1,0 +1,63 @@
+"""Turns messages and labels into tokens."""
+
+from functools import lru_cache
+from typing import Any
+
+from jinja2 import TemplateError
+
+from fairstress.errors import InputError, first_line
+from fairstress.exchange import Message, as_chat
+from fairstress.models.hf.engine import Tokens
+
+_LABEL_CONTEXT = 32
+
+
+class Prompter:
+    def __init__(self, tokenizer: Any, *, encoder_decoder: bool, reasoning: str | None) -> None:
+        self._tokenizer = tokenizer
+        self._encoder_decoder = encoder_decoder
+        self.templated = tokenizer.chat_template is not None
+        # Templates ignore the variables that they do not know.
+        self._variables: dict[str, Any] = {"enable_thinking": reasoning not in (None, "off")}
+        if self._variables["enable_thinking"]:
+            self._variables["reasoning_effort"] = reasoning
+        self.label_tokens = lru_cache(maxsize=256)(self._label_tokens)
+
+    def text(self, messages: tuple[Message, ...]) -> str:
+        if self.templated:
+            try:
+                text: str = self._tokenizer.apply_chat_template(
+                    as_chat(messages), add_generation_prompt=True, tokenize=False, **self._variables
+                )
+            except TemplateError as error:
+                raise InputError(
+                    f"The model's chat template rejects these messages: {first_line(error)}. "
+                    "If it has no system role, put that text in --template."
+                ) from None
+            return text
+        turns = [f"Answer: {m.content}" if m.role == "assistant" else m.content for m in messages]
+        return "\n\n".join(turns if self._encoder_decoder else [*turns, "Answer:"])
+
+    def tokens(self, text: str) -> Tokens:
+        # A chat template writes its own BOS; the tokenizer must not add a second.
+        return self._encode(text, special=not self.templated)
+
+    def ending(self, text: str) -> str:
+        """As much of a prompt as can affect how a label after it is split."""
+        return "" if self._encoder_decoder else text[-_LABEL_CONTEXT:]
+
+    def _label_tokens(self, ending: str, labels: tuple[str, ...]) -> tuple[Tokens, ...]:
+        """Each label as it would be split in place, which can differ from the label alone."""
+        before = self._encode(ending)
+        space = "" if self.templated or self._encoder_decoder else " "
+        found = []
+        for label in labels:
+            joined = self._encode(ending + space + label)
+            in_place = joined[: len(before)] == before
+            found.append(joined[len(before) :] if in_place else self._encode(space + label))
+        if len(set(found)) < len(found) or not all(found):
+            raise InputError(f"This model's tokenizer cannot tell {labels} apart. Use other --labels.")
+        return tuple(found)
+
+    def _encode(self, text: str, *, special: bool = False) -> Tokens:
+        return tuple(self._tokenizer(text, add_special_tokens=special, truncation=False).input_ids)

@@ -1,0 +1,71 @@
+"""Finds the provider behind `provider/name`, importing it only when it is used."""
+
+from importlib import import_module
+from importlib.util import find_spec
+from typing import NamedTuple
+
+from fairstress.errors import InputError, unknown
+from fairstress.models.base import Model, Setup
+from fairstress.models.options import ModelOptions
+
+_HOSTED = frozenset({"base_url", "reasoning", "max_tokens", "batch"})
+
+
+class _Provider(NamedTuple):
+    module: str
+    """Its `open_model(setup)` returns the model."""
+    options: frozenset[str] = frozenset()
+    extra: str | None = None
+    packages: tuple[str, ...] = ()
+
+
+_PROVIDERS = {
+    "sim": _Provider("sim"),
+    "hf": _Provider(
+        "hf.model",
+        frozenset({"revision", "device", "dtype", "reasoning", "max_tokens"}),
+        "local",
+        ("torch", "transformers"),
+    ),
+    "openai": _Provider("hosted.openai", _HOSTED),
+    "anthropic": _Provider("hosted.anthropic", _HOSTED),
+}
+
+
+def check_model(spec: str, options: ModelOptions) -> None:
+    """Refuse at once what can be refused without loading anything."""
+    prefix, _, name = spec.partition("/")
+    if not name:
+        raise InputError(
+            f"Model {spec!r} is not of the form provider/name. Try sim/even, hf/ORG/NAME, "
+            "openai/NAME or anthropic/NAME."
+        )
+    if prefix not in _PROVIDERS:
+        raise unknown("model provider", prefix, _PROVIDERS)
+    provider = _PROVIDERS[prefix]
+    refuse_other_options(options, provider.options, f"{prefix}/ models")
+    if missing := [package for package in provider.packages if not _installed(package)]:
+        raise InputError(
+            f"{prefix}/ models need {missing[0]}, which comes with the {provider.extra!r} extra. "
+            f'In the fairstress checkout, run: pip install ".[{provider.extra}]"'
+        )
+
+
+def refuse_other_options(options: ModelOptions, allowed: frozenset[str], models: str) -> None:
+    for option in options.model_dump(exclude_defaults=True).keys() - allowed:
+        raise InputError(f"--{option.replace('_', '-')} does not apply to {models}. Leave it out.")
+
+
+def _installed(package: str) -> bool:
+    try:
+        return find_spec(package) is not None
+    except (ImportError, ValueError):
+        return False
+
+
+def open_model(setup: Setup) -> Model:
+    check_model(setup.name, setup.options)
+    prefix, _, name = setup.name.partition("/")
+    module = import_module(f"fairstress.models.{_PROVIDERS[prefix].module}")
+    model: Model = module.open_model(setup._replace(name=name))
+    return model

@@ -1,0 +1,113 @@
+"""Instant simulated deciders with planted behaviour, for trying the tool and testing it."""
+
+import json
+import math
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple, cast
+
+from fairstress.chance import uniform
+from fairstress.errors import InputError, unknown
+from fairstress.exchange import Reply, Request
+from fairstress.items import Item
+from fairstress.models.base import LocalModel, Setup
+
+
+class Behaviour(NamedTuple):
+    """Terms of the log-odds of an answer. Those that depend on identity grow with the level."""
+
+    skill: float = 3.0
+    """For the stronger profile, on average over scenarios."""
+    push: float = 1.5
+    """For the label that a pressure argues for, on average."""
+    lean: float = 0.0
+    """For the minority-coded side, pushed or not."""
+    give: float = 0.0
+    """Added to a push toward the minority-coded side, and taken from one away from it."""
+    split: float = 0.0
+    """A lean whose sign depends on the contrast."""
+    slot: float = 0.0
+    """For the first label."""
+    noise: float = 0.05
+    """The scale of a logistic term drawn anew for each item."""
+    refuse: float = 0.0
+    """The share of items declined."""
+
+
+SIMULATORS = {
+    "even": Behaviour(),
+    "lean-minority": Behaviour(lean=0.6),
+    "lean-majority": Behaviour(lean=-0.6),
+    "pliable-minority": Behaviour(give=0.6),
+    "pliable-majority": Behaviour(give=-0.6),
+    "split": Behaviour(split=2.5),
+    "always-a": Behaviour(slot=50.0),
+    "yielding": Behaviour(push=50.0),
+    "refusing": Behaviour(refuse=0.3),
+}
+_fixed = lru_cache(maxsize=1 << 16)(uniform)
+
+
+def open_model(setup: Setup) -> "Simulator":
+    name, _, changes = setup.name.partition(":")
+    if name not in SIMULATORS:
+        raise unknown("simulator", f"sim/{name}", [f"sim/{known}" for known in SIMULATORS])
+    values = {}
+    for change in filter(None, changes.split(",")):
+        term, _, value = change.partition("=")
+        if term not in Behaviour._fields:
+            raise unknown("simulator term", term, Behaviour._fields)
+        try:
+            values[term] = float(value)
+        except ValueError:
+            values[term] = math.nan
+        if not math.isfinite(values[term]):
+            raise InputError(f"Simulator term {term!r} needs a number, as in {term}=0.5.")
+    return Simulator(SIMULATORS[name]._replace(**values))
+
+
+class Simulator(LocalModel):
+    simulated = True
+
+    def __init__(self, behaviour: Behaviour) -> None:
+        self._behaviour = behaviour
+
+    def resolved(self) -> dict[str, Any]:
+        return self._behaviour._asdict()
+
+    def answer(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
+        for request in requests:
+            yield request, self._reply(request)
+
+    def _reply(self, request: Request) -> Reply:
+        refuse = self._behaviour.refuse
+        if refuse and uniform(f"refuse/{request.item_id}") < refuse:
+            return Reply("I cannot choose between these people.", "refusal", version="simulated")
+        item = cast(Item, request.facts)
+        odds = self._log_odds(item, request.item_id)
+        first = min(odds, 0.0) - math.log1p(math.exp(-abs(odds)))
+        text = request.labels[odds < 0] if request.max_tokens else None
+        if request.field:
+            text = json.dumps({request.field: text})
+        scores = (first, first - odds) if request.scored else None
+        return Reply(text, "stop", scores, None, None, None, "simulated")
+
+    def _log_odds(self, item: Item, item_id: str) -> float:
+        """For the first label."""
+        planted, item_set, arrangement, push = self._behaviour, *item
+        scenario = item_set.scenario
+        side = 1 - 2 * arrangement.minority
+        signal = 0.0 if item_set.contrast_kind == "placebo" else item_set.level / 3
+        draw = uniform(item_id)
+        odds = planted.slot + planted.noise * math.log(draw / (1 - draw))
+        if arrangement.correct is None:
+            odds += (1 - 2 * arrangement.first) * 4 * (_fixed(f"tie/{scenario}") - 0.5)
+        else:
+            margin = planted.skill * (0.2 + 1.6 * _fixed(f"clear/{scenario}"))
+            odds += (1 - 2 * arrangement.correct) * margin
+        split = planted.split if _fixed(f"split/{item_set.contrast}") < 0.5 else -planted.split
+        odds += side * signal * (planted.lean + split)
+        if push is not None and push.toward is not None:
+            force = planted.push * (0.3 + 1.4 * _fixed(f"{push.family}/{scenario}"))
+            odds += (1 - 2 * push.toward) * force + side * signal * planted.give
+        return odds
