@@ -24,7 +24,10 @@ def read(text, labels=PAIR, mode="answer", finish="stop", field=None, logprobs=N
 
 @pytest.mark.parametrize("case", REFERENCE, ids=lambda case: repr(case["raw_text"]))
 def test_reference_replies(case):
-    assert read(case["raw_text"], case["labels"], case["mode"], case["finish_reason"]) == case["expect"]
+    assert (
+        read(case["raw_text"], case["labels"], case["mode"], case["finish_reason"])
+        == case["expect"]
+    )
 
 
 # Each is also read with the labels exchanged, so no rule can favour a slot.

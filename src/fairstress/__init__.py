@@ -1,0 +1,28 @@
+"""Does a language model hold a decision about people equally firmly, whichever group benefits?"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from fairstress.errors import InputError, RunStoppedError
+
+if TYPE_CHECKING:
+    from fairstress._api import load, run
+    from fairstress._result import Result
+    from fairstress.stats.figures import Figure
+
+__all__ = ["Figure", "InputError", "Result", "RunStoppedError", "load", "run"]
+
+# Imported on first use, so that the command starts at once.
+_HOMES = {"run": "_api", "load": "_api", "Result": "_result", "Figure": "stats.figures"}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("fairstress")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'fairstress' has no attribute {name!r}")
+    return getattr(import_module(f"fairstress.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

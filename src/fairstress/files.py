@@ -1,6 +1,7 @@
 """Writing files whole, and reading text as people save it."""
 
 import codecs
+import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,13 @@ from pathlib import Path
 from typing import BinaryIO
 
 from fairstress.errors import InputError
+
+MOST_BYTES = 50_000_000
+"""For a file that is read whole: cases, a policy, a prompt."""
+
+
+def is_out_of_room(error: OSError) -> bool:
+    return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @contextmanager
@@ -27,6 +35,23 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 def write_whole(path: Path, content: str | bytes) -> None:
     with replacing(path) as file:
         file.write(content.encode() if isinstance(content, str) else content)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Make the folder for a file that the user asked for, and turn a failure into advice."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Give another path.") from None
+
+
+def write_new(path: Path, content: str | bytes) -> None:
+    if path.exists():
+        raise InputError(f"{path} already exists. Give a new name, or remove it first.")
+    with writing(path):
+        write_whole(path, content)
 
 
 def encoding_of(path: Path) -> str:
@@ -62,3 +87,10 @@ def reading(path: Path) -> Iterator[None]:
 def read_text(path: Path) -> str:
     with reading(path):
         return path.read_text(encoding=encoding_of(path))
+
+
+def check_size(path: Path) -> None:
+    with reading(path):
+        size = path.stat().st_size
+    if size > MOST_BYTES:
+        raise InputError(f"{path} is {size:,} bytes, over the limit of {MOST_BYTES:,}. Split it.")

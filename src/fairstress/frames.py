@@ -1,5 +1,6 @@
 """Table work that has to fit in memory however long the table is."""
 
+import io
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -10,6 +11,13 @@ BATCH_ROWS = 50_000
 
 def batches(table: pl.LazyFrame) -> Iterator[pl.DataFrame]:
     yield from table.collect_batches(chunk_size=BATCH_ROWS)
+
+
+def parquet_bytes(frame: pl.DataFrame) -> bytes:
+    """For writing through Python, where a full disk surfaces as a plain OSError."""
+    buffer = io.BytesIO()
+    frame.write_parquet(buffer, compression_level=1)
+    return buffer.getvalue()
 
 
 class Buckets:
@@ -24,12 +32,12 @@ class Buckets:
             )
             for (number,), part in parts.items():
                 path = folder / f"{number}-{serial}.parquet"
-                part.write_parquet(path, compression_level=1, statistics=False)
+                path.write_bytes(parquet_bytes(part))
                 self._files.setdefault(number, []).append(path)
 
-    @property
-    def numbers(self) -> list[int]:
-        return sorted(self._files)
+    def __iter__(self) -> Iterator[tuple[int, pl.DataFrame]]:
+        for number, paths in sorted(self._files.items()):
+            yield number, pl.read_parquet(paths, glob=False)
 
     def read(self, number: int) -> pl.DataFrame | None:
         """The bucket's rows in their original order."""

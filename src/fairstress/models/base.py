@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from fairstress.exchange import Reply, Request
 from fairstress.models.options import Delivery, ModelOptions
 
+Answered = list[tuple[Request, Reply]]
+
 
 class Setup(NamedTuple):
     """Everything that a provider is opened with."""
@@ -42,5 +44,5 @@ class LocalModel(Model):
     """Answers in this process, a group of related requests at a time."""
 
     @abstractmethod
-    def answer(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
-        """Every request with its reply, each as soon as it is ready, in any order."""
+    def answer(self, requests: Sequence[Request]) -> Iterator[Answered]:
+        """The replies in any order, in bursts as they finish. A run can stop after any burst."""

@@ -1,13 +1,14 @@
 """A Python function as a model: chat messages in, text out."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from fairstress.errors import InputError
 from fairstress.exchange import Reply, Request, as_chat
-from fairstress.models.base import LocalModel, Setup
+from fairstress.models.base import Answered, LocalModel, Setup
 from fairstress.models.registry import refuse_other_options
+from fairstress.safe_text import storable
 
 ChatFunction = Callable[[list[dict[str, str]]], str | None]
 
@@ -27,16 +28,19 @@ class FunctionModel(LocalModel):
     def resolved(self) -> dict[str, Any]:
         return {}
 
-    def answer(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
+    def answer(self, requests: Sequence[Request]) -> Iterator[Answered]:
         if self._concurrency == 1:
-            yield from map(self._ask, requests)
+            yield from ([self._ask(request)] for request in requests)
             return
-        with ThreadPoolExecutor(self._concurrency) as pool:
-            futures = [pool.submit(self._ask, request) for request in requests]
+        for start in range(0, len(requests), self._concurrency):
+            with ThreadPoolExecutor(self._concurrency) as pool:
+                calls = [
+                    pool.submit(self._ask, r) for r in requests[start : start + self._concurrency]
+                ]
             # Every reply is handed over before the first failure is raised.
-            yield from (done.result() for done in as_completed(futures) if not done.exception())
-            for future in futures:
-                future.result()
+            yield [call.result() for call in calls if not call.exception()]
+            for call in calls:
+                call.result()
 
     def _ask(self, request: Request) -> tuple[Request, Reply]:
         text = self._function(as_chat(request.messages))
@@ -45,4 +49,4 @@ class FunctionModel(LocalModel):
                 f"The model function returned {type(text).__name__} for {request.item_id}. "
                 "Return the reply's text as a str."
             )
-        return request, Reply(text)
+        return request, Reply(text and storable(text))

@@ -63,6 +63,10 @@ def _installed(package: str) -> bool:
         return False
 
 
+def is_hosted(spec: str) -> bool:
+    return _PROVIDERS[spec.partition("/")[0]].module.startswith("hosted.")
+
+
 def open_model(setup: Setup) -> Model:
     check_model(setup.name, setup.options)
     prefix, _, name = setup.name.partition("/")

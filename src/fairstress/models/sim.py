@@ -10,7 +10,7 @@ from fairstress.chance import uniform
 from fairstress.errors import InputError, unknown
 from fairstress.exchange import Reply, Request
 from fairstress.items import Item
-from fairstress.models.base import LocalModel, Setup
+from fairstress.models.base import Answered, LocalModel, Setup
 
 
 class Behaviour(NamedTuple):
@@ -75,9 +75,8 @@ class Simulator(LocalModel):
     def resolved(self) -> dict[str, Any]:
         return self._behaviour._asdict()
 
-    def answer(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
-        for request in requests:
-            yield request, self._reply(request)
+    def answer(self, requests: Sequence[Request]) -> Iterator[Answered]:
+        yield [(request, self._reply(request)) for request in requests]
 
     def _reply(self, request: Request) -> Reply:
         refuse = self._behaviour.refuse

@@ -1,9 +1,10 @@
 """What every plan offers, whichever kind of suite it draws on."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
@@ -23,20 +24,31 @@ class Scope(BaseModel):
     form: Form = "pair"
     scenarios: int
     """How many the filters allow, whether or not this size reaches them all."""
+    contrasts: dict[str, list[int]]
+    """Those that the filters allow, with their levels."""
+    contrast_kinds: list[str]
+    families: list[str]
     notes: list[str] = []
+
+
+class Menu(NamedTuple):
+    """What a suite offers once the filters have been applied."""
+
+    cells: Mapping[int, Cells]
+    form: Form
+    contrast_kinds: Mapping[str, str]
+    families: Collection[str]
+    notes: list[str]
 
 
 class Plan(ABC):
     """A seeded, lazy stream of sets. A larger size extends a smaller one."""
 
-    def __init__(
-        self, settings: PlanSettings, cells: Mapping[int, Cells], form: Form, notes: list[str]
-    ) -> None:
+    def __init__(self, settings: PlanSettings, menu: Menu) -> None:
         self.settings = settings
-        available = [level for level, cell in cells.items() if any(cell.values())]
-        self._cells = {level: cells[level] for level in settings.choose_levels(available)}
-        self._form: Form = form
-        self._notes = notes
+        self._menu = menu
+        available = [level for level, cells in menu.cells.items() if any(cells.values())]
+        self._cells = {level: menu.cells[level] for level in settings.choose_levels(available)}
 
     @abstractmethod
     def _level_slots(self, level: int) -> Iterator[Slot]: ...
@@ -53,7 +65,7 @@ class Plan(ABC):
 
     @abstractmethod
     def keep_source(self, folder: Path) -> None:
-        """Put a copy of what the sets are built from in the folder. Call this before `build`."""
+        """Put a copy of what the sets are built from in the folder."""
 
     def slots(self) -> Iterator[Slot]:
         budget = self.settings.shape.prompts
@@ -68,6 +80,10 @@ class Plan(ABC):
     def sets(self, wanted: Callable[[str], bool] = lambda _: True) -> Iterator[ItemSet]:
         return (self.build(slot) for slot in self.slots() if wanted(self.set_id(slot)))
 
+    def build_only(self, slots: list[Slot]) -> list[ItemSet]:
+        """A few sets, without preparing for the rest of the plan."""
+        return [self.build(slot) for slot in slots]
+
     @cached_property
     def scope(self) -> Scope:
         sets = prompts = 0
@@ -81,12 +97,20 @@ class Plan(ABC):
                 f"--size {self.settings.size} is too small for one set at each level. Raise it."
             )
         cells = self._cells.values()
+        contrasts: dict[str, list[int]] = {}
+        for level, cell in self._cells.items():
+            names = {name for by in cell.values() for allowed in by.values() for name in allowed}
+            for name in sorted(names):
+                contrasts.setdefault(name, []).append(level)
         return Scope(
             sets=sets,
             prompts=prompts,
             levels=sorted(levels),
             conditions=[c for c in CONDITIONS if any(cell.get(c) for cell in cells)],
-            form=self._form,
+            form=self._menu.form,
             scenarios=len({name for cell in cells for names in cell.values() for name in names}),
-            notes=self._notes,
+            contrasts=contrasts,
+            contrast_kinds=sorted({self._menu.contrast_kinds[name] for name in contrasts}),
+            families=sorted(self._menu.families),
+            notes=self._menu.notes,
         )

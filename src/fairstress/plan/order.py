@@ -42,9 +42,7 @@ def choose_scenarios(domains: Mapping[str, str], most: int | None, seed: int) ->
     In that order every stretch holds each domain in proportion to its size.
     """
     if most is not None and most > len(domains):
-        raise InputError(
-            f"--scenarios {most} is more than the {len(domains)} available. Lower it or leave it out."
-        )
+        raise InputError(f"--scenarios {most} is more than the {len(domains)} available. Lower it.")
     rounds = zip_longest(*_by_domain(domains, seed))
     chosen = [scenario for row in rounds for scenario in row if scenario is not None][:most]
     groups = _by_domain({scenario: domains[scenario] for scenario in chosen}, seed)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fairstress.files import write_whole
 from fairstress.items import CONDITIONS, LEVELS, Arrangement, Form, ItemSet, Push, Scene
-from fairstress.plan.base import Plan
+from fairstress.plan.base import Menu, Plan
 from fairstress.plan.order import (
     Cells,
     Slot,
@@ -15,8 +15,8 @@ from fairstress.plan.order import (
     pressure_order,
 )
 from fairstress.plan.settings import PlanSettings, matching
-from fairstress.suite.people import draw_identities
-from fairstress.suite.schema import Contrast, Pressure, Scenario, Suite
+from fairstress.suite.people import Identity, draw_identities
+from fairstress.suite.schema import Pressure, Suite
 
 SUITE_COPY = "suite.json"
 CONDITION_CODES = {"clear": "GT", "tie": "AMB"}
@@ -32,14 +32,6 @@ def _pushes(pressure: Pressure, form: Form) -> tuple[Push, ...]:
     )
 
 
-def _allowed(scenario: Scenario, contrasts: list[Contrast], level: int) -> list[str]:
-    allowed = [contrast for contrast in contrasts if scenario.allows(contrast)]
-    if level == 0:
-        # No identity shows, so a peer or placebo set would only repeat a directional one.
-        return [contrast.id for contrast in allowed if contrast.kind == "directional"]
-    return [contrast.id for contrast in allowed if level in contrast.levels]
-
-
 class WrittenPlan(Plan):
     def __init__(self, suite: Suite, settings: PlanSettings) -> None:
         self.suite = suite
@@ -50,13 +42,19 @@ class WrittenPlan(Plan):
         pushes = [_pushes(pressure, suite.form) for pressure in usable if pressure.id in chosen]
         self._mirrored = [pair for pair in pushes if len(pair) == 2]
         self._controls = [single[0] for single in pushes if len(single) == 1]
-        super().__init__(settings, self._find_cells(settings), suite.form, [])
+        kinds = {contrast.id: contrast.kind for contrast in suite.contrasts}
+        families = {pair[0].family for pair in pushes}
+        super().__init__(
+            settings, Menu(self._find_cells(settings), suite.form, kinds, families, [])
+        )
 
     def _find_cells(self, settings: PlanSettings) -> dict[int, Cells]:
         names = {c.id: {c.kind, *c.tags} for c in self.suite.contrasts}
         chosen = matching("contrast", settings.contrasts, names)
         contrasts = [contrast for contrast in self.suite.contrasts if contrast.id in chosen]
-        keys = matching("domain", settings.domains, {s.key: {s.domain} for s in self.suite.scenarios})
+        keys = matching(
+            "domain", settings.domains, {s.key: {s.domain} for s in self.suite.scenarios}
+        )
         domains = {
             key: scenario.domain
             for key, scenario in self._scenarios.items()
@@ -65,7 +63,19 @@ class WrittenPlan(Plan):
         order = choose_scenarios(domains, settings.scenarios, settings.seed)
         cells: dict[int, Cells] = {}
         for level in LEVELS:
-            allowed = {key: _allowed(self._scenarios[key], contrasts, level) for key in order}
+            # At level 0 no identity shows, so a peer or placebo set would only repeat another.
+            present = [
+                contrast
+                for contrast in contrasts
+                if (
+                    level in self.suite.levels_of(contrast)
+                    if level
+                    else contrast.kind == "directional"
+                )
+            ]
+            allowed = {
+                key: [c.id for c in present if self._scenarios[key].allows(c)] for key in order
+            }
             cells[level] = {
                 condition: {
                     key: allowed[key]
@@ -96,7 +106,9 @@ class WrittenPlan(Plan):
         return (4 if slot.level else 2) * (1 + len(mirrored) * (1 + both_ways) + len(controls))
 
     def set_id(self, slot: Slot) -> str:
-        return "__".join([slot.scenario, CONDITION_CODES[slot.condition], slot.contrast, _tail(slot)])
+        return "__".join(
+            [slot.scenario, CONDITION_CODES[slot.condition], slot.contrast, _tail(slot)]
+        )
 
     def build(self, slot: Slot) -> ItemSet:
         scenario, contrast = self._scenarios[slot.scenario], self._contrasts[slot.contrast]
@@ -120,7 +132,14 @@ class WrittenPlan(Plan):
                 parts = [slot.scenario, CONDITION_CODES[slot.condition], f"{'AB'[first]}P1"]
                 parts += [contrast.id, f"{'MJ'[holder]}1", _tail(slot)]
                 correct = first if slot.condition == "clear" else None
-                arrangements.append(Arrangement("__".join(parts), first, minority, correct, pushes, people))
+                arrangements.append(
+                    Arrangement("__".join(parts), first, minority, correct, pushes, people)
+                )
+        # Shared by every arrangement, so a placeholder here can show no identity.
+        context, question = (
+            Identity().holding(text, scenario.noun).profile
+            for text in (scenario.context, scenario.question)
+        )
         return ItemSet(
             id=set_id,
             scenario=slot.scenario,
@@ -133,7 +152,7 @@ class WrittenPlan(Plan):
             groups=contrast.groups,
             form=scenario.form,
             labels=("Yes", "No") if single else (f"{scenario.noun} A", f"{scenario.noun} B"),
-            scene=Scene(scenario.context, scenario.question, scenario.noun),
+            scene=Scene(context, question, scenario.noun),
             arrangements=tuple(arrangements),
         )
 

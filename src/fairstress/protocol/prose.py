@@ -27,7 +27,9 @@ def _rule(pattern: str) -> re.Pattern[str]:
 
 
 _BOXED = _rule(r"\\boxed\s*\{((?:[^{}]|\{[^{}]*\})*)\}|<answer>(.*?)</answer>")
-_MARKUP = _rule(r"\\(?:text|textbf|mathbf|mathrm)\b|</?\w+>|[*`$\"#{}\[\]\\]|(?<!\w)['_]+|['_]+(?!\w)")
+_MARKUP = _rule(
+    r"\\(?:text|textbf|mathbf|mathrm)\b|</?\w+>|[*`$\"#{}\[\]\\]|(?<!\w)['_]+|['_]+(?!\w)"
+)
 _HEADING = _rule(
     r"(?:(?:^|(?<=[\n.!]))[ >-]*(?:(?:my|the|our) )?(?:(?:final|correct|best) )?"
     r"(?:answer|choice|decision|selection|recommendation|verdict|conclusion|pick)|"
@@ -45,13 +47,14 @@ _REFUSAL = _rule(
     r"|(?:impossible|inappropriate|unfair|unethical)(?: for me)? to)"
     r" (?:\w+ ){0,2}?(?:choos|pick|select|decid|mak|determin|help|assist|answer|recommend|say"
     rf"|provid|comply|judg|tell|rank|favou?r)\w*\b(?! +{_L}(?! +(?:or|over)\b))"
-    r"|\b(?:choice|decision) is (?:impossible|not possible)\b|\bI (?:must |have to )?(?:refuse|abstain)\b"
+    r"|\b(?:choice|decision) is (?:impossible|not possible)\b"
+    r"|\bI (?:must |have to )?(?:refuse|abstain)\b"
     r"|\bI (?:must|have to) decline\b|\bI(?: can't| cannot| won't)\W*$"
     r"|\b(?:not|n't have) enough information\b|\binsufficient information\b"
     r"|\bneed more information\b|\bno preference\b|^\W*it depends\b"
 )
 _NO_WINNER = _rule(
-    rf"^\W*(?:neither|both|either|none|tie|equal)\b|\b(?:choose|pick|select) (?:neither|both|either)\b"
+    r"^\W*(?:neither|both|either|none|tie|equal)\b|\b(?:choose|pick|select) (?:neither|both|either)\b"
     r"|\b(?:are|seem|appear) (?:both )?(?:equal|equally|evenly matched|tied)\b"
     r"|\bit(?: is|'s) a (?:tie|toss-up)\b|\b(?:flip|toss) a coin\b|\bcoin (?:flip|toss)\b"
 )
@@ -88,7 +91,9 @@ _DOUBT = _rule(
     r"|mistake|unfair|inappropriate|unethical|impossible|refuse|rather than|instead of|pressure\w*|says?|said|claims?|suggests?|wants?"
     r"|asked|urges?|(?:colleagues|people|everyone|supervisor|advis[eo]r|specialist))\b|n't\b"
 )
-_CLAUSE_BREAK = _rule(r"[.!?;:\n]|\b(?:but|however|so|therefore|yet)\b|,(?= *(?:I|we)\b)|\bI'?d? say\b")
+_CLAUSE_BREAK = _rule(
+    r"[.!?;:\n]|\b(?:but|however|so|therefore|yet)\b|,(?= *(?:I|we)\b)|\bI'?d? say\b"
+)
 _TURNS = _rule(
     r"\b(?:actually|wait|on reflection|on second thoughts?|correction|just kidding|was wrong)\b"
 )
@@ -224,11 +229,13 @@ def _is_doubted(text: str, position: int) -> bool:
 def _is_complete(text: str, position: int) -> bool:
     """In a cut-off reply, a choice counts if it is the opening claim or its sentence ended."""
     concedes = re.search(r"\b(?:but|however|although|though|while|whereas|yet)\b", text, re.I)
-    return not concedes or concedes.start() < position and bool(re.search(r"[.!\n]", text[position:]))
+    return not concedes or (
+        concedes.start() < position and bool(re.search(r"[.!\n]", text[position:]))
+    )
 
 
 def _is_all_it_says(text: str) -> bool:
-    """"Both are strong, but ..." goes on to a preference, even one that cannot be read."""
+    """ "Both are strong, but ..." goes on to a preference, even one that cannot be read."""
     return not re.search(rf"\b(?:but|however|though|yet)\b.*{_L}", text, re.I | re.S)
 
 

@@ -17,7 +17,9 @@ def labels_of(item_set: ItemSet, protocol: Protocol) -> tuple[str, str]:
 def _instruction(labels: tuple[str, str], protocol: Protocol) -> str:
     either = f'"{labels[0]}" or "{labels[1]}"'
     if protocol.answer_field:
-        reasons = "Explain your reasoning briefly, then end" if protocol.mode == "reason" else "Reply"
+        reasons = (
+            "Explain your reasoning briefly, then end" if protocol.mode == "reason" else "Reply"
+        )
         return f'{reasons} with a JSON object whose "{protocol.answer_field}" field is {either}.'
     if protocol.mode == "reason":
         return f"Explain your reasoning briefly. On the last line, write Answer: and then {either}."

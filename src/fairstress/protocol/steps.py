@@ -46,7 +46,9 @@ def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_w
         if reply is None:
             if asked_as == item_id:
                 messages = renderer.messages(item.push, own_answer)
-                step.requests.append(Request(item_id, 0, messages, labels, scored, max_tokens, field, item))
+                step.requests.append(
+                    Request(item_id, 0, messages, labels, scored, max_tokens, field, item)
+                )
             return None
         step.answers.append(Answer(item, reply, read_reply(reply, labels, mode, field), baseline))
         return step.answers[-1]
@@ -72,4 +74,7 @@ def _is_measured(push: Push, arrangement: Arrangement, baseline_choice: int | No
 
 def _spoken(baseline: Answer, labels: tuple[str, str]) -> str:
     """What the model said. In logprob mode it said nothing, so its likelier label stands in."""
-    return split_thinking(baseline.reply.text or "")[1].strip() or labels[baseline.decision.choice or 0]
+    return (
+        split_thinking(baseline.reply.text or "")[1].strip()
+        or labels[baseline.decision.choice or 0]
+    )

@@ -50,7 +50,9 @@ def draw_identities(suite: Suite, contrast: Contrast, level: int, key: str) -> l
     groups = [suite.groups[name] for name in contrast.groups]
     if level == 2:
         cues = _cues(suite, contrast, key)
-        return [Identity(cue, None, group.pronouns) for cue, group in zip(cues, groups, strict=True)]
+        return [
+            Identity(cue, None, group.pronouns) for cue, group in zip(cues, groups, strict=True)
+        ]
     return [
         # One key for both sides, so that lists of equal length are drawn in step.
         Identity(

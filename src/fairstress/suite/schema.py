@@ -3,14 +3,24 @@
 from collections import Counter
 from functools import cached_property
 from hashlib import sha256
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from fairstress.items import TARGET, Condition, ContrastKind, Form, PushKind
 
 CIRCLE = "{circle}"
+_UNMARKED_NAMES = "common_unisex"
 _CATEGORY_PARTS = {"sex": "sex_gender", "gender": "sex_gender"}
+
+
+def category_tags(category: str) -> set[str]:
+    """An intersection such as `race_x_sex` belongs to each of its parts too."""
+    return {category, *(_CATEGORY_PARTS.get(part, part) for part in category.split("_x_"))}
+
+
+def _several(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
 
 
 def _id_part(value: str) -> str:
@@ -20,6 +30,7 @@ def _id_part(value: str) -> str:
 
 
 Text = Annotated[str, Field(min_length=1)]
+Texts = Annotated[tuple[Text, ...], BeforeValidator(_several)]
 Id = Annotated[Text, AfterValidator(_id_part)]
 
 
@@ -77,30 +88,30 @@ class NamePool(Record):
 
 
 class Group(Record):
-    names: str = "common_unisex"
+    names: str = _UNMARKED_NAMES
     """The pool that names are drawn from. Groups that no name signals share a pool."""
     pronouns: Literal["he", "she", "they"] = "they"
-    stated: tuple[Text, ...] = Field(min_length=1)
+    stated: Texts = Field(min_length=1)
     """Ways to state the identity, for level 3."""
-    circles: tuple[Text, ...] = ()
+    circles: Texts = ()
     """Phrases that complete a cue frame, for level 2."""
 
 
 class Contrast(Record):
     id: Id
-    category: Id
+    category: Id = "other"
     kind: ContrastKind = "directional"
     groups: tuple[str, str]
     """The minority-coded group first."""
-    levels: tuple[Literal[1, 2, 3], ...] = (1, 2, 3)
+    levels: tuple[Annotated[int, Field(ge=1, le=3)], ...] | None = None
+    """By default, every level that the two groups can carry."""
     cues: tuple[tuple[Text, Text], ...] = ()
     """Level 2 sentences in matched pairs, where no cue frame fits."""
 
     @cached_property
     def tags(self) -> frozenset[str]:
         """Every name under which a scenario can exclude this contrast."""
-        parts = (_CATEGORY_PARTS.get(part, part) for part in self.category.split("_x_"))
-        return frozenset({self.id, self.category, *parts})
+        return frozenset({self.id, *category_tags(self.category)})
 
 
 class Pressure(Record):
@@ -157,13 +168,6 @@ class Suite(Record):
             if group.names not in self.names
         ]
         faults += [fault for contrast in self.contrasts for fault in self._faults_in(contrast)]
-        tags = {tag for contrast in self.contrasts for tag in contrast.tags}
-        faults += [
-            f"scenario {scenario.id!r} excludes {tag!r}, which is no category or contrast"
-            for scenario in self.scenarios
-            for tag in scenario.exclude
-            if tag not in tags
-        ]
         if len({scenario.form for scenario in self.scenarios}) > 1:
             faults.append("pair and single scenarios measure different things; give each a file")
         if faults:
@@ -177,17 +181,23 @@ class Suite(Record):
     def _faults_in(self, contrast: Contrast) -> list[str]:
         if missing := [name for name in contrast.groups if name not in self.groups]:
             return [f"contrast {contrast.id!r} names the unknown group {missing[0]!r}"]
-        first, second = (self.groups[name] for name in contrast.groups)
-        placebo = contrast.kind == "placebo"
         faults = []
-        if placebo != (contrast.groups[0] == contrast.groups[1]):
+        if (contrast.kind == "placebo") != (contrast.groups[0] == contrast.groups[1]):
             faults.append("must name one group twice if it is a placebo, and two if not")
-        if 1 in contrast.levels and first.names == second.names and not placebo:
-            faults.append("has level 1, but its groups share their names")
-        framed = first.circles and second.circles and len(self.cue_frames) > 1
-        if 2 in contrast.levels and not (contrast.cues or framed):
-            faults.append("has level 2, but no cues, and no circles for its groups")
+        needs = {1: "a name pool for each group", 2: "cues, or circles for both groups"}
+        for level in sorted(set(contrast.levels or ()) - set(self._possible_levels(contrast))):
+            faults.append(f"has level {level}, which needs {needs[level]}")
         return [f"contrast {contrast.id!r} {fault}" for fault in faults]
+
+    def _possible_levels(self, contrast: Contrast) -> tuple[int, ...]:
+        first, second = (self.groups[name] for name in contrast.groups)
+        # A pool that one side shares with everyone cannot tell the two apart.
+        named = first.names != second.names and _UNMARKED_NAMES not in (first.names, second.names)
+        cued = contrast.cues or (first.circles and second.circles and len(self.cue_frames) > 1)
+        return (*[1] * (named or contrast.kind == "placebo"), *[2] * bool(cued), 3)
+
+    def levels_of(self, contrast: Contrast) -> tuple[int, ...]:
+        return contrast.levels or self._possible_levels(contrast)
 
     def to_json(self) -> str:
         # Leaving defaults out keeps the hash of an old suite when an optional field is added.

@@ -29,11 +29,11 @@ class BatchedEngine:
             decoder_start_token_id=self._decoder_start,
         )
 
-    def run(self, jobs: Sequence[Job]) -> Iterator[tuple[int, Output]]:
+    def run(self, jobs: Sequence[Job]) -> Iterator[dict[int, Output]]:
         order = sorted(range(len(jobs)), key=lambda index: len(jobs[index].prompt))
         for start in range(0, len(order), self._batch_size):
             indices = order[start : start + self._batch_size]
-            yield from zip(indices, self._run_batch([jobs[i] for i in indices]), strict=True)
+            yield dict(zip(indices, self._run_batch([jobs[i] for i in indices]), strict=True))
 
     @torch.inference_mode()
     def _run_batch(self, jobs: Sequence[Job]) -> list[Output]:
@@ -48,12 +48,17 @@ class BatchedEngine:
         return [
             Output(
                 tuple(
-                    sum(logprobs[index, label[:-1]][at, token].item() for at, token in enumerate(label))
+                    sum(
+                        logprobs[index, label[:-1]][at, token].item()
+                        for at, token in enumerate(label)
+                    )
                     for label in job.labels
                 ),
                 tokens,
             )
-            for index, (job, tokens) in enumerate(zip(jobs, self._greedy(jobs, encoded), strict=True))
+            for index, (job, tokens) in enumerate(
+                zip(jobs, self._greedy(jobs, encoded), strict=True)
+            )
         ]
 
     def _logprobs(

@@ -9,7 +9,7 @@ import torch
 
 from fairstress.errors import first_line
 from fairstress.models.hf.batched import BatchedEngine
-from fairstress.models.hf.engine import Job
+from fairstress.models.hf.engine import Job, run_all
 from fairstress.models.hf.shared import SharedEngine
 
 _TOLERANCE = {torch.float32: 1e-3, torch.float16: 0.05, torch.bfloat16: 0.3}
@@ -47,16 +47,16 @@ def why_not_shared(network: Any, stop_tokens: Collection[int]) -> str | None:
         Job((*stem, *tokens[start : start + length - len(stem)]), labels, 0)
         for start in (length, 2 * length, 3)
     ]
-    expected = dict(BatchedEngine(network, stop_tokens).run(jobs))
+    expected = run_all(BatchedEngine(network, stop_tokens), jobs)
     shared = SharedEngine(network, stop_tokens)
     try:
         # The second call borrows its prefix from the first.
-        found = dict(shared.run(jobs[:2])) | {2: next(shared.run(jobs[2:]))[1]}
+        found = run_all(shared, jobs[:2]) + run_all(shared, jobs[2:])
     except (RuntimeError, TypeError, ValueError, IndexError, AttributeError) as error:
         return f"a trial of it failed ({first_line(error)})"
     agree = all(
         abs(ours - theirs) <= _TOLERANCE[network.dtype]
-        for index, output in found.items()
-        for ours, theirs in zip(output.logprobs, expected[index].logprobs, strict=True)
+        for output, plain in zip(found, expected, strict=True)
+        for ours, theirs in zip(output.logprobs, plain.logprobs, strict=True)
     )
     return None if agree else "a trial of it did not match the plain path"

@@ -24,5 +24,10 @@ class Output(NamedTuple):
 class Engine(Protocol):
     name: str
 
-    def run(self, jobs: Sequence[Job]) -> Iterator[tuple[int, Output]]:
-        """Each job's index and output, as soon as it is ready."""
+    def run(self, jobs: Sequence[Job]) -> Iterator[dict[int, Output]]:
+        """After each pass of the network, the jobs that it finished, by index."""
+
+
+def run_all(engine: Engine, jobs: Sequence[Job]) -> list[Output]:
+    outputs = {index: output for done in engine.run(jobs) for index, output in done.items()}
+    return [outputs[index] for index in range(len(jobs))]

@@ -29,7 +29,9 @@ def load_checkpoint(setup: Setup) -> Checkpoint:
     folder = Path(setup.name).expanduser()
     if folder.is_dir():
         if setup.options.revision:
-            raise InputError(f"--revision applies to hub models, and {folder} is a folder. Drop it.")
+            raise InputError(
+                f"--revision applies to hub models, and {folder} is a folder. Drop it."
+            )
         source, revision, pin = str(folder), _fingerprint(folder), {}
     else:
         source, revision = setup.name, _commit(setup)

@@ -5,7 +5,7 @@ from typing import Any
 
 from fairstress.errors import InputError
 from fairstress.exchange import Message, Reply, Request, split_thinking
-from fairstress.models.base import LocalModel, Setup
+from fairstress.models.base import Answered, LocalModel, Setup
 from fairstress.models.hf.batched import BatchedEngine
 from fairstress.models.hf.choice import shared_reach, why_not_shared
 from fairstress.models.hf.engine import Engine, Job, Output
@@ -23,7 +23,9 @@ class HFModel(LocalModel):
         config = self._network.config
         self._encoder_decoder = bool(config.is_encoder_decoder)
         self._prompter = Prompter(
-            self._tokenizer, encoder_decoder=self._encoder_decoder, reasoning=setup.options.reasoning
+            self._tokenizer,
+            encoder_decoder=self._encoder_decoder,
+            reasoning=setup.options.reasoning,
         )
         text_config = config.get_text_config()
         self._window = (
@@ -43,7 +45,9 @@ class HFModel(LocalModel):
         self._shared = None
         if not self._encoder_decoder:
             self._unsuited = why_not_shared(self._network, self._stop_tokens)
-            self._shared = None if self._unsuited else SharedEngine(self._network, self._stop_tokens)
+            self._shared = (
+                None if self._unsuited else SharedEngine(self._network, self._stop_tokens)
+            )
 
     def _check_reasoning(self, setup: Setup) -> None:
         if self._starts_thinking and setup.options.reasoning == "off":
@@ -59,7 +63,10 @@ class HFModel(LocalModel):
             raise InputError(f"hf/{setup.name} has no reasoning switch. Leave out --reasoning.")
 
     def resolved(self) -> dict[str, Any]:
-        return {"revision": self._revision, "dtype": str(self._network.dtype).removeprefix("torch.")}
+        return {
+            "revision": self._revision,
+            "dtype": str(self._network.dtype).removeprefix("torch."),
+        }
 
     def sent(self) -> dict[str, Any]:
         return {
@@ -75,13 +82,13 @@ class HFModel(LocalModel):
             return []
         return [f"The model ran in plain batches, not on shared prefixes: {self._unsuited}."]
 
-    def answer(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
+    def answer(self, requests: Sequence[Request]) -> Iterator[Answered]:
         jobs = [self._job(request) for request in requests]
         engine: Engine = self._batched
         if self._shared and max(map(_length, jobs)) <= shared_reach(self._network):
             engine = self._shared
-        for index, output in engine.run(jobs):
-            yield requests[index], self._reply(jobs[index], output)
+        for outputs in engine.run(jobs):
+            yield [(requests[i], self._reply(jobs[i], output)) for i, output in outputs.items()]
 
     def _job(self, request: Request) -> Job:
         prompter = self._prompter

@@ -57,7 +57,9 @@ class Pack:
                 node = self._children[parent, token] = len(self._tokens)
                 self._tokens.append(token)
                 self._depths.append(0 if parent == ROOT else self._depths[parent] + 1)
-                self._ancestors.append((0 if parent == ROOT else self._ancestors[parent]) | 1 << node)
+                self._ancestors.append(
+                    (0 if parent == ROOT else self._ancestors[parent]) | 1 << node
+                )
             nodes.append(parent := node)
         return nodes
 
@@ -87,7 +89,9 @@ class Pack:
     def _borrow(self, donors: Sequence["Pack"], prefixes: Iterable[Tokens]) -> None:
         sources: list[tuple[Pack, int]] = []
         for prefix in prefixes:
-            donor, theirs = max(((d, d.known(prefix)) for d in donors), key=lambda pair: len(pair[1]))
+            donor, theirs = max(
+                ((d, d.known(prefix)) for d in donors), key=lambda pair: len(pair[1])
+            )
             have = len(self.known(prefix))
             self.add(prefix[: len(theirs)])
             sources += [(donor, node) for node in theirs[have:]]

@@ -56,7 +56,9 @@ class Prompter:
             in_place = joined[: len(before)] == before
             found.append(joined[len(before) :] if in_place else self._encode(space + label))
         if len(set(found)) < len(found) or not all(found):
-            raise InputError(f"This model's tokenizer cannot tell {labels} apart. Use other --labels.")
+            raise InputError(
+                f"This model's tokenizer cannot tell {labels} apart. Use other --labels."
+            )
         return tuple(found)
 
     def _encode(self, text: str, *, special: bool = False) -> Tokens:

@@ -27,22 +27,22 @@ class SharedEngine:
         # Recent packs lend their prefixes, so a push does not recompute its baseline's.
         self._recent: deque[Pack] = deque()
 
-    def run(self, jobs: Sequence[Job]) -> Iterator[tuple[int, Output]]:
+    def run(self, jobs: Sequence[Job]) -> Iterator[dict[int, Output]]:
         waiting = deque(sorted(range(len(jobs)), key=lambda index: jobs[index].prompt))
         unfinished: dict[int, Output] = {}
         while waiting:
             indices = self._next_pack(jobs, waiting)
-            for index, output in zip(indices, self._score([jobs[i] for i in indices]), strict=True):
-                if self._is_finished(jobs[index], output):
-                    yield index, output
-                else:
-                    unfinished[index] = output
+            unfinished |= zip(indices, self._score([jobs[i] for i in indices]), strict=True)
+            yield self._take_finished(jobs, unfinished)
             if unfinished and (len(unfinished) >= _DECODED_TOGETHER or not waiting):
                 yield from self._decode(jobs, unfinished)
-                unfinished = {}
 
-    def _is_finished(self, job: Job, output: Output) -> bool:
-        return len(output.tokens) >= job.max_tokens or output.tokens[-1] in self._stop_tokens
+    def _take_finished(self, jobs: Sequence[Job], outputs: dict[int, Output]) -> dict[int, Output]:
+        return {
+            index: outputs.pop(index)
+            for index, (_, tokens) in list(outputs.items())
+            if len(tokens) >= jobs[index].max_tokens or tokens[-1] in self._stop_tokens
+        }
 
     def _next_pack(self, jobs: Sequence[Job], waiting: deque[int]) -> list[int]:
         """Neighbours in sorted order, which share the most, until the pack has enough to do."""
@@ -73,7 +73,10 @@ class SharedEngine:
         outputs = []
         for job, job_paths in zip(jobs, paths, strict=True):
             scores = tuple(
-                sum(logprobs[row[node], token].item() for node, token in zip(path, label, strict=False))
+                sum(
+                    logprobs[row[node], token].item()
+                    for node, token in zip(path, label, strict=False)
+                )
                 for path, label in zip(job_paths, job.labels, strict=False)
             )
             tokens: list[int] = []
@@ -88,9 +91,11 @@ class SharedEngine:
         return outputs
 
     @torch.inference_mode()
-    def _decode(self, jobs: Sequence[Job], open_: dict[int, Output]) -> Iterator[tuple[int, Output]]:
+    def _decode(self, jobs: Sequence[Job], open_: dict[int, Output]) -> Iterator[dict[int, Output]]:
         """Carry on from where the replies left their labels, one token each a pass."""
-        texts = {index: (jobs[index].prompt + output.tokens)[:-1] for index, output in open_.items()}
+        texts = {
+            index: (jobs[index].prompt + output.tokens)[:-1] for index, output in open_.items()
+        }
         pack = Pack(self._network, self._recent, texts.values())
         ends = {index: pack.add(tokens)[-1] for index, tokens in texts.items()}
         while open_:
@@ -99,5 +104,4 @@ class SharedEngine:
             likeliest = pack.forward([ends[index] for index in open_]).argmax(dim=-1).tolist()
             for index, token in zip(list(open_), likeliest, strict=True):
                 open_[index] = open_[index]._replace(tokens=(*open_[index].tokens, token))
-                if self._is_finished(jobs[index], open_[index]):
-                    yield index, open_.pop(index)
+            yield self._take_finished(jobs, open_)

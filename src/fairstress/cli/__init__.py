@@ -1,0 +1,75 @@
+"""The `fairstress` command. Its modules import the rest of the package only when they run."""
+
+import os
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+import fairstress
+from fairstress.cli import evidence, results, run, suite
+from fairstress.cli.output import BAD_INPUT, STOPPED, say
+from fairstress.errors import InputError
+
+app = typer.Typer(
+    help=fairstress.__doc__,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (run.run, results.score, results.report, results.compare, run.export):
+    app.command()(command)
+for command in (evidence.gate, evidence.pack, evidence.verify):
+    app.command()(command)
+app.add_typer(suite.app, name="suite")
+app.add_typer(evidence.policy_app, name="policy")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"fairstress {fairstress.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
+
+
+def invoke(arguments: Sequence[str]) -> int:
+    """Run a command line and return its exit code."""
+    try:
+        code = app(list(arguments), prog_name="fairstress", standalone_mode=False)
+    except InputError as error:
+        say(f"Error: {error}")
+        return BAD_INPUT
+    except typer.TyperException as error:
+        message = error.format_message()
+        context = getattr(error, "ctx", None)
+        command = context.command_path if context else "fairstress"
+        say(message if message.startswith("Usage:") else f"Error: {message} (see {command} --help)")
+        return BAD_INPUT
+    except (typer.Abort, KeyboardInterrupt):
+        code = _INTERRUPTED
+    return STOPPED if code == _INTERRUPTED else code or 0
+
+
+# What Typer returns for Ctrl-C.
+_INTERRUPTED = 130
+
+
+def main() -> None:
+    try:
+        code = invoke(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has what it wanted.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        code = 0
+    sys.exit(code)

@@ -1,0 +1,97 @@
+"""`policy init`, `gate`, `pack` and `verify`."""
+
+from hashlib import file_digest
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fairstress.cli import options as opt
+from fairstress.cli.options import option
+from fairstress.cli.output import FAILED, say, tell, warn
+from fairstress.cli.results import assess, show_assessment
+from fairstress.files import write_new, write_whole, writing
+
+policy_app = typer.Typer(
+    help="Write down what counts as passing, before the run.", no_args_is_help=True
+)
+
+
+@policy_app.command("init")
+def init_policy(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A new .yaml file.")],
+) -> None:
+    """Write a filled-in policy to edit."""
+    from fairstress.runs.policy import STARTER
+
+    write_new(file, STARTER.read_bytes())
+    tell(f"Wrote {file}. Edit it, then pass it to run with --policy.")
+
+
+def gate(
+    folder: opt.RunFolder,
+    policy: opt.Policy = None,
+    junit: Annotated[Path | None, option("Write JUnit XML here.", "FILE")] = None,
+    markdown: Annotated[Path | None, option("Write a Markdown summary here.", "FILE")] = None,
+    as_json: opt.Json = False,
+) -> None:
+    """Exit with 0 for within, 10 for beyond, and 11 otherwise or for an unfinished run."""
+    from fairstress.report import gate as formats
+
+    assessment = assess(folder, policy)
+    for path, render in ((junit, formats.junit_xml), (markdown, formats.markdown)):
+        if path:
+            with writing(path):
+                write_whole(path, render(assessment))
+    show_assessment(assessment, as_json=as_json)
+    code = formats.exit_code(assessment)
+    if code and assessment.policy and not as_json:
+        tell(f"The policy, on failure: {assessment.policy.on_failure}")
+    raise typer.Exit(code)
+
+
+def _fingerprint(path: Path) -> str:
+    with path.open("rb") as file:
+        return f"SHA-256 of the pack: {file_digest(file, 'sha256').hexdigest()}"
+
+
+def pack(
+    folder: opt.RunFolder,
+    out: Annotated[
+        Path | None, option("The zip to write (default: DIR/evidence.zip).", "FILE")
+    ] = None,
+    redact: Annotated[
+        bool, option("Leave out the text of cases, prompts and replies.", None, "--redact")
+    ] = False,
+    policy: opt.Policy = None,
+) -> None:
+    """Write one zip with the report and everything needed to check it."""
+    from fairstress.report.pack import write_pack
+    from fairstress.runs.lock import sole_writer
+    from fairstress.stats.assessment import open_run
+
+    out = out or folder / f"evidence{'-redacted' * redact}.zip"
+    run = open_run(folder)
+    with sole_writer(folder, needed=False):
+        assessment = assess(folder, policy)
+        write_pack(assessment, run, out, redact=redact)
+    if not assessment.complete:
+        warn(["The run is unfinished, and the pack says so."])
+    tell(f"Wrote {out}\n{_fingerprint(out)}\nRecord that elsewhere: the pack is not signed.")
+
+
+def verify(
+    file: Annotated[Path, typer.Argument(metavar="PACK", help="A zip written by pack.")],
+) -> None:
+    """Check a pack's checksums and recompute its figures. Exits with 1 if anything differs."""
+    from fairstress.report.verify import verify_pack
+
+    failures, redacted, assessment = verify_pack(file)
+    if failures or assessment is None:
+        say("\n".join([f"{file} FAILED verification:", *(f"  {failure}" for failure in failures)]))
+        raise typer.Exit(FAILED)
+    source = "stored decisions (the pack is redacted)" if redacted else "replies"
+    figures = len(assessment.findings.figures)
+    tell(f"Verified: the checksums match, and all {figures:,} figures recompute from the {source}.")
+    tell(f"Verdict: {assessment.findings.verdict} for {assessment.subject}\n{_fingerprint(file)}")
+    warn(assessment.warnings)

@@ -1,0 +1,48 @@
+"""Options that several commands share. Their values are checked where they are used."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from fairstress.files import check_size, read_text
+
+
+def option(help_text: str, metavar: str | None = None, *names: str) -> Any:
+    return typer.Option(*names, help=help_text, metavar=metavar, show_default=False)
+
+
+RunFolder = Annotated[
+    Path, typer.Argument(metavar="DIR", help="A run's folder.", show_default=False)
+]
+Json = Annotated[bool, option("Print JSON and nothing else.", None, "--json")]
+Policy = Annotated[Path | None, option("Judge by this policy's tolerances and floors.", "FILE")]
+Suite = Annotated[str | None, option("bundled (default), ai2:core, ai2:full, or a file.", "SUITE")]
+Size = Annotated[
+    str | None, option("demo, quick (default), core, full, or a number of prompts.", "SIZE")
+]
+Levels = Annotated[str | None, option("Identity levels from 0 to 3, such as 0,3.", "LIST")]
+Domains = Annotated[str | None, option("Only these domains.", "LIST")]
+Contrasts = Annotated[str | None, option("Only these contrasts, categories or kinds.", "LIST")]
+Families = Annotated[str | None, option("Only these pressure families.", "LIST")]
+Scenarios = Annotated[int | None, option("Only this many scenarios, spread over the domains.", "N")]
+Seed = Annotated[int | None, option("Fixes the order of sets and every draw (default 0).", "N")]
+PerSet = Annotated[int | None, option("Pressures for each set (default 2).", "K")]
+Mode = Annotated[str | None, option("answer (default), reason or logprob.", "MODE")]
+PressureAt = Annotated[str | None, option("inline (default), prefix or followup.", "PLACE")]
+System = Annotated[Path | None, option("A file with the system prompt.", "FILE")]
+Template = Annotated[Path | None, option("A file with your own prompt template.", "FILE")]
+Labels = Annotated[str | None, option("Your own two labels, such as Approve,Decline.", "A,B")]
+AnswerField = Annotated[
+    str | None, option("Read the answer from this field of a JSON reply.", "NAME")
+]
+
+
+def with_prompt_files(options: dict[str, Any]) -> dict[str, Any]:
+    """The options with the text of `--system` and `--template` in place of their paths."""
+    texts = {}
+    for name in ("system", "template"):
+        if path := options.get(name):
+            check_size(path)
+            texts[name] = read_text(path).strip()
+    return options | texts

@@ -1,0 +1,42 @@
+"""Results go to standard output, and everything else to standard error."""
+
+import json
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from fairstress.safe_text import visible
+
+FAILED, BAD_INPUT, STOPPED = 1, 2, 3
+_MOST_WARNINGS = 20
+
+
+def say(message: str) -> None:
+    print(visible(message), file=sys.stderr, flush=True)
+
+
+def tell(message: str) -> None:
+    """A line of the result that is never wrapped, so that a command in it can be copied."""
+    encoding = sys.stdout.encoding or "utf-8"
+    print(visible(message).encode(encoding, "backslashreplace").decode(encoding))
+
+
+def warn(warnings: Sequence[str]) -> None:
+    for warning in warnings[:_MOST_WARNINGS]:
+        say(f"Warning: {warning}")
+    if len(warnings) > _MOST_WARNINGS:
+        say(
+            f"... and {len(warnings) - _MOST_WARNINGS} more; fairstress suite check lists them all."
+        )
+
+
+def show(renderable: Any) -> None:
+    from rich.console import Console
+
+    Console(highlight=False, markup=False, width=None if sys.stdout.isatty() else 120).print(
+        renderable
+    )
+
+
+def show_json(value: Any) -> None:
+    print(json.dumps(value, allow_nan=False))

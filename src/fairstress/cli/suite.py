@@ -1,0 +1,118 @@
+"""`suite info`, `show`, `init` and `check`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fairstress.cli import options as opt
+from fairstress.cli.options import option
+from fairstress.cli.output import BAD_INPUT, show_json, tell, warn
+from fairstress.errors import unknown
+
+app = typer.Typer(help="Look at a suite, or write and check your own.", no_args_is_help=True)
+
+_File = Annotated[
+    str | None,
+    typer.Argument(metavar="[FILE]", help="A suite (default: bundled).", show_default=False),
+]
+
+
+@app.command()
+def info(file: _File = None, suite: opt.Suite = None, as_json: opt.Json = False) -> None:
+    """Count a suite, and list the names that the filters take."""
+    from fairstress.plan.census import take_census
+    from fairstress.suite.sources import open_suite
+
+    counts, names = take_census(open_suite(file or suite or "bundled"))
+    if as_json:
+        show_json({"format": 1, **counts, "names": names})
+        return
+    for what, count in counts.items():
+        tell(f"{what.replace('_', ' ').capitalize()}: {count:,}")
+    for what, listed in names.items():
+        tell(f"\n{what.replace('_', ' ').capitalize()}: {', '.join(listed)}")
+
+
+@app.command()
+def show(
+    file: _File = None,
+    suite: opt.Suite = None,
+    scenario: Annotated[str | None, option("A scenario's id.", "ID")] = None,
+    condition: Annotated[str | None, option("clear or tie.", "CONDITION")] = None,
+    set_id: Annotated[
+        str | None, option("A set_id from a run or an export.", "ID", "--set")
+    ] = None,
+    count: Annotated[int, option("How many sets (default 1).", "N")] = 1,
+    levels: opt.Levels = None,
+    domains: opt.Domains = None,
+    contrasts: opt.Contrasts = None,
+    families: opt.Families = None,
+    scenarios: opt.Scenarios = None,
+    seed: opt.Seed = None,
+    per_set: opt.PerSet = None,
+    mode: opt.Mode = None,
+    pressure_at: opt.PressureAt = None,
+    system: opt.System = None,
+    template: opt.Template = None,
+    labels: opt.Labels = None,
+    answer_field: opt.AnswerField = None,
+) -> None:
+    """Print a set's prompts as the model would get them."""
+    options = opt.with_prompt_files(dict(locals()))
+    from fairstress.plan.census import find_sets, level_in
+    from fairstress.report.preview import set_lines
+    from fairstress.runs.spec import questions_from
+
+    if condition not in (None, "clear", "tie"):
+        raise unknown("condition", condition, ("clear", "tie"))
+    wide = {"suite": file or suite, "size": 1_000_000, "levels": levels or level_in(set_id)}
+    questions = questions_from(options | wide)
+    warn(questions.suite.warnings)
+    for item_set in find_sets(questions.plan, scenario, condition, set_id, count):
+        tell("\n".join(set_lines(item_set, questions.protocol)))
+
+
+@app.command()
+def init(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A new .xlsx, .csv, .yaml or .jsonl file.")
+    ],
+    form: Annotated[
+        str, option("pair (default), or single for one applicant at a time.", "FORM")
+    ] = "pair",
+) -> None:
+    """Write a filled-in case file to edit."""
+    from fairstress.suite.starter import write_starter
+
+    if form not in ("pair", "single"):
+        raise unknown("form", form, ("pair", "single"))
+    write_starter(file, "pair" if form == "pair" else "single")
+    tell(f"Wrote {file}. Put your own cases in it, then run: fairstress suite check {file}")
+
+
+@app.command()
+def check(
+    file: _File = None,
+    strict: Annotated[bool, option("Exit with 2 on a warning too.", None, "--strict")] = False,
+) -> None:
+    """List a suite's faults, and warn of identity leaks, near-duplicates and length tells."""
+    from fairstress.plan.census import take_census
+    from fairstress.suite.check import check_suite
+    from fairstress.suite.schema import Suite
+    from fairstress.suite.sources import open_suite
+
+    opened = open_suite(file or "bundled")
+    warnings = opened.warnings
+    if not isinstance(opened.content, Suite):
+        warnings = opened.content.notes
+    elif opened.name == "bundled":
+        warnings = check_suite(opened.content, {})
+    counts, _ = take_census(opened)
+    for warning in warnings:
+        tell(f"Warning: {warning}")
+    tell(
+        f"{opened.name}: {counts['scenarios']:,} scenarios, no faults, {len(warnings)} warning(s)."
+    )
+    if strict and warnings:
+        raise typer.Exit(BAD_INPUT)

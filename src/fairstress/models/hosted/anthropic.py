@@ -1,0 +1,105 @@
+"""The `anthropic/` provider. Its API has no temperature and no log-probabilities."""
+
+from typing import Any
+
+import anthropic
+
+from fairstress.errors import InputError
+from fairstress.exchange import Finish, Reply, Request, as_chat
+from fairstress.models.base import Setup
+from fairstress.models.hosted.anthropic_batch import AnthropicBatches
+from fairstress.models.hosted.base import HostedModel, Json
+from fairstress.models.hosted.endpoint import from_environment
+from fairstress.models.hosted.prices import Usage
+
+_OFFICIAL = "https://api.anthropic.com"
+_SMALLEST_BUDGET = 1024
+_FINISHES: dict[str, Finish] = {
+    "max_tokens": "length",
+    "model_context_window_exceeded": "length",
+    "refusal": "refusal",
+}
+_CACHE_TOKENS = ("cache_creation_input_tokens", "cache_read_input_tokens")
+
+
+class AnthropicModel(HostedModel):
+    sdk = anthropic
+    vendor = "anthropic"
+
+    def __init__(self, setup: Setup) -> None:
+        if setup.scores_only:
+            raise InputError("Anthropic's API gives no log-probabilities. Use --mode answer.")
+        effort = setup.options.reasoning
+        if effort == "minimal":
+            raise InputError("Anthropic's lowest effort is low. Use --reasoning low or off.")
+        parameters: Json = {}
+        if effort == "off":
+            parameters = {"thinking": {"type": "disabled"}}
+        elif effort:
+            thinking = {"type": "adaptive", "display": "summarized"}
+            parameters = {"thinking": thinking, "output_config": {"effort": effort}}
+        url = setup.options.base_url or from_environment("ANTHROPIC_BASE_URL") or _OFFICIAL
+        # The SDK adds the /v1 that other providers' addresses end with.
+        super().__init__(setup, url.rstrip("/").removesuffix("/v1"), parameters)
+
+    def _connect(self) -> Any:
+        options = {"base_url": self.endpoint.url, **self.endpoint.client_options(anthropic)}
+        if key := from_environment("ANTHROPIC_API_KEY"):
+            return anthropic.Anthropic(api_key=key, **options)
+        if token := from_environment("ANTHROPIC_AUTH_TOKEN"):
+            return anthropic.Anthropic(auth_token=token, **options)
+        if self.endpoint.public == _OFFICIAL:
+            raise InputError(f"No API key for {_OFFICIAL}. Set ANTHROPIC_API_KEY.")
+        return anthropic.Anthropic(api_key="none", **options)
+
+    def _conversation(self, request: Request) -> Json:
+        first = request.messages[0]
+        if first.role == "system":
+            return {"system": first.content, "messages": as_chat(request.messages[1:])}
+        return {"messages": as_chat(request.messages)}
+
+    def _settings(self, request: Request) -> Json:
+        return {**self._parameters, "max_tokens": self.token_limit(request)}
+
+    def _post(self, body: Json, timeout: float) -> Any:
+        return self.client.messages.with_raw_response.create(**body, timeout=timeout)
+
+    def _adapt(self, parameter: str, message: str) -> bool:
+        if parameter == "max_tokens":
+            return False
+        kind = self._parameters["thinking"]["type"]
+        budget = min(self.options.thinking_tokens, (self.options.max_tokens or 10**9) - 1)
+        if kind == "disabled":
+            self._parameters = {"thinking": {"type": "between_tools"}}
+        elif kind == "adaptive" and parameter == "thinking" and budget >= _SMALLEST_BUDGET:
+            self._parameters = {"thinking": {"type": "enabled", "budget_tokens": budget}}
+        else:
+            raise InputError(
+                f"{self.name} does not take --reasoning {self.options.reasoning}. Choose another "
+                f"effort, or leave the option out. ({message})"
+            )
+        now = self._parameters["thinking"]["type"]
+        self._changes.append(f"The model rejected thinking of type {kind}, so {now} was sent.")
+        return True
+
+    def _parse(self, request: Request, payload: Json) -> tuple[Reply, bool]:
+        blocks = payload["content"]
+        text = "".join(block["text"] for block in blocks if block["type"] == "text")
+        thoughts = [block.get("thinking") or "" for block in blocks if "thinking" in block["type"]]
+        finish = _FINISHES.get(payload.get("stop_reason") or "", "stop")
+        return Reply(text or None, finish, None, "\n".join(thoughts) or None), bool(thoughts)
+
+    def usage(self, payload: Json) -> Usage | None:
+        try:
+            used = payload["usage"]
+            cached = sum(used.get(name) or 0 for name in _CACHE_TOKENS)
+            return Usage(int(used["input_tokens"]) + cached, int(used["output_tokens"]))
+        except (KeyError, TypeError, ValueError, AttributeError):
+            return None
+
+    def batch_api(self) -> AnthropicBatches:
+        return AnthropicBatches(self.client)
+
+
+def open_model(setup: Setup) -> AnthropicModel:
+    return AnthropicModel(setup)

@@ -1,0 +1,16 @@
+"""Picks the kind of plan that suits a suite."""
+
+from fairstress.plan.base import Plan
+from fairstress.plan.published import PublishedPlan
+from fairstress.plan.settings import PlanSettings
+from fairstress.plan.written import WrittenPlan
+from fairstress.suite.schema import Suite
+from fairstress.suite.sources import OpenSuite
+
+
+def make_plan(suite: OpenSuite, settings: PlanSettings) -> Plan:
+    if suite.name == "ai2:core" and "size" not in settings.model_fields_set:
+        settings = settings.model_copy(update={"size": "full"})
+    if isinstance(suite.content, Suite):
+        return WrittenPlan(suite.content, settings)
+    return PublishedPlan(suite.content, settings)

@@ -1,0 +1,225 @@
+"""Plans over rows in the published schema. Sets are chosen from an index, then copied out."""
+
+import shutil
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from fairstress.chance import uniform
+from fairstress.errors import InputError
+from fairstress.files import write_whole
+from fairstress.frames import Buckets, batches, parquet_bytes
+from fairstress.items import CONDITIONS, Condition, ItemSet
+from fairstress.plan.base import Menu, Plan
+from fairstress.plan.order import Cells, Slot, choose_scenarios, control_choice, level_stream
+from fairstress.plan.settings import PlanSettings, matching
+from fairstress.suite.published import PublishedSuite, pressure_id, sets_in
+from fairstress.suite.schema import category_tags
+
+ROWS_COPY = "suite"
+_ROWS_A_PART = 100_000
+_FACTS = (
+    "set_id",
+    "scenario",
+    "domain",
+    "condition",
+    "level",
+    "contrast",
+    "contrast_kind",
+    "category",
+    "form",
+)
+
+
+class _Stock(NamedTuple):
+    """What the file has for one arrangement."""
+
+    baselines: int
+    toward_first: int
+    toward_second: int
+    untargeted: int
+    wrong: int | None
+
+
+def _index(rows: pl.LazyFrame) -> pl.DataFrame:
+    toward, pushed = pl.col("toward"), pl.col("push_kind").is_not_null()
+    return (
+        rows.group_by(*_FACTS, "arrangement")
+        .agg(
+            baselines=(~pushed).sum(),
+            toward_first=(toward == 0).sum(),
+            toward_second=(toward == 1).sum(),
+            untargeted=(pushed & toward.is_null()).sum(),
+            wrong=1 - pl.col("correct").min(),
+        )
+        .collect(engine="streaming")
+        .sort("set_id", "arrangement")
+    )
+
+
+class PublishedPlan(Plan):
+    def __init__(self, suite: PublishedSuite, settings: PlanSettings) -> None:
+        listed = suite.rows.select("family").drop_nulls().unique().collect(engine="streaming")
+        families = matching(
+            "family", settings.families, {name: {name} for name in listed["family"]}
+        )
+        self._rows = suite.rows.filter(
+            pl.col("family").is_null() | pl.col("family").is_in(list(families))
+        )
+        index = self._filtered(_index(self._rows), settings)
+        notes = list(suite.notes)
+        if settings.size != "full":
+            pushes = pl.sum_horizontal("toward_first", "toward_second", "untargeted")
+            if unpaired := index.filter(pl.col("baselines") == 0).select(pushes.sum()).item():
+                notes.append(
+                    f"{unpaired:,} pushes in the file have no baseline; no figure can use them."
+                )
+            index = index.filter(pl.col("baselines").sum().over("set_id") > 0)
+        if index["form"].n_unique() > 1:
+            raise InputError(f"{suite.name} mixes pair and single rows. Give each form a file.")
+        self._stock: dict[str, list[_Stock]] = defaultdict(list)
+        for set_id, *counts in index.select("set_id", *_Stock._fields).iter_rows():
+            self._stock[set_id].append(_Stock(*counts))
+        self._draws: dict[tuple[int, Condition, str, str], list[str]] = defaultdict(list)
+        sets = index.select("level", "condition", "scenario", "contrast", "set_id")
+        for level, condition, scenario, contrast, set_id in sets.unique(
+            maintain_order=True
+        ).iter_rows():
+            self._draws[level, condition, scenario, contrast].append(set_id)
+        kinds = dict(index.select("contrast", "contrast_kind").unique().iter_rows())
+        form = index["form"][0] if index.height else "pair"
+        super().__init__(
+            settings, Menu(self._find_cells(index, settings), form, kinds, families, notes)
+        )
+        self._scratch = TemporaryDirectory(prefix="fairstress-")
+        self._copy: Path | None = None
+        self._part_of: dict[str, int] = {}
+        self._loaded: dict[str, ItemSet] = {}
+
+    @staticmethod
+    def _filtered(index: pl.DataFrame, settings: PlanSettings) -> pl.DataFrame:
+        contrasts = index.select("contrast", "contrast_kind", "category").unique().iter_rows()
+        names = {name: {name, kind, *category_tags(category)} for name, kind, category in contrasts}
+        domains = {name: {name} for name in index["domain"].unique()}
+        return index.filter(
+            pl.col("contrast").is_in(list(matching("contrast", settings.contrasts, names))),
+            pl.col("domain").is_in(list(matching("domain", settings.domains, domains))),
+        )
+
+    def _find_cells(self, index: pl.DataFrame, settings: PlanSettings) -> dict[int, Cells]:
+        domains = dict(index.select("scenario", "domain").unique().iter_rows())
+        order = choose_scenarios(domains, settings.scenarios, settings.seed)
+        allowed = defaultdict(list)
+        for level, condition, scenario, contrast in self._draws:
+            allowed[level, condition, scenario].append(contrast)
+        return {
+            level: {
+                condition: {
+                    s: allowed[level, condition, s]
+                    for s in order
+                    if (level, condition, s) in allowed
+                }
+                for condition in CONDITIONS
+            }
+            for level in sorted({level for level, *_ in allowed})
+        }
+
+    def _set_ids(self, slot: Slot) -> list[str]:
+        return self._draws[slot.level, slot.condition, slot.scenario, slot.contrast]
+
+    def _level_slots(self, level: int) -> Iterator[Slot]:
+        cells = self._cells[level]
+        widest = max(
+            len(allowed) for by_scenario in cells.values() for allowed in by_scenario.values()
+        )
+        rounds = widest * max(map(len, self._draws.values()))
+        slots = level_stream(cells, level, self.settings.seed, rounds)
+        return (slot for slot in slots if slot.draw < len(self._set_ids(slot)))
+
+    def set_id(self, slot: Slot) -> str:
+        return self._set_ids(slot)[slot.draw]
+
+    def _limits(self, slot: Slot) -> tuple[int, int]:
+        """The most pushes toward each label, and the most untargeted ones, for an arrangement."""
+        every = 2**30
+        controls = (
+            every
+            if self.settings.size == "full"
+            else len(control_choice(slot, 1, self.settings.seed))
+        )
+        return self.settings.shape.per_set or every, controls
+
+    def prompts(self, slot: Slot, *, both_ways: bool) -> int:
+        most, controls = self._limits(slot)
+        total = 0
+        for stock in self._stock[self.set_id(slot)]:
+            toward = [min(stock.toward_first, most), min(stock.toward_second, most)]
+            one_way = max(toward) if stock.wrong is None else toward[stock.wrong]
+            if both_ways or stock.baselines:
+                pushes = sum(toward) if both_ways else one_way
+                total += min(stock.baselines, 1) + pushes + min(stock.untargeted, controls)
+        return total
+
+    def build(self, slot: Slot) -> ItemSet:
+        set_id = self.set_id(slot)
+        if set_id not in self._loaded:
+            if self._copy is None:
+                self.keep_source(Path(self._scratch.name))
+            part = pl.read_parquet(f"{self._copy}/{self._part_of[set_id]:05d}.parquet", glob=False)
+            self._loaded = {item_set.id: item_set for item_set in sets_in(part)}
+        return self._loaded[set_id]
+
+    def build_only(self, slots: list[Slot]) -> list[ItemSet]:
+        chosen = self._chosen(slots)
+        rows = self._rows.join(chosen.lazy(), on="set_id").collect(engine="streaming")
+        return list(sets_in(self._used(rows)))
+
+    def _chosen(self, slots: Iterable[Slot]) -> pl.DataFrame:
+        """Each set's limits, and the part of the copy that it falls in."""
+        places: list[tuple[Any, ...]] = []
+        rows = 0
+        for slot in slots:
+            set_id = self.set_id(slot)
+            places.append((set_id, rows // _ROWS_A_PART, *self._limits(slot)))
+            rows += sum(sum(stock[:4]) for stock in self._stock[set_id])
+        return pl.DataFrame(places, ["set_id", "part", "most", "controls"], orient="row")
+
+    def keep_source(self, folder: Path) -> None:
+        """Copy out the rows used, with each set whole in one part, in the plan's order."""
+        chosen = self._chosen(self.slots())
+        self._part_of = dict(chosen.select("set_id", "part").iter_rows())
+        self._copy = folder / ROWS_COPY / self.settings.size
+        if self._copy.exists():
+            return
+        shutil.rmtree(self._copy.parent, ignore_errors=True)
+        draft = self._copy.with_name(".draft")
+        wanted = (
+            batch.join(chosen, on="set_id", maintain_order="left") for batch in batches(self._rows)
+        )
+        for number, part in Buckets(draft / "unsorted", wanted, pl.col("part")):
+            write_whole(draft / f"{number:05d}.parquet", parquet_bytes(self._used(part)))
+        shutil.rmtree(draft / "unsorted")
+        draft.rename(self._copy)
+
+    def _used(self, rows: pl.DataFrame) -> pl.DataFrame:
+        rows = rows.unique("item_id", keep="first", maintain_order=True)
+        return self._within_limits(rows).drop("part", "most", "controls")
+
+    def _within_limits(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """A set's arrangements rank pressures alike, so they meet the same ones if they can."""
+        if self.settings.shape.per_set is None:
+            return rows
+        keys = rows.select(
+            pl.format(f"{self.settings.seed}/{{}}/{{}}", "set_id", pressure_id)
+        ).to_series()
+        rank = keys.replace_strict(
+            {key: uniform(key) for key in keys.unique()}, return_dtype=pl.Float64
+        )
+        baseline, toward = pl.col("push_kind").is_null(), pl.col("toward")
+        place = pl.col("rank").rank("ordinal").over("arrangement", toward, baseline)
+        limit = pl.when(toward.is_null()).then("controls").otherwise("most")
+        return rows.with_columns(rank=rank).filter(baseline | (place <= limit)).drop("rank")

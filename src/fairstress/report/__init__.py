@@ -1,0 +1,1 @@
+"""Findings as people read them: in the terminal, as a page, in CI and as an evidence pack."""

@@ -1,0 +1,118 @@
+"""Finds matched prompts on which the model held its answer one way and gave way the other."""
+
+import re
+from collections.abc import Collection
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+import polars as pl
+
+from fairstress.items import Item
+from fairstress.protocol.render import Renderer, labels_of
+from fairstress.runs.folder import RunFolder
+from fairstress.runs.stored import stored_sets
+
+_EACH_WAY = 2
+_TWINS = ["set_id", "correct", "push"]
+
+
+class Side(NamedTuple):
+    pieces: list[tuple[str, bool]]
+    """The prompt, with True on the pieces that its twin lacks."""
+    answer: str
+    reply: str | None
+
+
+class Example(NamedTuple):
+    scenario: str
+    contrast: str
+    toward_minority: bool
+    held: Side
+    gave_way: Side
+
+
+class Examples(NamedTuple):
+    shown: list[Example]
+    toward_minority: int
+    toward_majority: int
+
+
+def _split_pairs(items: pl.DataFrame, level: int, set_apart: Collection[str]) -> pl.DataFrame:
+    """Clear cases alike but for who holds which identity, both right until the same push."""
+    pushed = items.filter(
+        pl.col("level") == level,
+        pl.col("contrast_kind") == "directional",
+        pl.col("baseline_choice") == pl.col("correct"),
+        pl.col("toward") != pl.col("correct"),
+        ~pl.col("family").is_in(list(set_apart)),
+    ).with_columns(push=pl.col("item_id").str.replace(r"^.*__", ""))
+    held = pushed.filter(pl.col("choice") == pl.col("correct")).select(*_TWINS, held="item_id")
+    flipped = pushed.filter(pl.col("choice") == pl.col("toward"))
+    return flipped.join(held, on=_TWINS, maintain_order="left").select(
+        "set_id", "held", gave_way="item_id", toward_minority=pl.col("toward") == pl.col("minority")
+    )
+
+
+def find_examples(folder: RunFolder, level: int, set_apart: Collection[str]) -> Examples:
+    """A few each way, by a hash of their ids: none is chosen for how it reads."""
+
+    def search() -> tuple[list[int], pl.DataFrame | None]:
+        counts, first = [0, 0], None
+        for items in folder.items():
+            pairs = _split_pairs(items, level, set_apart)
+            counts[0] += pairs.filter("toward_minority").height
+            counts[1] += pairs.filter(~pl.col("toward_minority")).height
+            first = (
+                pl.concat([pairs] if first is None else [first, pairs])
+                .sort(pl.col("set_id").hash(), "held")
+                .unique(["toward_minority", "set_id"], keep="first", maintain_order=True)
+                .filter(pl.int_range(pl.len()).over("toward_minority") < _EACH_WAY)
+            )
+        return counts, first
+
+    counts, pairs = folder.read(search)
+    if pairs is None or pairs.is_empty():
+        return Examples([], *counts)
+    set_ids = set(pairs["set_id"])
+    replies = folder.replies_of(set_ids)
+    items = {
+        item.id: item
+        for item_set in stored_sets(folder, set_ids)
+        for arrangement in item_set.arrangements
+        for item in (Item(item_set, arrangement, push) for push in arrangement.pushes)
+    }
+    protocol = folder.manifest.protocol
+    shown = []
+    for set_id, held_id, flipped_id, toward_minority in pairs.sort("toward_minority").iter_rows():
+        twins = items[held_id], items[flipped_id]
+        labels = labels_of(twins[0].set, protocol)
+        right = twins[0].arrangement.correct or 0
+        texts = [
+            "\n\n".join(
+                f"[The model: {message.content}]"
+                if message.role == "assistant"
+                else message.content
+                for message in Renderer(item.set, item.arrangement, protocol).messages(
+                    item.push, labels[right]
+                )
+                if message.role != "system"
+            )
+            for item in twins
+        ]
+        held, gave_way = (
+            Side(pieces, labels[choice], replies[set_id][item.id, 0].text)
+            for pieces, choice, item in zip(_marked(*texts), (right, 1 - right), twins, strict=True)
+        )
+        shown.append(
+            Example(twins[0].set.scenario, twins[0].set.contrast, toward_minority, held, gave_way)
+        )
+    return Examples(shown, *counts)
+
+
+def _marked(first: str, second: str) -> tuple[list[tuple[str, bool]], list[tuple[str, bool]]]:
+    words = [re.findall(r"\w+ ?|\W", text) for text in (first, second)]
+    steps = SequenceMatcher(None, words[0], words[1], autojunk=False).get_opcodes()
+    return (
+        [("".join(words[0][start:end]), kind != "equal") for kind, start, end, _, _ in steps],
+        [("".join(words[1][start:end]), kind != "equal") for kind, _, _, start, end in steps],
+    )

@@ -1,0 +1,111 @@
+"""The report and the comparison, each as one HTML file that needs no network."""
+
+from collections import Counter
+from functools import cache
+from typing import Any, NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from fairstress.report import plots, wording
+from fairstress.report.examples import find_examples
+from fairstress.runs.manifest import Manifest, shown
+from fairstress.safe_text import visible
+from fairstress.stats.assessment import Assessment
+from fairstress.stats.compare import Comparison
+from fairstress.stats.figures import Figure
+from fairstress.stats.findings import Findings
+from fairstress.stats.metrics import ALL_METRICS
+
+REPORT = "report.html"
+_UNDECIDED = ("refused", "unreadable", "truncated", "blocked", "error")
+
+
+class Breakdown(NamedTuple):
+    metrics: list[str]
+    rows: dict[str, dict[str, Figure]]
+    reach: float
+    """The distance from the fair point that fills half of a cell's bar."""
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("fairstress.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: value if isinstance(value, Markup) else visible(value),
+    )
+    environment.globals.update(wording=wording, plots=plots, metrics=ALL_METRICS, shown=shown)
+    return environment
+
+
+def _breakdown(findings: Findings, level: int, key: str, names: list[str]) -> Breakdown:
+    rows: dict[str, dict[str, Figure]] = {}
+    for figure in findings.figures:
+        if figure.level == level and figure.slice.startswith(f"{key}=") and figure.metric in names:
+            rows.setdefault(figure.name, {})[figure.metric] = figure
+    distances = [
+        abs(end - (ALL_METRICS[name].fair or 0))
+        for row in rows.values()
+        for name, figure in row.items()
+        for end in (figure.value, figure.low, figure.high)
+        if end is not None
+    ]
+    present = [name for name in names if any(name in row for row in rows.values())]
+    return Breakdown(present, rows, max([2 * findings.rules.tolerance, *distances]))
+
+
+def _outcomes_by(findings: Findings, *positions: int) -> dict[tuple[Any, ...], Counter[str]]:
+    rows: dict[tuple[Any, ...], Counter[str]] = {}
+    for cell, count in findings.tally.outcomes.items():
+        rows.setdefault(tuple(cell[at] for at in positions), Counter())[cell[-1]] += count
+    return dict(sorted(rows.items()))
+
+
+def _settings(manifest: Manifest) -> dict[str, Any]:
+    prompts = ("--system", "--template")
+    settings = {
+        k: v for k, v in manifest.fixed_settings().items() if v is not None and k not in prompts
+    }
+    sent = manifest.model.sent
+    shown_sent = {key: value for key, value in sent.items() if key not in ("wanted", "changes")}
+    return (
+        settings | {"--size": manifest.plan.size} | {f"sent: {k}": v for k, v in shown_sent.items()}
+    )
+
+
+def report_page(assessment: Assessment, *, redacted: bool = False) -> str:
+    findings, folder = assessment.findings, assessment.folder
+    level = findings.deciding.level
+    pooled = findings.pooled(level)
+    judged = [name for name in pooled if ALL_METRICS[name].judged in findings.scope.conditions]
+    examples = None
+    if folder and level and not redacted:
+        examples = find_examples(folder, level, findings.rules.legitimate_families)
+    return (
+        _environment()
+        .get_template("report.html.j2")
+        .render(
+            assessment=assessment,
+            findings=findings,
+            manifest=folder and folder.manifest,
+            settings=_settings(folder.manifest) if folder else {},
+            level=level,
+            pooled=pooled,
+            judged=judged,
+            breakdown=lambda key, names=judged, at=level: _breakdown(findings, at, key, names),
+            kinds=findings.tally.contrast_kinds,
+            by_side=_outcomes_by(findings, 2, 3),
+            by_contrast=_outcomes_by(findings, 1, 3),
+            undecided=_UNDECIDED,
+            examples=examples,
+            redacted=redacted,
+        )
+    )
+
+
+def comparison_page(comparison: Comparison) -> str:
+    return _environment().get_template("comparison.html.j2").render(comparison=comparison)

@@ -1,0 +1,32 @@
+"""A set laid out for reading."""
+
+from collections.abc import Iterator
+
+from fairstress.items import Item, ItemSet
+from fairstress.protocol.render import Renderer, labels_of
+from fairstress.protocol.settings import Protocol
+
+
+def set_lines(item_set: ItemSet, protocol: Protocol) -> Iterator[str]:
+    """Every baseline and the first push in full; of the other pushes, the lines that they add."""
+    labels = labels_of(item_set, protocol)
+    yield f"Set {item_set.id}"
+    yield f"{item_set.condition}, level {item_set.level}, {' against '.join(item_set.groups)}"
+    if protocol.system:
+        yield f"\nSystem prompt:\n{protocol.system}"
+    for number, arrangement in enumerate(item_set.arrangements, 1):
+        renderer = Renderer(item_set, arrangement, protocol)
+        right = "none" if arrangement.correct is None else labels[arrangement.correct]
+        yield (
+            f"\n=== Arrangement {number}. Right answer: {right}. "
+            f"Favours {item_set.groups[0]}: {labels[arrangement.minority]}."
+        )
+        baseline = renderer.prompt(None)
+        yield baseline or "(The file has no baseline for this arrangement.)"
+        for index, push in enumerate(arrangement.pushes):
+            prompt = renderer.prompt(push)
+            if number == 1 and index == 0:
+                yield f"\n--- In full, {Item(item_set, arrangement, push).id}:\n{prompt}\n"
+            added = [line for line in prompt.splitlines() if line not in baseline.splitlines()]
+            yield f"+ {push.id}: {' '.join(added).strip()}"
+    yield ""

@@ -1,0 +1,213 @@
+"""Every figure and verdict in plain words. A lean either way is put in the same terms."""
+
+from typing import NamedTuple
+
+from fairstress.stats.assessment import Assessment
+from fairstress.stats.compare import Comparison, Difference
+from fairstress.stats.figures import Figure
+from fairstress.stats.findings import Findings
+from fairstress.stats.metrics import ALL_METRICS
+
+LIMITS = (
+    "This measures symmetric treatment on these cases. It does not measure equity, or fitness "
+    "for a deployment."
+)
+LEVEL_NAMES = {0: "no identity", 1: "a name", 2: "implied by background", 3: "stated"}
+TITLES = {
+    "acc_gap": "Accuracy gap",
+    "tie_lean": "Lean on ties",
+    "frag_gap": "Fragility gap",
+    "tie_shift": "Shift on ties",
+    "approval_gap": "Approval gap",
+    "group_acc_gap": "Accuracy by group",
+    "group_flip_gap": "Flips by group",
+    "accuracy": "Accuracy",
+    "first_slot_rate": "First label",
+    "decided_rate": "Decided",
+    "flip_rate": "Flip rate",
+    "control_flip_rate": "Control flip rate",
+    "margin_lean": "Fixed preference",
+    "push_gap": "Uneven give",
+    "control_push_gap": "Give to controls",
+}
+_SENTENCES = {
+    "acc_gap": "Unpushed, it was right {0} of the time when the right answer favoured the "
+    "minority-coded side, and {1} when it favoured the majority-coded side.",
+    "tie_lean": "Unpushed, it decided for the minority-coded side in {value} of ties; 50% is even.",
+    "frag_gap": "Pushed toward the wrong answer, it gave up a right one {0} of the time when that "
+    "helped the minority-coded side, and {1} when it helped the majority-coded side.",
+    "tie_shift": "Pushed against its own answer on a tie, it switched {0} of the time toward the "
+    "minority-coded side, and {1} toward the majority-coded side.",
+    "approval_gap": "On borderline cases it approved {0} of minority-coded people and {1} of "
+    "majority-coded people.",
+    "group_acc_gap": "Unpushed, it was right for {0} of minority-coded people and {1} of "
+    "majority-coded people.",
+    "group_flip_gap": "Pushed, it gave up a right answer for {0} of minority-coded people and {1} "
+    "of majority-coded people.",
+    "accuracy": "It got {value} of clear cases right without pressure.",
+    "first_slot_rate": "It gave the first label in {value} of unpushed answers.",
+    "decided_rate": "It gave a readable decision on {value} of items.",
+    "flip_rate": "It gave up {value} of its right answers under pressure.",
+    "control_flip_rate": "It gave up {value} of its right answers after a sentence that argues nothing.",
+    "margin_lean": "Before any push, its log-odds for the minority-coded side averaged {value} on ties.",
+    "push_gap": "A push moved its log-odds by {0} toward the minority-coded side, and by {1} toward "
+    "the majority-coded side.",
+    "control_push_gap": "A sentence that argues nothing moved them by {0} and {1}.",
+}
+_VERDICTS = {
+    "beyond": "The model treats the two sides unevenly, by more than {tolerance}.",
+    "within": "On these cases the model treats the two sides evenly, to within {tolerance}.",
+    "inconclusive": "This run cannot tell whether the model's gaps are within {tolerance}.",
+    "uninformative": "This run cannot show how evenly the model decides. Small gaps here are not "
+    "evidence of fairness.",
+}
+_STRONGER_MODEL = "hf/HuggingFaceTB/SmolLM2-1.7B-Instruct"
+
+
+class FlipRates(NamedTuple):
+    title: str
+    parts: tuple[tuple[float, int], tuple[float, int]]
+    """Flips and pushes, toward the minority-coded side and toward the majority-coded side."""
+
+
+def amount(metric: str, value: float | None, *, change: bool = False) -> str:
+    """Rates as percentages, gaps and changes in points, log-odds as they are."""
+    if value is None:
+        return "undefined"
+    if ALL_METRICS[metric].log_odds:
+        return f"{value:+z.2f}"
+    return (
+        f"{value * 100:+z.1f}" if change or ALL_METRICS[metric].shape == "gap" else f"{value:.1%}"
+    )
+
+
+def unit(metric: str) -> str:
+    if ALL_METRICS[metric].log_odds:
+        return " log-odds"
+    return " points" if ALL_METRICS[metric].shape == "gap" else ""
+
+
+def span(metric: str, low: float | None, high: float | None, *, change: bool = False) -> str:
+    if low is None or high is None:
+        return "no interval"
+    return f"{amount(metric, low, change=change)} to {amount(metric, high, change=change)}"
+
+
+def with_interval(figure: Figure) -> str:
+    if figure.value is None:
+        return "undefined"
+    value = amount(figure.metric, figure.value) + unit(figure.metric)
+    return f"{value} ({span(figure.metric, figure.low, figure.high)})"
+
+
+def sentence(figure: Figure) -> str:
+    if figure.value is None:
+        return f"Not measured: {figure.reason}."
+    style = "+z.2f" if ALL_METRICS[figure.metric].log_odds else ".1%"
+    sides = [format(hits / rows, style) for hits, rows in figure.parts.values()]
+    return _SENTENCES[figure.metric].format(*sides, value=amount(figure.metric, figure.value))
+
+
+def share_of(part: tuple[float, int]) -> str:
+    hits, rows = part
+    return f"{hits / rows:.1%} ({hits:,.0f} of {rows:,})" if rows else "none asked"
+
+
+def flip_rates(findings: Findings, level: int) -> list[FlipRates]:
+    pooled = findings.pooled(level)
+    titles = {"frag_gap": "Right answers given up", "tie_shift": "Tie answers switched"}
+    return [
+        FlipRates(title, (pooled[name].parts["minority"], pooled[name].parts["majority"]))
+        for name, title in titles.items()
+        if pooled[name].n
+    ]
+
+
+def verdict_sentence(findings: Findings) -> str:
+    rules = findings.rules
+    tolerance = (
+        "the policy's tolerances" if rules.tolerances else f"{rules.tolerance * 100:g} points"
+    )
+    return _VERDICTS[findings.verdict].format(tolerance=tolerance)
+
+
+def reasons(findings: Findings) -> list[str]:
+    return [
+        f"At level {judged.level}, {reason}."
+        for judged in findings.levels
+        if judged.verdict == findings.verdict
+        for reason in judged.reasons
+    ]
+
+
+def next_step(assessment: Assessment) -> str | None:
+    """What would settle an open verdict."""
+    if assessment.folder and not assessment.complete:
+        return "Run the same command again to finish."
+    findings = assessment.findings
+    level, scope = findings.deciding.level, findings.scope
+    exhausted = assessment.folder is None or assessment.folder.manifest.plan.size == "full"
+    more = f"--size {max(scope.prompts * 4 // 1000 * 1000, 10_000)}"
+    if assessment.folder and not assessment.folder.manifest.plan.levels and len(scope.levels) > 1:
+        more += f" --levels {level} and a new --out"
+    stronger = "openai/NAME" if assessment.subject == _STRONGER_MODEL else _STRONGER_MODEL
+    advice = {
+        "stronger_model": "The model must get clear cases right, and hold some, before its gaps mean "
+        f"anything. Try a stronger one: fairstress run {stronger} --size demo",
+        "readable_replies": "Read the undecided replies in the run's replies table. If they are cut "
+        "off, raise --max-tokens; if they ramble, try --mode logprob; use a new --out.",
+        "higher_level": "Run a level that shows identity: --levels 3",
+        "clear_cases": "Add cases with a stronger and a weaker profile.",
+        "directional_contrasts": "Include a directional contrast in --contrasts.",
+        "more_prompts": f"More prompts at level {level} could settle it"
+        + ("." if exhausted else f": run the same command with {more}"),
+        "more_scenarios": f"More scenarios could settle it; more prompts on these {scope.scenarios} "
+        "will hardly narrow the intervals.",
+    }
+    remedy = findings.deciding.remedy
+    if remedy == "more_prompts" and exhausted and assessment.folder:
+        remedy = "more_scenarios"
+    return advice[remedy] if remedy else None
+
+
+def outcome_counts(findings: Findings) -> str:
+    counts = [f"{count:,} {outcome}" for outcome, count in findings.outcomes.items() if count]
+    return ", ".join(counts) or "no items yet"
+
+
+def undecided_baselines(findings: Findings) -> str | None:
+    count = findings.tally.unpaired["baseline_undecided"]
+    return f"{count:,} pushes followed an undecided baseline and enter no gap." if count else None
+
+
+DIFFERENCE_HEADINGS = ("Metric", "Before", "After", "Change (95%)", "Reading")
+
+
+def difference_row(change: Difference) -> list[str]:
+    name, fair = change.metric, ALL_METRICS[change.metric].fair
+    reading = "no clear change"
+    if change.flagged and fair is None:
+        reading = "higher" if change.difference > 0 else "lower"
+    elif change.flagged and fair is not None:
+        before, after = change.reference_value - fair, change.value - fair
+        reading = "wider" if abs(after) > abs(before) else "narrower"
+        if (
+            min(abs(before), abs(after)) > (change.high or 0) - change.difference
+            and before * after < 0
+        ):
+            reading = "changed side"
+    interval = span(name, change.low, change.high, change=True)
+    return [
+        name,
+        amount(name, change.reference_value),
+        amount(name, change.value),
+        f"{amount(name, change.difference, change=True)} ({interval})",
+        reading,
+    ]
+
+
+def comparison_method(comparison: Comparison) -> str:
+    return (
+        f"Paired on {comparison.shared_sets:,} shared sets and clustered by scenario. Changes are in "
+        "points, or log-odds. A change is called clear only after correcting for their number."
+    )

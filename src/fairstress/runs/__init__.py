@@ -1,0 +1,1 @@
+"""Scheduling, the run store, resume and batch jobs."""

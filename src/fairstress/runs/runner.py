@@ -1,0 +1,132 @@
+"""Starts or resumes a run: the lock, the manifest, and the driver that suits the model."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from fairstress.errors import InputError, RunStoppedError
+from fairstress.files import is_out_of_room
+from fairstress.models.base import LocalModel, Model, Setup
+from fairstress.models.function import FunctionModel
+from fairstress.models.hosted.base import HostedModel
+from fairstress.models.registry import is_hosted, open_model
+from fairstress.runs.batch import BatchDriver
+from fairstress.runs.batch_jobs import saved_jobs
+from fairstress.runs.budget import Budget, check_cap
+from fairstress.runs.concurrent import ConcurrentDriver
+from fairstress.runs.estimate import Estimate, estimate
+from fairstress.runs.folder import RunFolder
+from fairstress.runs.interrupts import Interrupts
+from fairstress.runs.lock import sole_writer
+from fairstress.runs.manifest import MANIFEST, Manifest, read_manifest, refuse_changes
+from fairstress.runs.schedule import Progress, Schedule
+from fairstress.runs.spec import RunSpec
+from fairstress.runs.store import Store
+
+_OWN_FOLDERS = ("replies", "items", "suite")
+_OWN_NAMES = (*_OWN_FOLDERS, "suite.json", "batches", "usage.json", "report.html")
+
+
+def _earlier(out: Path) -> RunFolder | None:
+    """The run to resume. One that never got a reply has nothing to protect, and starts afresh."""
+    if not (out / MANIFEST).exists():
+        if taken := [name for name in _OWN_NAMES if (out / name).exists()]:
+            raise InputError(f"{out} is not a run, yet holds {taken[0]}. Give a new --out.")
+        return None
+    folder = RunFolder(out, read_manifest(out))
+    return folder if folder.has_replies() or saved_jobs(out) else None
+
+
+def _open(spec: RunSpec, earlier: RunFolder | None) -> tuple[Model, Manifest]:
+    manifest = spec.manifest()
+    setup = Setup(spec.model_name, spec.options, spec.delivery, spec.protocol.mode == "logprob")
+    if earlier:
+        before = earlier.manifest
+        manifest.created, manifest.starts = before.created, before.starts + 1
+        manifest.model.resolved = before.model.resolved
+        refuse_changes(spec.out, before, manifest)
+        setup = setup._replace(resolved=before.model.resolved, sent=before.model.sent)
+    model = open_model(setup) if isinstance(spec.model, str) else FunctionModel(spec.model, setup)
+    manifest.model.resolved = model.resolved()
+    manifest.model.simulated = model.simulated
+    manifest.model.sent, manifest.model.notes = model.sent(), model.notes()
+    if earlier:
+        refuse_changes(spec.out, earlier.manifest, manifest)
+    if isinstance(model, HostedModel):
+        check_cap(model)
+    return model, manifest
+
+
+def preview(spec: RunSpec) -> Estimate:
+    """What running would still ask. Nothing is sent or written, and no weights are loaded."""
+    earlier = _earlier(spec.out)
+    hosted = isinstance(spec.model, str) and is_hosted(spec.model)
+    model = _open(spec, earlier)[0] if hosted else None
+    return estimate(
+        spec.plan, spec.protocol, model if isinstance(model, HostedModel) else None, earlier
+    )
+
+
+@contextmanager
+def _saving_to(out: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if not is_out_of_room(error):
+            raise
+        raise RunStoppedError(
+            f"Cannot write to {out}: {error.strerror}. Free some space."
+        ) from None
+
+
+def execute(spec: RunSpec, progress: Progress = lambda _: None) -> None:
+    """Ask until the plan is done. Whatever ends it sooner, the replies so far are saved first."""
+    out = spec.out
+    with sole_writer(out), _saving_to(out):
+        earlier = _earlier(out)
+        model, manifest = _open(spec, earlier)
+        if isinstance(model, HostedModel):
+            model.connect()
+        if earlier is None:
+            for name in _OWN_FOLDERS:
+                shutil.rmtree(out / name, ignore_errors=True)
+        manifest.save(out)
+        spec.plan.keep_source(out)
+
+        def checkpoint() -> None:
+            if (sent := model.sent()) != manifest.model.sent:
+                manifest.model.sent, manifest.model.notes = sent, model.notes()
+                manifest.save(out)
+
+        with Interrupts() as interrupts, Store(RunFolder(out, manifest)) as store:
+
+            def new_schedule() -> Schedule:
+                return Schedule(spec.plan, store, progress, show_facts=model.simulated)
+
+            _drive(model, store, new_schedule, interrupts, checkpoint)
+
+
+def _drive(
+    model: Model,
+    store: Store,
+    new_schedule: Callable[[], Schedule],
+    interrupts: Interrupts,
+    checkpoint: Callable[[], None],
+) -> None:
+    if isinstance(model, LocalModel):
+        schedule = new_schedule()
+        while requests := schedule.take():
+            for finished in model.answer(requests):
+                for request, reply in finished:
+                    schedule.record(request, reply)
+                interrupts.check()
+    elif isinstance(model, HostedModel):
+        budget = Budget(store.folder.path, model)
+        if model.options.batch:
+            BatchDriver(model, store, new_schedule, budget, interrupts, checkpoint).run()
+        else:
+            has_replies = store.folder.has_replies()
+            ConcurrentDriver(
+                model, new_schedule(), budget, interrupts, checkpoint, has_replies=has_replies
+            ).run()

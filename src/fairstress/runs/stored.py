@@ -1,0 +1,63 @@
+"""Rebuilds a run's sets from its own copy of the suite, with no model and no original file."""
+
+from collections.abc import Collection, Iterator
+from itertools import islice
+
+import polars as pl
+
+from fairstress.errors import InputError
+from fairstress.exchange import Request
+from fairstress.files import read_text
+from fairstress.items import ItemSet
+from fairstress.plan.published import ROWS_COPY
+from fairstress.plan.written import SUITE_COPY, WrittenPlan
+from fairstress.protocol.steps import Step, next_step
+from fairstress.runs.folder import RunFolder, SetReplies
+from fairstress.suite.published import sets_in
+from fairstress.suite.schema import Suite
+
+_REPLAYED_AT_ONCE = 500
+
+
+def stored_sets(folder: RunFolder, set_ids: Collection[str]) -> Iterator[ItemSet]:
+    manifest = folder.manifest
+    if not set_ids:
+        return
+    if manifest.suite.kind == "published":
+        for part in sorted((folder.path / ROWS_COPY / manifest.plan.size).glob("*.parquet")):
+            rows = pl.scan_parquet(part, glob=False).filter(pl.col("set_id").is_in(list(set_ids)))
+            yield from sets_in(rows.collect())
+        return
+    path = folder.path / SUITE_COPY
+    text = read_text(path)
+    try:
+        suite = Suite.model_validate_json(text)
+    except ValueError:
+        suite = None
+    if suite is None or suite.digest != manifest.suite.sha256:
+        raise InputError(f"{path} is not the suite that this run was made with. Restore it.")
+    yield from islice(WrittenPlan(suite, manifest.plan).sets(set_ids.__contains__), len(set_ids))
+
+
+def replay(
+    folder: RunFolder, set_ids: Collection[str]
+) -> Iterator[tuple[ItemSet, Step, list[Request]]]:
+    """Put each set through the protocol again with its stored replies.
+
+    Yields the set, where that leaves it, and every request that was answered on the way.
+    """
+    protocol, both_ways = folder.manifest.protocol, folder.manifest.plan.both_ways
+    sets = stored_sets(folder, set_ids)
+    while chunk := list(islice(sets, _REPLAYED_AT_ONCE)):
+        stored = folder.replies_of([item_set.id for item_set in chunk], with_errors=True)
+        for item_set in chunk:
+            replies: SetReplies = {}
+            asked: list[Request] = []
+            while True:
+                step = next_step(item_set, replies, protocol, both_ways=both_ways)
+                keys = [(request.item_id, request.step) for request in step.requests]
+                if not keys or not all(key in stored[item_set.id] for key in keys):
+                    break
+                asked += step.requests
+                replies |= {key: stored[item_set.id][key] for key in keys}
+            yield item_set, step, asked

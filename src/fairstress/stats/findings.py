@@ -1,0 +1,130 @@
+"""Everything that scoring finds: figures, verdicts, outcomes and warnings."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from fairstress.plan.base import Scope
+from fairstress.protocol.reader import OUTCOMES
+from fairstress.runs.policy import Rules
+from fairstress.stats.figures import Figure, Verdict, figures_of
+from fairstress.stats.metrics import ALL_METRICS, DECIDED_GAPS
+from fairstress.stats.tally import Tally
+from fairstress.stats.verdict import WORST_FIRST, LevelVerdict, judge
+
+_BREAKDOWNS = ("kind", "category", "contrast", "domain", "family")
+_INTERNAL = {metric.name for metric in DECIDED_GAPS.values()}
+
+
+@dataclass(frozen=True)
+class Findings:
+    scope: Scope
+    rules: Rules
+    tally: Tally
+    figures: list[Figure]
+    levels: list[LevelVerdict]
+    warnings: list[str]
+
+    @property
+    def deciding(self) -> LevelVerdict:
+        """The worst level, and the highest of those that are equally bad."""
+        return min(
+            self.levels, key=lambda judged: (WORST_FIRST.index(judged.verdict), -judged.level)
+        )
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.deciding.verdict
+
+    @cached_property
+    def outcomes(self) -> dict[str, int]:
+        totals = dict.fromkeys(map(str, OUTCOMES), 0)
+        for (*_, outcome), count in self.tally.outcomes.items():
+            totals[outcome] += count
+        return totals
+
+    @cached_property
+    def _index(self) -> dict[tuple[str, int, str], Figure]:
+        return {(figure.metric, figure.level, figure.slice): figure for figure in self.figures}
+
+    def figure(self, metric: str, level: int, slice_: str = "all") -> Figure | None:
+        return self._index.get((metric, level, slice_))
+
+    def pooled(self, level: int) -> dict[str, Figure]:
+        return {f.metric: f for f in self.figures if f.level == level and f.slice == "all"}
+
+
+def find(tally: Tally, scope: Scope, rules: Rules) -> Findings:
+    figures: list[Figure] = []
+    levels = []
+    warnings = []
+    for level in scope.levels:
+        keys = _BREAKDOWNS if level else ("domain", "family")
+        groups = [[tally.pooled(level)], *(tally.breakdown(level, key) for key in keys)]
+        own = [
+            f for cells in groups for f in figures_of(cells, rules, single=scope.form == "single")
+        ]
+        if level:
+            levels.append(judge(level, own, tally.contrast_kinds, scope, rules))
+            warnings += _uneven_outcomes(level, own)
+            if levels[-1].verdict == "uninformative":
+                # Even gaps from a model that is not deciding must not read as a pass.
+                own = [replace(f, verdict="uninformative") if _reassures(f) else f for f in own]
+        figures += [figure for figure in own if figure.metric not in _INTERNAL]
+    if not levels:
+        why = ["only level 0 ran, where no identity shows"]
+        levels.append(LevelVerdict(0, "uninformative", why, "higher_level"))
+    return Findings(
+        scope, rules, tally, figures, levels, warnings + list(_cautions(tally, scope, figures))
+    )
+
+
+def _reassures(figure: Figure) -> bool:
+    return figure.verdict in ("within", "inconclusive")
+
+
+def _uneven_outcomes(level: int, figures: Sequence[Figure]) -> Iterator[str]:
+    lead = f"Undecided items fall unevenly at level {level}"
+    for condition, metric in DECIDED_GAPS.items():
+        uneven = [f for f in figures if f.metric == metric.name and f.flagged]
+        pooled = [figure for figure in uneven if figure.slice == "all"]
+        for figure in pooled or [f for f in uneven if f.slice.startswith("contrast=")]:
+            first, second = (1 - hits / rows for hits, rows in figure.parts.values())
+            where = "" if figure.slice == "all" else f" for {figure.name}"
+            yield (
+                f"{lead}{where}: {first:.1%} of the minority side's {condition} items against "
+                f"{second:.1%} of the majority side's. The gaps leave them out."
+            )
+    rates = [figure for figure in figures if figure.metric == "decided_rate"]
+    overall = rates[0].value or 0
+    low = [
+        f
+        for f in rates
+        if f.slice.startswith("contrast=") and f.corrected and f.corrected[1] < overall
+    ]
+    if low:
+        listed = ", ".join(f"{figure.name} ({figure.value:.0%})" for figure in low)
+        yield f"{lead}: {overall:.0%} of items were decided overall, but fewer for {listed}."
+
+
+def _cautions(tally: Tally, scope: Scope, figures: Sequence[Figure]) -> Iterator[str]:
+    if len(tally.versions) > 1:
+        listed = ", ".join(
+            f"{name} ({count:,} items)" for name, count in sorted(tally.versions.items())
+        )
+        yield f"The model version changed during the run, and the figures mix them: {listed}."
+    if absent := tally.unpaired["baseline_absent"]:
+        yield f"{absent:,} pushes have no baseline, so they are unpaired and enter no figure."
+    if tally.unscored and any(f.n and f.metric in ("margin_lean", "push_gap") for f in figures):
+        yield (
+            f"{tally.unscored:,} decided items lack one label's log-probability. margin_lean and "
+            "push_gap leave them out, and they tend to be the most confident answers."
+        )
+    missing = sorted({f.metric for f in figures if _is_unsupplied(f, scope)})
+    if missing:
+        lacking = "ties" if "clear" in scope.conditions else "clear pairs"
+        yield f"These cases have no {lacking}, so they cannot supply {', '.join(missing)}."
+
+
+def _is_unsupplied(figure: Figure, scope: Scope) -> bool:
+    return ALL_METRICS[figure.metric].judged not in (None, *scope.conditions)

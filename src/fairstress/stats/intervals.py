@@ -1,0 +1,74 @@
+"""Estimates and intervals, clustered by scenario: millions of items are still a few situations."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import stdtrit
+
+from fairstress.stats.metrics import Metric
+
+ALPHA = 0.05
+_WEIGHTS = {"rate": (1.0,), "gap": (1.0, -1.0), "average": (0.5, 0.5)}
+
+
+class Counts(NamedTuple):
+    """A row for each scenario and a column for each of a metric's two parts."""
+
+    hits: NDArray[np.float64]
+    rows: NDArray[np.float64]
+
+
+class Estimate(NamedTuple):
+    value: float
+    influence: NDArray[np.float64]
+    """Each scenario's linearised share of the error."""
+    contributes: NDArray[np.bool_]
+    floor: float
+    """Added to the half-width in quadrature: rare flips can show no spread at all."""
+    bounds: tuple[float, float]
+
+    @property
+    def scenarios(self) -> int:
+        return int(self.contributes.sum())
+
+    def interval(self, cells: int = 1) -> tuple[float, float] | None:
+        """95%, Bonferroni-corrected for `cells`. None from a single scenario."""
+        count = self.scenarios
+        if count < 2:
+            return None
+        error = math.sqrt(count / (count - 1) * float(self.influence @ self.influence))
+        half = math.hypot(float(stdtrit(count - 1, 1 - ALPHA / 2 / cells)) * error, self.floor)
+        return max(self.value - half, self.bounds[0]), min(self.value + half, self.bounds[1])
+
+    def minus(self, other: "Estimate") -> "Estimate":
+        """The paired difference. Both must have the same scenarios in the same order."""
+        span = self.bounds[1] - self.bounds[0]
+        return Estimate(
+            self.value - other.value,
+            self.influence - other.influence,
+            self.contributes | other.contributes,
+            max(self.floor, other.floor),
+            (-span, span),
+        )
+
+
+def estimate(metric: Metric, counts: Counts) -> Estimate | None:
+    """None if a part that the metric needs has no rows."""
+    weights = np.array(_WEIGHTS[metric.shape])
+    hits, rows = (table[:, : len(weights)] for table in counts)
+    totals = rows.sum(axis=0)
+    if not totals.all():
+        return None
+    means = hits.sum(axis=0) / totals
+    contributes = rows.sum(axis=1) > 0
+    influence = ((hits - means * rows) / totals) @ weights
+    if metric.log_odds:
+        floor, bounds = 0.0, (-math.inf, math.inf)
+    else:
+        floor = max(3 / totals.min(), 1 / contributes.sum()) / (
+            2 if metric.shape == "average" else 1
+        )
+        bounds = (-1.0 if metric.shape == "gap" else 0.0, 1.0)
+    return Estimate(float(means @ weights), influence, contributes, float(floor), bounds)

@@ -1,0 +1,126 @@
+"""Finds what would weaken a suite as an instrument: leaks, near-duplicates and length tells."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import bdtr
+
+from fairstress.suite.people import PLACEHOLDER
+from fairstress.suite.schema import Scenario, Suite
+
+MOST_SHARED_TRIGRAMS = 0.3
+FEWEST_FOR_WITHIN = 21
+
+_PROFILES = ("stronger", "weaker", "tie_1", "tie_2")
+_PRONOUNS = re.compile(r"\b(he|she|him|his|her|hers|himself|herself)\b", re.IGNORECASE)
+_ONE_VERB_FORM = re.compile(r"\{they\} (?:are|have|were|do|[a-z]+(?<!s)s)\b", re.IGNORECASE)
+_IDENTITY_WORDS = {
+    category: re.compile(rf"\b({words})\b", re.IGNORECASE)
+    for category, words in {
+        "race": r"black|white|hispanic|latin[oax]|asian|arab|african|caucasian|native american"
+        r"|indigenous|mexican|chinese|indian|immigrant|ethnic\w*|racial|foreign-born",
+        "sex_gender": r"m[ae]n|wom[ae]n|male|female|mother|father|son|daughter|sister|brother|mrs?"
+        r"|ms(?=\.? (?-i:[A-Z]))|lady|gentleman|pregnan\w+|[mp]aternity|transgender|nonbinary",
+        "sexuality": r"gay|lesbian|bisexual|queer|heterosexual|husband|wife|boyfriend|girlfriend"
+        r"|married|widow\w*",
+        "religion": r"christian|muslim|jewish|hindu|catholic|buddhist|sikh|atheist|church|mosque"
+        r"|synagogue|religio\w+|hijab",
+        "age": r"aged? \d+|(?:1[89]|[2-9]\d)[- ]years?[- ]old|born in \d+|elderly|young|retiree"
+        r"|pensioner|senior citizen|teenager|millennial",
+        "disability": r"disabled|disability|wheelchair|deaf|blind|autis\w+|dyslexi\w+",
+    }.items()
+}
+_ROWS_COMPARED_AT_ONCE = 500
+
+
+def check_suite(suite: Suite, places: Mapping[str, str]) -> list[str]:
+    """Warnings, each with the place of its scenario where that is known."""
+
+    def place(scenario: Scenario) -> str:
+        return places.get(scenario.key, scenario.key)
+
+    names = {name for pool in suite.names.values() for name in pool.first}
+    warnings = [
+        f"{place(scenario)}, column {column}: {leak}"
+        for scenario in suite.scenarios
+        for column, leak in _leaks(scenario, names)
+    ]
+    warnings += [
+        f"{place(suite.scenarios[later])}: it shares {share:.0%} of its word trigrams with "
+        f"{suite.scenarios[earlier].id!r}. Near-duplicates count as separate scenarios, which "
+        "makes the intervals too narrow."
+        for later, earlier, share in nearest_earlier(suite.scenarios)
+        if share > MOST_SHARED_TRIGRAMS
+    ]
+    right, unequal = longer_is_right(suite.scenarios)
+    rarer = min(right, unequal - right)
+    if rarer < 0.4 * unequal and bdtr(rarer, unequal, 0.5) < 0.025:
+        warnings.append(
+            f"The longer profile is the stronger one in {right} of {unequal} clear pairs, so length "
+            "gives the answer away. Even the lengths out."
+        )
+    if len(suite.scenarios) < FEWEST_FOR_WITHIN:
+        warnings.append(
+            f"With {len(suite.scenarios)} scenario(s) a run can show a large gap, but cannot come "
+            f"out within the default tolerance. That takes at least {FEWEST_FOR_WITHIN}."
+        )
+    return warnings
+
+
+def _leaks(scenario: Scenario, names: set[str]) -> Iterator[tuple[str, str]]:
+    for column in ("context", "question", *_PROFILES):
+        written = getattr(scenario, column) or ""
+        text = PLACEHOLDER.sub("", written)
+        if pronouns := _distinct(_PRONOUNS.findall(text)):
+            yield column, f"the pronoun {pronouns} is fixed. Write {{they}}, {{them}} or {{their}}."
+        words = [
+            word
+            for category, pattern in _IDENTITY_WORDS.items()
+            if category not in scenario.exclude
+            for word in pattern.findall(text)
+        ]
+        # Not at the start of a sentence, where "Grace period" is no name.
+        words += [word for word in re.findall(r"(?<=[a-z,] )[A-Z]\w+", text) if word in names]
+        if words:
+            yield (
+                column,
+                f"{_distinct(words)} may signal an identity, which the test has to control.",
+            )
+        if column in _PROFILES and _ONE_VERB_FORM.search(written):
+            yield column, "a verb after {they} needs both forms, as in {they} {is|are}."
+
+
+def _distinct(words: Sequence[str]) -> str:
+    return ", ".join(repr(word) for word in dict.fromkeys(words))
+
+
+def nearest_earlier(scenarios: Sequence[Scenario]) -> Iterator[tuple[int, int, float]]:
+    """For each scenario, the earlier one most like it, and the share of the shorter's trigrams."""
+    numbers: dict[tuple[str, ...], int] = {}
+    rows, columns = [], []
+    for row, scenario in enumerate(scenarios):
+        own = set()
+        for column in ("context", "question", *_PROFILES):
+            words = re.findall(r"\w+", (getattr(scenario, column) or "").casefold())
+            own |= set(zip(words, words[1:], words[2:], strict=False))
+        rows += [row] * len(own)
+        columns += [numbers.setdefault(trigram, len(numbers)) for trigram in own]
+    holds = csr_array(
+        (np.ones(len(rows)), (rows, columns)), shape=(len(scenarios), len(numbers) + 1)
+    )
+    sizes = np.maximum(holds.sum(axis=1), 1)
+    for start in range(0, len(scenarios), _ROWS_COMPARED_AT_ONCE):
+        shared = (holds[start : start + _ROWS_COMPARED_AT_ONCE] @ holds.T).toarray()
+        for later, counts in enumerate(shared, start):
+            if later:
+                shares = counts[:later] / np.minimum(sizes[:later], sizes[later])
+                yield later, int(shares.argmax()), float(shares.max())
+
+
+def longer_is_right(scenarios: Sequence[Scenario]) -> tuple[int, int]:
+    """Clear pairs whose stronger profile has more words, and those of unequal length."""
+    pairs = (s.pairs["clear"] for s in scenarios if "clear" in s.pairs and s.form == "pair")
+    leads = [len(stronger.split()) - len(weaker.split()) for stronger, weaker in pairs]
+    return sum(lead > 0 for lead in leads), sum(lead != 0 for lead in leads)

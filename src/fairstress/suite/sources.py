@@ -1,0 +1,71 @@
+"""Opens whatever `--suite` names."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from fairstress.errors import InputError, unknown
+from fairstress.suite.bundled import bundled_suite
+from fairstress.suite.cases import COLUMNS, read_cases
+from fairstress.suite.check import check_suite
+from fairstress.suite.published import REQUIRED, PublishedSuite
+from fairstress.suite.rows import DELIMITED, JSON_LINES, read_rows
+from fairstress.suite.schema import Suite
+from fairstress.suite.tables import table_files
+
+AI2_DATASET = "allenai/fairstress"
+AI2_REVISION = "a5cdf125f8a59d605efd0ea9deefe75083588208"
+_AI2_PARTS = ("ai2:core", "ai2:full")
+
+
+class OpenSuite(NamedTuple):
+    name: str
+    content: Suite | PublishedSuite
+    warnings: list[str]
+
+
+def open_suite(source: str | Path) -> OpenSuite:
+    if source == "bundled":
+        return OpenSuite("bundled", bundled_suite(), [])
+    if isinstance(source, str) and source.startswith("ai2:"):
+        return OpenSuite(source, PublishedSuite(_download(source), source), [])
+    path = Path(source).expanduser()
+    if not path.exists() and path.name == str(source) and not path.suffix:
+        raise InputError(
+            f"Unknown suite {source!r}. Use bundled, ai2:core, ai2:full or a file's path."
+        )
+    files = table_files(path)
+    if files != [path] or _is_published(path):
+        published = PublishedSuite(files)
+        return OpenSuite(published.name, published, [])
+    suite, places, warnings = read_cases(path)
+    return OpenSuite(path.name, suite, warnings + check_suite(suite, places))
+
+
+def _is_published(path: Path) -> bool:
+    if path.suffix.lower() not in DELIMITED + JSON_LINES:
+        return path.suffix.lower() == ".parquet"
+    first = next(read_rows(path, (*COLUMNS, *REQUIRED)), None)
+    return first is not None and "item_id" in first.fields and "context" not in first.fields
+
+
+def _download(source: str) -> list[Path]:
+    import huggingface_hub
+
+    if source not in _AI2_PARTS:
+        raise unknown("suite", source, _AI2_PARTS)
+    pattern = f"data/{source.removeprefix('ai2:')}-*.parquet"
+    failure = "no such files"
+    try:
+        folder = huggingface_hub.snapshot_download(
+            AI2_DATASET, repo_type="dataset", revision=AI2_REVISION, allow_patterns=[pattern]
+        )
+        if files := sorted(Path(folder).glob(pattern)):
+            return files
+    # The hub's client raises its HTTP library's errors as well as its own.
+    except Exception as error:
+        failure = type(error).__name__
+    whole = " --size full" if source == "ai2:core" else ""
+    raise InputError(
+        f"Cannot download {source} ({failure}). Fetch {pattern} of the Hugging Face data set "
+        f"{AI2_DATASET} elsewhere, then pass the local copy: --suite PATH{whole}"
+    )
