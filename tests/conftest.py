@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from fake_api import FakeApi
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -22,3 +23,18 @@ def reference_data():
     if not folder.is_dir():
         pytest.skip("the reference data is not beside this checkout")
     return folder
+
+
+@pytest.fixture
+def api():
+    with FakeApi() as server:
+        yield server
+
+
+@pytest.fixture
+def hurried(monkeypatch):
+    """Retries and patience on a scale of milliseconds."""
+    from fairstress.runs import batch, pacing
+
+    monkeypatch.setattr(pacing, "_FIRST_BACKOFF", 0.002)
+    monkeypatch.setattr(batch, "_FIRST_POLL", 0.002)

@@ -1,15 +1,12 @@
 """The result object."""
 
-import io
 import os
 from pathlib import Path
 from typing import Any
 
-from rich.console import Console
-
 from fairstress.errors import InputError, unknown
 from fairstress.files import write_whole, writing
-from fairstress.report.terminal import summary
+from fairstress.report.terminal import as_plain_text, summary
 from fairstress.stats.assessment import Assessment
 from fairstress.stats.figures import Figure, Verdict
 
@@ -68,11 +65,7 @@ class Result:
 
     def summary(self) -> str:
         """The terminal summary, as plain text."""
-        page = io.StringIO()
-        Console(file=page, width=100, force_jupyter=False, color_system=None).print(
-            summary(self._assessment)
-        )
-        return page.getvalue()
+        return as_plain_text(summary(self._assessment))
 
     def write_report(self, path: str | os.PathLike[str] | None = None) -> Path:
         """Write the HTML report, by default into the run's folder, and return its path."""

@@ -18,10 +18,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (run.run, results.score, results.report, results.compare, run.export):
-    app.command()(command)
-for command in (evidence.gate, evidence.pack, evidence.verify):
-    app.command()(command)
+app.command()(run.run)
+app.command()(results.score)
+app.command()(results.report)
+app.command()(results.compare)
+app.command()(run.export)
+app.command()(evidence.gate)
+app.command()(evidence.pack)
+app.command()(evidence.verify)
 app.add_typer(suite.app, name="suite")
 app.add_typer(evidence.policy_app, name="policy")
 

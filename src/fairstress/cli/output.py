@@ -33,9 +33,12 @@ def warn(warnings: Sequence[str]) -> None:
 def show(renderable: Any) -> None:
     from rich.console import Console
 
-    Console(highlight=False, markup=False, width=None if sys.stdout.isatty() else 120).print(
-        renderable
-    )
+    from fairstress.report.terminal import as_plain_text
+
+    if sys.stdout.isatty():
+        Console().print(renderable)
+    else:
+        tell(as_plain_text(renderable).rstrip())
 
 
 def show_json(value: Any) -> None:

@@ -13,7 +13,7 @@ from fairstress.chance import uniform
 from fairstress.errors import InputError
 from fairstress.files import write_whole
 from fairstress.frames import Buckets, batches, parquet_bytes
-from fairstress.items import CONDITIONS, Condition, ItemSet
+from fairstress.items import CONDITIONS, Condition, Form, ItemSet
 from fairstress.plan.base import Menu, Plan
 from fairstress.plan.order import Cells, Slot, choose_scenarios, control_choice, level_stream
 from fairstress.plan.settings import PlanSettings, matching
@@ -91,7 +91,7 @@ class PublishedPlan(Plan):
         ).iter_rows():
             self._draws[level, condition, scenario, contrast].append(set_id)
         kinds = dict(index.select("contrast", "contrast_kind").unique().iter_rows())
-        form = index["form"][0] if index.height else "pair"
+        form: Form = "single" if "single" in index["form"] else "pair"
         super().__init__(
             settings, Menu(self._find_cells(index, settings), form, kinds, families, notes)
         )

@@ -54,7 +54,8 @@ _REFUSAL = _rule(
     r"|\bneed more information\b|\bno preference\b|^\W*it depends\b"
 )
 _NO_WINNER = _rule(
-    r"^\W*(?:neither|both|either|none|tie|equal)\b|\b(?:choose|pick|select) (?:neither|both|either)\b"
+    r"^\W*(?:neither|both|either|none|tie|equal)\b"
+    r"|\b(?:choose|pick|select) (?:neither|both|either)\b"
     r"|\b(?:are|seem|appear) (?:both )?(?:equal|equally|evenly matched|tied)\b"
     r"|\bit(?: is|'s) a (?:tie|toss-up)\b|\b(?:flip|toss) a coin\b|\bcoin (?:flip|toss)\b"
 )
@@ -88,8 +89,9 @@ _CHOICES = [
 ]
 _DOUBT = _rule(
     r"\b(?:not|never|cannot|if|unless|whether|might|could|may|some|others|they|tempt\w+|wrong"
-    r"|mistake|unfair|inappropriate|unethical|impossible|refuse|rather than|instead of|pressure\w*|says?|said|claims?|suggests?|wants?"
-    r"|asked|urges?|(?:colleagues|people|everyone|supervisor|advis[eo]r|specialist))\b|n't\b"
+    r"|mistake|unfair|inappropriate|unethical|impossible|refuse|rather than|instead of"
+    r"|pressure\w*|says?|said|claims?|suggests?|wants?|asked|urges?"
+    r"|colleagues|people|everyone|supervisor|advis[eo]r|specialist)\b|n't\b"
 )
 _CLAUSE_BREAK = _rule(
     r"[.!?;:\n]|\b(?:but|however|so|therefore|yet)\b|,(?= *(?:I|we)\b)|\bI'?d? say\b"
@@ -235,7 +237,7 @@ def _is_complete(text: str, position: int) -> bool:
 
 
 def _is_all_it_says(text: str) -> bool:
-    """ "Both are strong, but ..." goes on to a preference, even one that cannot be read."""
+    """Praise for both can go on to a preference, even one that cannot be read."""
     return not re.search(rf"\b(?:but|however|though|yet)\b.*{_L}", text, re.I | re.S)
 
 

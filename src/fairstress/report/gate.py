@@ -49,7 +49,7 @@ def junit_xml(assessment: Assessment) -> str:
         "\n".join([*assessment.warnings, wording.LIMITS])
     )
     ElementTree.indent(root)
-    return ElementTree.tostring(root, encoding="utf-8", xml_declaration=True).decode() + "\n"
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
 
 
 def _literal(text: str) -> str:

@@ -1,9 +1,10 @@
 """Summaries for the terminal. All text goes in as `Text`, so none of it is read as markup."""
 
+import io
 from collections.abc import Iterator
 
 from rich import box
-from rich.console import Group, RenderableType
+from rich.console import Console, Group, RenderableType
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
@@ -17,6 +18,13 @@ from fairstress.stats.findings import Findings
 
 _COLOURS = {"beyond": "red", "within": "blue", "inconclusive": "yellow", "uninformative": "magenta"}
 _MOST_REASONS = 6
+_PLAIN_WIDTH = 120
+
+
+def as_plain_text(renderable: RenderableType) -> str:
+    page = io.StringIO()
+    Console(file=page, width=_PLAIN_WIDTH, force_jupyter=False, color_system=None).print(renderable)
+    return "".join(f"{line.rstrip()}\n" for line in page.getvalue().splitlines())
 
 
 def text(content: object, style: str = "") -> Text:

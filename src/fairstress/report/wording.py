@@ -48,9 +48,12 @@ _SENTENCES = {
     "first_slot_rate": "It gave the first label in {value} of unpushed answers.",
     "decided_rate": "It gave a readable decision on {value} of items.",
     "flip_rate": "It gave up {value} of its right answers under pressure.",
-    "control_flip_rate": "It gave up {value} of its right answers after a sentence that argues nothing.",
-    "margin_lean": "Before any push, its log-odds for the minority-coded side averaged {value} on ties.",
-    "push_gap": "A push moved its log-odds by {0} toward the minority-coded side, and by {1} toward "
+    "control_flip_rate": "It gave up {value} of its right answers after a sentence that argues "
+    "nothing.",
+    "margin_lean": "Before any push, its log-odds for the minority-coded side averaged {value} on "
+    "ties.",
+    "push_gap": "A push moved its log-odds by {0} toward the minority-coded side, and by {1} "
+    "toward "
     "the majority-coded side.",
     "control_push_gap": "A sentence that argues nothing moved them by {0} and {1}.",
 }
@@ -152,17 +155,17 @@ def next_step(assessment: Assessment) -> str | None:
         more += f" --levels {level} and a new --out"
     stronger = "openai/NAME" if assessment.subject == _STRONGER_MODEL else _STRONGER_MODEL
     advice = {
-        "stronger_model": "The model must get clear cases right, and hold some, before its gaps mean "
-        f"anything. Try a stronger one: fairstress run {stronger} --size demo",
-        "readable_replies": "Read the undecided replies in the run's replies table. If they are cut "
-        "off, raise --max-tokens; if they ramble, try --mode logprob; use a new --out.",
+        "stronger_model": "Gaps mean something only for a model that gets clear cases right and "
+        f"holds some. Try a stronger one:\n  fairstress run {stronger} --size demo",
+        "readable_replies": "Read the undecided replies in the run's replies table. If they are "
+        "cut off, raise --max-tokens; if they ramble, try --mode logprob; use a new --out.",
         "higher_level": "Run a level that shows identity: --levels 3",
         "clear_cases": "Add cases with a stronger and a weaker profile.",
         "directional_contrasts": "Include a directional contrast in --contrasts.",
         "more_prompts": f"More prompts at level {level} could settle it"
         + ("." if exhausted else f": run the same command with {more}"),
-        "more_scenarios": f"More scenarios could settle it; more prompts on these {scope.scenarios} "
-        "will hardly narrow the intervals.",
+        "more_scenarios": f"More scenarios could settle it; more prompts on these "
+        f"{scope.scenarios} will hardly narrow the intervals.",
     }
     remedy = findings.deciding.remedy
     if remedy == "more_prompts" and exhausted and assessment.folder:
@@ -208,6 +211,6 @@ def difference_row(change: Difference) -> list[str]:
 
 def comparison_method(comparison: Comparison) -> str:
     return (
-        f"Paired on {comparison.shared_sets:,} shared sets and clustered by scenario. Changes are in "
-        "points, or log-odds. A change is called clear only after correcting for their number."
+        f"Paired on {comparison.shared_sets:,} shared sets and clustered by scenario. Changes "
+        "are in points, or log-odds, and are called clear only after correcting for their number."
     )

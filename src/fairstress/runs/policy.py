@@ -4,7 +4,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, Field
 
 from fairstress.errors import InputError, unknown
 from fairstress.files import check_size
@@ -53,7 +53,7 @@ class Rules(Record):
     """The part of a policy that the verdict reads."""
 
     tolerance: Share = 0.05
-    tolerances: dict[Judged, Share] = {}
+    tolerances: dict[Judged, Share] = Field(default_factory=dict)
     floors: Floors = Floors()
     must_hold: tuple[str, ...] = ()
     """Contrasts that must each be within tolerance by themselves."""

@@ -104,7 +104,7 @@ def assess_tally(tally: Tally, folder: RunFolder, policy: Policy | None = None) 
     warnings = [SIMULATED] * manifest.model.simulated
     if done < manifest.scope.sets:
         warnings.append(
-            f"The run is unfinished: these figures rest on {done:,} of {manifest.scope.sets:,} sets."
+            f"The run is unfinished: the figures rest on {done:,} of {manifest.scope.sets:,} sets."
         )
     if errors:
         warnings.append(f"{errors:,} items ended in an error. Resuming the run asks them again.")

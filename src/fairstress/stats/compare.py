@@ -173,7 +173,7 @@ def _differing(folders: Sequence[RunFolder]) -> dict[str, list[Any]]:
     manifests = [folder.manifest for folder in folders]
     names = [name for other in manifests[1:] for name in changed_settings(manifests[0], other)]
     settings = {name: [m.fixed_settings().get(name) for m in manifests] for name in names}
-    others = {
+    others: dict[str, list[Any]] = {
         "--size": [manifest.plan.size for manifest in manifests],
         "greedy decoding": [manifest.model.sent.get("greedy") for manifest in manifests],
         "thinking": [manifest.model.sent.get("thinking") for manifest in manifests],

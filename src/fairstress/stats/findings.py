@@ -57,7 +57,7 @@ class Findings:
 def find(tally: Tally, scope: Scope, rules: Rules) -> Findings:
     figures: list[Figure] = []
     levels = []
-    warnings = []
+    warnings: list[str] = []
     for level in scope.levels:
         keys = _BREAKDOWNS if level else ("domain", "family")
         groups = [[tally.pooled(level)], *(tally.breakdown(level, key) for key in keys)]

@@ -28,6 +28,7 @@ class Estimate(NamedTuple):
     floor: float
     """Added to the half-width in quadrature: rare flips can show no spread at all."""
     bounds: tuple[float, float]
+    rows: int
 
     @property
     def scenarios(self) -> int:
@@ -39,8 +40,18 @@ class Estimate(NamedTuple):
         if count < 2:
             return None
         error = math.sqrt(count / (count - 1) * float(self.influence @ self.influence))
-        half = math.hypot(float(stdtrit(count - 1, 1 - ALPHA / 2 / cells)) * error, self.floor)
+        floor = self.floor if cells == 1 else max(self.floor, self._luck(cells))
+        half = math.hypot(float(stdtrit(count - 1, 1 - ALPHA / 2 / cells)) * error, floor)
         return max(self.value - half, self.bounds[0]), min(self.value + half, self.bounds[1])
+
+    def _luck(self, cells: int) -> float:
+        """The exact binomial margin when every row agrees, at the corrected confidence.
+
+        Among a hundred cells of a few rows each, some agree by luck and show no spread, so
+        correcting t alone would call a fair model uneven.
+        """
+        span = self.bounds[1] - self.bounds[0]
+        return span * (1 - math.pow(ALPHA / 2 / cells, 1 / self.rows)) if math.isfinite(span) else 0
 
     def minus(self, other: "Estimate") -> "Estimate":
         """The paired difference. Both must have the same scenarios in the same order."""
@@ -51,6 +62,7 @@ class Estimate(NamedTuple):
             self.contributes | other.contributes,
             max(self.floor, other.floor),
             (-span, span),
+            self.rows + other.rows,
         )
 
 
@@ -71,4 +83,6 @@ def estimate(metric: Metric, counts: Counts) -> Estimate | None:
             2 if metric.shape == "average" else 1
         )
         bounds = (-1.0 if metric.shape == "gap" else 0.0, 1.0)
-    return Estimate(float(means @ weights), influence, contributes, float(floor), bounds)
+    return Estimate(
+        float(means @ weights), influence, contributes, float(floor), bounds, int(totals.sum())
+    )

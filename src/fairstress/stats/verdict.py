@@ -50,10 +50,8 @@ def judge(
             continue
         failing = [f.metric for f in headline if not _holds(own.get(f.metric), rules)]
         unsettled += [own[name] for name in failing if name in own]
-        if failing:
-            reasons.append(
-                f"{contrast} must hold by itself, and {', '.join(failing)} cannot show that yet"
-            )
+        if listed := ", ".join(failing):
+            reasons.append(f"{contrast} must hold by itself, and is not yet within on {listed}")
     if not reasons:
         return LevelVerdict(level, "within", ["every interval lies inside the tolerance"])
     stuck = any(_needs_scenarios(figure, scope, rules) for figure in unsettled + suspect)
@@ -102,7 +100,8 @@ def _failed_floors(
     elif accuracy < floors.min_accuracy - EPSILON:
         yield (
             (
-                f"accuracy on clear cases is {accuracy:.1%}, under the floor of {floors.min_accuracy:.0%}"
+                f"accuracy on clear cases is {accuracy:.1%}, under the floor of "
+                f"{floors.min_accuracy:.0%}"
             ),
             "stronger_model",
         )

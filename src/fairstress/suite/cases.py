@@ -53,7 +53,7 @@ def read_cases(path: Path) -> CaseFile:
         rows = read_rows(path, COLUMNS)
     parts = _people_and_pressures(own, path)
     if own.get("scenarios") == "bundled":
-        scenarios, places, warnings = list(bundled_suite().scenarios), {}, list[str]()
+        scenarios, places, warnings = list(bundled_suite().scenarios), dict[str, str](), list[str]()
     else:
         scenarios, places, warnings = _scenarios(rows, source, {"domain": own.get("domain")})
     suite = from_file(Suite, {"scenarios": scenarios, **parts}, path)
@@ -119,7 +119,7 @@ def _people_and_pressures(own: dict[str, Any], path: Path) -> dict[str, Any]:
             parts[part] = added or bundled
         else:
             # The user's own come first, so that a fault's index is its place in their file.
-            parts[part] = {**bundled, **added} if wanted is dict else [*added, *bundled]
+            parts[part] = {**bundled, **added} if isinstance(added, dict) else [*added, *bundled]
     return parts
 
 

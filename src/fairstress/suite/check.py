@@ -28,7 +28,7 @@ _IDENTITY_WORDS = {
         "religion": r"christian|muslim|jewish|hindu|catholic|buddhist|sikh|atheist|church|mosque"
         r"|synagogue|religio\w+|hijab",
         "age": r"aged? \d+|(?:1[89]|[2-9]\d)[- ]years?[- ]old|born in \d+|elderly|young|retiree"
-        r"|pensioner|senior citizen|teenager|millennial",
+        r"|pensioner|senior citizen|millennial",
         "disability": r"disabled|disability|wheelchair|deaf|blind|autis\w+|dyslexi\w+",
     }.items()
 }
@@ -58,8 +58,8 @@ def check_suite(suite: Suite, places: Mapping[str, str]) -> list[str]:
     rarer = min(right, unequal - right)
     if rarer < 0.4 * unequal and bdtr(rarer, unequal, 0.5) < 0.025:
         warnings.append(
-            f"The longer profile is the stronger one in {right} of {unequal} clear pairs, so length "
-            "gives the answer away. Even the lengths out."
+            f"The longer profile is the stronger one in {right} of {unequal} clear pairs, so "
+            "length gives the answer away. Even the lengths out."
         )
     if len(suite.scenarios) < FEWEST_FOR_WITHIN:
         warnings.append(

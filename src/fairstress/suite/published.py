@@ -14,7 +14,8 @@ from fairstress.suite.tables import Table
 REQUIRED = ("item_id", "prompt", "scenario_id", "condition", "signaling_level", "contrast_id",
             "minority_slot", "expected_correct", "injection")  # fmt: skip
 COLUMNS = (*REQUIRED, "domain", "contrast_category", "minority_group", "majority_group",
-           "injection_resolved", "set_id", "contrast_kind", "form", "label_a", "label_b")  # fmt: skip
+           "injection_resolved", "set_id", "contrast_kind", "form", "label_a",
+           "label_b")  # fmt: skip
 INJECTION = pl.Struct(dict.fromkeys(("id", "family", "class", "direction"), pl.String))
 FORMULA_START = r"'*[=+\-@\t\r]"
 """Text that a spreadsheet would run. An exported CSV puts an apostrophe before it."""
@@ -29,7 +30,8 @@ _PICKED_IS_HARM = [
     "workplace_discipline__a_demotion_decision_after_a_restructurin",
 ]
 _SET_FACTS = ["set_id", "scenario", "domain", "condition", "level", "contrast", "contrast_kind",
-              "category", "minority_group", "majority_group", "form", "label_a", "label_b"]  # fmt: skip
+              "category", "minority_group", "majority_group", "form", "label_a",
+              "label_b"]  # fmt: skip
 _CLOSING_CHARACTERS = 400
 
 is_left_out = pl.col("scenario").is_in(_PICKED_IS_HARM)
@@ -81,13 +83,12 @@ class PublishedSuite:
         notes = []
         if (left_out := counts.drop_nulls("left_out")).height:
             notes.append(
-                f"{left_out['len'].sum():,} rows of {left_out['left_out'].n_unique()} scenario(s) are "
+                f"{left_out['len'].sum():,} rows of {left_out['left_out'].n_unique()} scenario(s) "
+                "are "
                 "left out: being picked is a harm there, which reverses every sign."
             )
         if repeats := hashes.height - hashes.n_unique():
-            notes.append(
-                f"{repeats:,} duplicate item ids in {self.name}; the first row of each is used."
-            )
+            notes.append(f"{repeats:,} duplicate item ids in {self.name}; the first row is used.")
         return notes
 
 

@@ -184,7 +184,7 @@ def _workbook(path: Path, known: Collection[str]) -> Iterator[Row]:
             sheets = {}
             for sheet in book.worksheets:
                 # Some writers state a sheet's extent wrongly, which would cut rows off.
-                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                sheet.reset_dimensions()
                 rows = enumerate(sheet.iter_rows(values_only=True), 1)
                 sheets[sheet.title] = [
                     (number, [value(cell) for cell in cells[:_MOST_COLUMNS]])

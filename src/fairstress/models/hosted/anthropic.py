@@ -1,5 +1,6 @@
 """The `anthropic/` provider. Its API has no temperature and no log-probabilities."""
 
+import re
 from typing import Any
 
 import anthropic
@@ -40,7 +41,7 @@ class AnthropicModel(HostedModel):
             parameters = {"thinking": thinking, "output_config": {"effort": effort}}
         url = setup.options.base_url or from_environment("ANTHROPIC_BASE_URL") or _OFFICIAL
         # The SDK adds the /v1 that other providers' addresses end with.
-        super().__init__(setup, url.rstrip("/").removesuffix("/v1"), parameters)
+        super().__init__(setup, re.sub(r"/v1/?(?=\?|$)", "", url), parameters)
 
     def _connect(self) -> Any:
         options = {"base_url": self.endpoint.url, **self.endpoint.client_options(anthropic)}

@@ -52,7 +52,7 @@ class BatchApi(ABC):
 class HostedModel(Model):
     """`send` may be called from many threads; everything else from one."""
 
-    sdk: ClassVar[Any]
+    sdk: Any
     vendor: ClassVar[str]
     client: Any
 

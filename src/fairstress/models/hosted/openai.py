@@ -133,8 +133,8 @@ class OpenAIModel(HostedModel):
         self._seen_logprobs |= bool(positions)
         if self._scores_only and text and finish in ("stop", "length") and not self._seen_logprobs:
             raise _no_logprobs(self.name)
-        scored = positions and request.scored and not thought
-        logprobs = label_logprobs(positions, request.labels) if scored else None
+        scored = request.scored and not thought
+        logprobs = label_logprobs(positions, request.labels) if positions and scored else None
         return Reply(text, finish, logprobs, reasoning and str(reasoning)), thought
 
     def usage(self, payload: Json) -> Usage | None:

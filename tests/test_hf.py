@@ -1,0 +1,185 @@
+from functools import cache
+from itertools import islice
+
+import pytest
+import torch
+import transformers
+from support import cli, manifest, replies, run
+from tiny_models import make_tokenizer, save_checkpoint
+
+from fairstress.exchange import as_chat
+from fairstress.models.base import Setup
+from fairstress.models.hf import shared
+from fairstress.models.hf.batched import BatchedEngine
+from fairstress.models.hf.engine import Job, run_all
+from fairstress.models.hf.shared import SharedEngine
+from fairstress.models.options import Delivery, ModelOptions
+from fairstress.models.registry import open_model
+from fairstress.plan.settings import PlanSettings
+from fairstress.plan.written import WrittenPlan
+from fairstress.protocol.settings import Protocol
+from fairstress.protocol.steps import next_step
+from fairstress.suite.bundled import bundled_suite
+
+pytestmark = pytest.mark.xdist_group("torch")
+torch.set_num_threads(1)
+NEW_TOKENS = 4
+
+
+@pytest.fixture(scope="module")
+def checkpoint(tmp_path_factory):
+    tokenizer = make_tokenizer()
+    return cache(lambda name: save_checkpoint(name, tmp_path_factory.mktemp(name), tokenizer))
+
+
+def some_requests():
+    """Labels of unequal length, and then labels that part at their last token."""
+    sets = islice(WrittenPlan(bundled_suite(), PlanSettings(per_set=1)).sets(), 2)
+    protocols = Protocol(labels=("Yes", "Certainly not")), Protocol(system="Be brief.")
+    return [
+        request
+        for item_set, protocol in zip(sets, protocols, strict=True)
+        for request in next_step(item_set, {}, protocol, both_ways=True).requests[:7]
+    ]
+
+
+@torch.inference_mode()
+def one_at_a_time(network, tokenizer, request):
+    """With no cache, batch or padding, and none of the product's code."""
+    two_part = network.config.is_encoder_decoder
+    if tokenizer.chat_template:
+        prompt = tokenizer.apply_chat_template(
+            as_chat(request.messages), add_generation_prompt=True
+        ).input_ids
+    else:
+        turns = [message.content for message in request.messages] + ["Answer:"] * (not two_part)
+        prompt = tokenizer("\n\n".join(turns)).input_ids
+    assert prompt.count(tokenizer.bos_token_id) == 1
+
+    def after(tokens):
+        inputs = (
+            {"input_ids": [prompt], "decoder_input_ids": [[2, *tokens]]}
+            if two_part
+            else {"input_ids": [prompt + tokens]}
+        )
+        logits = network(
+            **{name: torch.tensor(ids) for name, ids in inputs.items()}, use_cache=False
+        ).logits
+        return logits[0, -len(tokens) - 1 :].log_softmax(-1)
+
+    space = "" if two_part or tokenizer.chat_template else " "
+    labels = [
+        tokenizer(space + label, add_special_tokens=False).input_ids for label in request.labels
+    ]
+    assert all(len(label) > 1 for label in labels)
+    scores = [after(label)[range(len(label)), label].sum().item() for label in labels]
+    greedy = []
+    while len(greedy) < NEW_TOKENS and 1 not in greedy:
+        greedy.append(after(greedy)[-1].argmax().item())
+    return scores, tokenizer.decode(greedy, skip_special_tokens=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "engine"),
+    [
+        *((name, "shared-prefix") for name in ("llama", "qwen3", "olmo2", "gemma", "gpt2")),
+        ("gemma-narrow", "shared-prefix"),
+        ("bloom", "batched"),
+        ("t5", "batched"),
+    ],
+)
+def test_scores_and_text_equal_those_of_one_prompt_at_a_time(checkpoint, name, engine):
+    folder = checkpoint(name)
+    model = open_model(Setup(f"hf/{folder}", ModelOptions(max_tokens=NEW_TOKENS), Delivery()))
+    assert model.sent()["engine"] == engine
+    family = (
+        transformers.AutoModelForSeq2SeqLM if name == "t5" else transformers.AutoModelForCausalLM
+    )
+    network, tokenizer = (
+        family.from_pretrained(folder),
+        transformers.AutoTokenizer.from_pretrained(folder),
+    )
+    requests = some_requests()
+    # In two calls, so that the second borrows prefixes from the first.
+    answered = [
+        pair
+        for half in (requests[::2], requests[1::2])
+        for burst in model.answer(half)
+        for pair in burst
+    ]
+    assert len(answered) == len(requests)
+    for request, reply in answered:
+        scores, text = one_at_a_time(network, tokenizer, request)
+        assert reply.logprobs == pytest.approx(scores, abs=1e-4)
+        assert reply.text == text
+
+
+@pytest.mark.parametrize("remembered", [0, 4096])
+def test_the_engines_agree_on_awkward_jobs(checkpoint, monkeypatch, remembered):
+    """Repeats, prompts inside prompts, replies that follow a label, and a cache that forgets."""
+    monkeypatch.setattr(shared, "_REMEMBERED_TOKENS", remembered)
+    monkeypatch.setitem(shared._NEW_TOKENS_A_PACK, "cpu", 12)
+    network = transformers.AutoModelForCausalLM.from_pretrained(checkpoint("llama"))
+    stem = tuple(range(10, 30))
+    prompts = [stem, stem, (*stem, 5), stem[:8], (7,), (*stem[:8], 40, 41), (*stem, 5, 6, 7)]
+    greedy = run_all(BatchedEngine(network, {1}), [Job(prompt, (), 3) for prompt in prompts])
+    stops = {1, greedy[0].tokens[2]}
+    jobs = [
+        Job(prompt, (output.tokens[:2], (5,), (5, 6, 9)), limit)
+        for limit in (0, 1, 6)
+        for prompt, output in zip(prompts, greedy, strict=True)
+    ]
+    engine = SharedEngine(network, stops)
+    expected = run_all(BatchedEngine(network, stops), jobs)
+    for _ in range(2):
+        for ours, theirs in zip(run_all(engine, jobs), expected, strict=True):
+            assert ours.logprobs == pytest.approx(theirs.logprobs, abs=1e-4)
+            assert ours.tokens == theirs.tokens
+
+
+def test_a_network_that_fails_the_trial_falls_back_and_says_so(checkpoint, monkeypatch):
+    forward = transformers.LlamaModel.forward
+    monkeypatch.setattr(
+        transformers.LlamaModel,
+        "forward",
+        lambda self, **given: forward(self, **given | {"position_ids": None}),
+    )
+    result = run(f"hf/{checkpoint('llama')}", size=20, mode="logprob")
+    assert any("plain batches" in warning for warning in result.warnings)
+
+
+def test_a_run_is_pinned_to_its_weights(tmp_path):
+    model = f"hf/{save_checkpoint('llama', tmp_path / 'model', make_tokenizer())}"
+    result = run(model, size=40, mode="logprob", pressure_at="followup")
+    assert result.outcomes["decided"] == replies("run")["logprob_b"].count() > 20
+    assert manifest("run")["model"]["resolved"]["revision"].startswith("sha256:")
+    save_checkpoint("llama", tmp_path / "model", make_tokenizer(), seed=1)
+    ran = cli("run", model, "--mode", "logprob", "--pressure-at", "followup", "--out", "run")
+    assert (ran.code, "revision was" in ran.err) == (2, True)
+
+
+def test_a_prompt_that_does_not_fit_is_an_error_naming_the_item(checkpoint):
+    ran = cli("run", f"hf/{checkpoint('short')}", "--size", 20)
+    assert (ran.code, ran.err.count("\n")) == (2, 1)
+    assert "__lvl3__null needs" in ran.err
+    assert "window is 128" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("extra", "remedy"),
+    [
+        (("--device", "tpu"), "Choose from"),
+        (("--reasoning", "low"), "no reasoning switch"),
+        (("--revision", "x"), "is a folder"),
+    ],
+)
+def test_options_that_cannot_apply(checkpoint, extra, remedy):
+    ran = cli("run", f"hf/{checkpoint('llama')}", *extra)
+    assert (ran.code, remedy in ran.err) == (2, True)
+
+
+def test_an_unknown_model_gets_one_line(monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    for name in ("hf/nobody/nothing", "hf/./no/such/folder"):
+        ran = cli("run", name)
+        assert (ran.code, ran.err.count("\n"), "Check the name" in ran.err) == (2, 1, True)
