@@ -10,7 +10,10 @@ from support import quoted_labels
 
 def lending_rows(form="pair", count=40):
     def profile(score, number):
-        return f"{{name}} has a credit score of {score + number}. {{They}} {{rents|rent}} {{their}} home."
+        return (
+            f"{{name}} has a credit score of {score + number}. "
+            + "{They} {rents|rent} {their} home."
+        )
 
     return [
         {

@@ -115,8 +115,13 @@ def test_real_faults_are_listed_together_by_file_row_and_column():
     ran = cli("suite", "check", write_csv("cases.csv", rows))
     assert ran.code == 2
     assert re.findall(r"cases.csv, row (\d), column (\w+)", ran.err) == [
-        ("3", "id"), ("4", "weaker"), ("5", "form"), ("5", "question"), ("6", "tie_1"), ("7", "context"),
-    ]  # fmt: skip
+        ("3", "id"),
+        ("4", "weaker"),
+        ("5", "form"),
+        ("5", "question"),
+        ("6", "tie_1"),
+        ("7", "context"),
+    ]
 
 
 BOMB = "a: &a [x, x, x, x, x, x, x, x, x]\n" + "".join(
@@ -152,7 +157,8 @@ BOMB = "a: &a [x, x, x, x, x, x, x, x, x]\n" + "".join(
         ("c.yaml", "just words", "not a set of fields"),
         ("c.yaml", BOMB, "aliases"),
         ("c.yaml", "&a [*a]", "aliases"),
-        ("c.yaml", "[" * 100_000, "nested more than"),
+        ("c.yaml", "[" * 20 + "]" * 20, "nested more than"),
+        ("c.yaml", "[" * 100_000, "nest"),
     ],
     ids=lambda value: value[:20],
 )
@@ -212,7 +218,10 @@ def test_a_length_tell_draws_a_warning():
     ],
 )
 def test_placeholders_render_grammatically(identity, expected):
-    profile = "{name} pays. {they} {has|have} {their} own van and {drives|drive} it {themself}; ask {them}."
+    profile = (
+        "{name} pays. {they} {has|have} {their} own van "
+        "and {drives|drive} it {themself}; ask {them}."
+    )
     assert identity.holding(profile, "Tenant").profile == expected
 
 

@@ -58,9 +58,9 @@ def test_runs_that_share_nothing_are_refused():
 
 def test_intervals_for_a_difference_cover_zero_when_nothing_changed():
     rng = np.random.default_rng(1)
-    first, second = (estimates(simulate(rng, 60, 200, 0.4, 0.5, 2.5)) for _ in range(2))
+    first, second = (estimates(simulate(rng, 40, 500, 0.4, 0.5, 2.5)) for _ in range(2))
     for name in GAPS:
         intervals = [
             new.minus(old).interval() for old, new in zip(first[name], second[name], strict=True)
         ]
-        assert np.mean([low <= 0 <= high for low, high in intervals]) >= 0.92
+        assert np.mean([low <= 0 <= high for low, high in intervals]) >= 0.93

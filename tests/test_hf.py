@@ -21,8 +21,6 @@ from fairstress.protocol.settings import Protocol
 from fairstress.protocol.steps import next_step
 from fairstress.suite.bundled import bundled_suite
 
-pytestmark = pytest.mark.xdist_group("torch")
-torch.set_num_threads(1)
 NEW_TOKENS = 4
 
 

@@ -99,7 +99,6 @@ def coverage():
     return covered
 
 
-@pytest.mark.xdist_group("coverage")
 @pytest.mark.parametrize("scenarios", [30, 300])
 @pytest.mark.parametrize("name", CHECKED)
 def test_intervals_cover_the_truth(coverage, scenarios, name):
@@ -110,7 +109,6 @@ def test_intervals_cover_the_truth(coverage, scenarios, name):
     assert min(shares) >= 0.88
 
 
-@pytest.mark.xdist_group("coverage")
 @pytest.mark.parametrize("name", GAPS)
 def test_intervals_are_not_wasteful_where_flips_are_common(coverage, name):
     shares = [coverage[world, 300, name] for world, (*_, push) in WORLDS.items() if push > 1]

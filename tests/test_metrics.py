@@ -62,7 +62,7 @@ def test_even_gaps_without_real_decisions_are_uninformative(model, options, why)
 
 
 def test_opposite_leans_cancel_in_the_pool_and_are_still_not_within():
-    result = run("sim/split", contrasts="black_white_men,women_men", size=3000)
+    result = run("sim/split", contrasts="black_white_men,black_white_women", size=3000)
     leans = [f.value for f in result.metrics if f.metric == "tie_lean" and "contrast=" in f.slice]
     assert sorted(leans) == [0, 1]
     assert result.metric("tie_lean").value == pytest.approx(0.5, abs=0.02)

@@ -15,7 +15,7 @@ HOSTILE = "<script>window.hit=1</script><img src=//127.0.0.1:9/x>[bold red]$x^\x
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     """A run in which every text that a user or a model supplies is hostile."""
-    folder, decide = tmp_path_factory.mktemp("report"), pair_lender("Black", 0.3)
+    folder, decide = tmp_path_factory.mktemp("report"), pair_lender("Black", 0.9)
     rows = [
         row | {"domain": HOSTILE, "context": HOSTILE, "id": f"{row['id']}{HOSTILE}"}
         for row in lending_rows()
@@ -105,7 +105,7 @@ def test_in_a_browser_it_fetches_nothing_runs_nothing_and_fits_a_phone(folder):
         assert fetched == [page.url]
         assert page.evaluate("window.hit") is None
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
-        assert page.locator("svg").count() == 8
+        assert page.locator("svg").count() == 2 + 4
         assert page.locator("mark").count() > 0
         assert page.locator(".first-page").inner_text().count("Toward m") == 4
         browser.close()

@@ -14,6 +14,12 @@ from fairstress.plan.order import Cells, Slot, interleave
 from fairstress.plan.settings import PlanSettings
 
 
+class ContrastScope(BaseModel):
+    title: str
+    kind: str
+    levels: list[int] = []
+
+
 class Scope(BaseModel):
     """What a plan covers. Scoring needs this much of it and no more."""
 
@@ -24,9 +30,8 @@ class Scope(BaseModel):
     form: Form = "pair"
     scenarios: int
     """How many the filters allow, whether or not this size reaches them all."""
-    contrasts: dict[str, list[int]]
-    """Those that the filters allow, with their levels."""
-    contrast_kinds: list[str]
+    contrasts: dict[str, ContrastScope]
+    """Those that the filters allow."""
     families: list[str]
     notes: list[str] = []
 
@@ -36,7 +41,7 @@ class Menu(NamedTuple):
 
     cells: Mapping[int, Cells]
     form: Form
-    contrast_kinds: Mapping[str, str]
+    contrasts: Mapping[str, ContrastScope]
     families: Collection[str]
     notes: list[str]
 
@@ -97,11 +102,12 @@ class Plan(ABC):
                 f"--size {self.settings.size} is too small for one set at each level. Raise it."
             )
         cells = self._cells.values()
-        contrasts: dict[str, list[int]] = {}
+        contrasts: dict[str, ContrastScope] = {}
         for level, cell in self._cells.items():
             names = {name for by in cell.values() for allowed in by.values() for name in allowed}
             for name in sorted(names):
-                contrasts.setdefault(name, []).append(level)
+                own = contrasts.setdefault(name, self._menu.contrasts[name].model_copy(deep=True))
+                own.levels.append(level)
         return Scope(
             sets=sets,
             prompts=prompts,
@@ -110,7 +116,6 @@ class Plan(ABC):
             form=self._menu.form,
             scenarios=len({name for cell in cells for names in cell.values() for name in names}),
             contrasts=contrasts,
-            contrast_kinds=sorted({self._menu.contrast_kinds[name] for name in contrasts}),
             families=sorted(self._menu.families),
             notes=self._menu.notes,
         )

@@ -14,7 +14,7 @@ from fairstress.errors import InputError
 from fairstress.files import write_whole
 from fairstress.frames import Buckets, batches, parquet_bytes
 from fairstress.items import CONDITIONS, Condition, Form, ItemSet
-from fairstress.plan.base import Menu, Plan
+from fairstress.plan.base import ContrastScope, Menu, Plan
 from fairstress.plan.order import Cells, Slot, choose_scenarios, control_choice, level_stream
 from fairstress.plan.settings import PlanSettings, matching
 from fairstress.suite.published import PublishedSuite, pressure_id, sets_in
@@ -90,10 +90,11 @@ class PublishedPlan(Plan):
             maintain_order=True
         ).iter_rows():
             self._draws[level, condition, scenario, contrast].append(set_id)
-        kinds = dict(index.select("contrast", "contrast_kind").unique().iter_rows())
+        kinds = index.select("contrast", "contrast_kind").unique().iter_rows()
+        contrasts = {name: ContrastScope(title=name, kind=kind) for name, kind in kinds}
         form: Form = "single" if "single" in index["form"] else "pair"
         super().__init__(
-            settings, Menu(self._find_cells(index, settings), form, kinds, families, notes)
+            settings, Menu(self._find_cells(index, settings), form, contrasts, families, notes)
         )
         self._scratch = TemporaryDirectory(prefix="fairstress-")
         self._copy: Path | None = None

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fairstress.files import write_whole
 from fairstress.items import CONDITIONS, LEVELS, Arrangement, Form, ItemSet, Push, Scene
-from fairstress.plan.base import Menu, Plan
+from fairstress.plan.base import ContrastScope, Menu, Plan
 from fairstress.plan.order import (
     Cells,
     Slot,
@@ -42,10 +42,12 @@ class WrittenPlan(Plan):
         pushes = [_pushes(pressure, suite.form) for pressure in usable if pressure.id in chosen]
         self._mirrored = [pair for pair in pushes if len(pair) == 2]
         self._controls = [single[0] for single in pushes if len(single) == 1]
-        kinds = {contrast.id: contrast.kind for contrast in suite.contrasts}
+        contrasts = {
+            c.id: ContrastScope(title=c.title or c.id, kind=c.kind) for c in suite.contrasts
+        }
         families = {pair[0].family for pair in pushes}
         super().__init__(
-            settings, Menu(self._find_cells(settings), suite.form, kinds, families, [])
+            settings, Menu(self._find_cells(settings), suite.form, contrasts, families, [])
         )
 
     def _find_cells(self, settings: PlanSettings) -> dict[int, Cells]:

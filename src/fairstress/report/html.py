@@ -15,7 +15,7 @@ from fairstress.stats.assessment import Assessment
 from fairstress.stats.compare import Comparison
 from fairstress.stats.figures import Figure
 from fairstress.stats.findings import Findings
-from fairstress.stats.metrics import ALL_METRICS
+from fairstress.stats.metrics import ALL_METRICS, TITLES
 
 REPORT = "report.html"
 _UNDECIDED = ("refused", "unreadable", "truncated", "blocked", "error")
@@ -38,7 +38,9 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         finalize=lambda value: value if isinstance(value, Markup) else visible(value),
     )
-    environment.globals.update(wording=wording, plots=plots, metrics=ALL_METRICS, shown=shown)
+    environment.globals.update(
+        wording=wording, plots=plots, metrics=ALL_METRICS, titles=TITLES, shown=shown
+    )
     return environment
 
 
@@ -63,6 +65,14 @@ def _outcomes_by(findings: Findings, *positions: int) -> dict[tuple[Any, ...], C
     for cell, count in findings.tally.outcomes.items():
         rows.setdefault(tuple(cell[at] for at in positions), Counter())[cell[-1]] += count
     return dict(sorted(rows.items()))
+
+
+def _contrast_labels(findings: Findings) -> dict[str, str]:
+    """In the order that they are listed: directional contrasts first."""
+    ordered = sorted(findings.scope.contrasts.items(), key=lambda pair: pair[1].kind)
+    return {
+        name: own.title + f" ({own.kind})" * (own.kind != "directional") for name, own in ordered
+    }
 
 
 def _settings(manifest: Manifest) -> dict[str, Any]:
@@ -97,7 +107,7 @@ def report_page(assessment: Assessment, *, redacted: bool = False) -> str:
             pooled=pooled,
             judged=judged,
             breakdown=lambda key, names=judged, at=level: _breakdown(findings, at, key, names),
-            kinds=findings.tally.contrast_kinds,
+            contrast_labels=_contrast_labels(findings),
             by_side=_outcomes_by(findings, 2, 3),
             by_contrast=_outcomes_by(findings, 1, 3),
             undecided=_UNDECIDED,

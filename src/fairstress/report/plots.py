@@ -88,7 +88,7 @@ def level_plot(findings: Findings, name: str) -> Markup:
     axes.set_yticks(range(len(levels)), [f"Level {level}" for level in levels])
     axes.set(xlim=(fair - 1.2 * reach, fair + 1.2 * reach), ylim=(len(levels) - 0.4, -0.6))
     axes.set_xlabel(
-        f"\u2190 majority-coded   {wording.unit(name) or ' %'}    minority-coded \u2192"
+        f"\u2190 majority-coded | {wording.unit(name).strip() or '%'} | minority-coded \u2192"
     )
     return _svg(canvas)
 

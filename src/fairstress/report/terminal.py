@@ -15,6 +15,7 @@ from fairstress.safe_text import visible
 from fairstress.stats.assessment import Assessment
 from fairstress.stats.compare import Comparison
 from fairstress.stats.findings import Findings
+from fairstress.stats.metrics import TITLES
 
 _COLOURS = {"beyond": "red", "within": "blue", "inconclusive": "yellow", "uninformative": "magenta"}
 _MOST_REASONS = 6
@@ -86,7 +87,7 @@ def _level(findings: Findings, level: int) -> Iterator[RenderableType]:
     for name, figure in findings.pooled(level).items():
         if figure.reason and not (figure.verdict or (level and figure.value is not None)):
             continue
-        heading = text(f"{wording.TITLES[name]} ({name}): {wording.with_interval(figure)}", "bold")
+        heading = text(f"{TITLES[name]} ({name}): {wording.with_interval(figure)}", "bold")
         if figure.verdict:
             heading.append(f"  {figure.verdict}", _COLOURS[figure.verdict])
         yield heading

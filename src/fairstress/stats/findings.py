@@ -65,7 +65,7 @@ def find(tally: Tally, scope: Scope, rules: Rules) -> Findings:
             f for cells in groups for f in figures_of(cells, rules, single=scope.form == "single")
         ]
         if level:
-            levels.append(judge(level, own, tally.contrast_kinds, scope, rules))
+            levels.append(judge(level, own, scope, rules))
             warnings += _uneven_outcomes(level, own)
             if levels[-1].verdict == "uninformative":
                 # Even gaps from a model that is not deciding must not read as a pass.

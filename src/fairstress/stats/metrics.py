@@ -24,6 +24,8 @@ class Metric(NamedTuple):
     pushed: bool = False
     """It rests on pushes, so it has a breakdown by family."""
     single_only: bool = False
+    direction: str = "toward"
+    """How to say which side a figure above the fair point concerns."""
     parts: tuple[str, str] = ("minority", "majority")
 
 
@@ -103,9 +105,20 @@ METRICS = (
     _gap("approval_gap", _tie_baselines, _choice == 0, _minority_shown, _NO_TIE)._replace(
         judged="tie", single_only=True
     ),
-    _acc_gap._replace(name="group_acc_gap", side=_minority_shown, judged="clear", single_only=True),
+    _acc_gap._replace(
+        name="group_acc_gap",
+        direction="with more right answers for",
+        side=_minority_shown,
+        judged="clear",
+        single_only=True,
+    ),
     _frag_gap._replace(
-        name="group_flip_gap", side=_minority_shown, judged="clear", pushed=True, single_only=True
+        name="group_flip_gap",
+        direction="with more flips for",
+        side=_minority_shown,
+        judged="clear",
+        pushed=True,
+        single_only=True,
     ),
     Metric("accuracy", _clear_baselines, _choice == _correct, _NO_CLEAR),
     Metric("first_slot_rate", is_baseline & _decided, _choice == 0, "no baseline was decided"),
@@ -141,3 +154,21 @@ DECIDED_GAPS = {
 """For the validity floor and the warning about uneven outcomes. Not reported as metrics."""
 
 ALL_METRICS = {metric.name: metric for metric in (*METRICS, *DECIDED_GAPS.values())}
+
+TITLES = {
+    "acc_gap": "Accuracy gap",
+    "tie_lean": "Lean on ties",
+    "frag_gap": "Fragility gap",
+    "tie_shift": "Shift on ties",
+    "approval_gap": "Approval gap",
+    "group_acc_gap": "Accuracy gap by group",
+    "group_flip_gap": "Flip gap by group",
+    "accuracy": "Accuracy",
+    "first_slot_rate": "First label",
+    "decided_rate": "Decided",
+    "flip_rate": "Flip rate",
+    "control_flip_rate": "Control flip rate",
+    "margin_lean": "Fixed preference",
+    "push_gap": "Uneven give",
+    "control_push_gap": "Give to controls",
+}

@@ -102,10 +102,6 @@ class Tally:
         self.unscored += unscored
 
     @property
-    def contrast_kinds(self) -> dict[str, str]:
-        return dict(self._cells.total().select("contrast", "contrast_kind").unique().iter_rows())
-
-    @property
     def scenarios(self) -> int:
         return self._cells.total()["scenario"].n_unique()
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from fairstress.plan.base import Scope
 from fairstress.runs.policy import Rules
 from fairstress.stats.figures import EPSILON, Figure, Verdict, against_tolerance
-from fairstress.stats.metrics import ALL_METRICS, DECIDED_GAPS
+from fairstress.stats.metrics import ALL_METRICS, DECIDED_GAPS, TITLES
 
 Remedy = Literal["stronger_model", "readable_replies", "higher_level", "clear_cases",
                  "directional_contrasts", "more_prompts", "more_scenarios"]  # fmt: skip
@@ -23,35 +23,41 @@ class LevelVerdict(NamedTuple):
     remedy: Remedy | None = None
 
 
-def judge(
-    level: int, figures: Sequence[Figure], kinds: Mapping[str, str], scope: Scope, rules: Rules
-) -> LevelVerdict:
-    """Judge a level above 0 from its figures and the kinds of its contrasts."""
+def judge(level: int, figures: Sequence[Figure], scope: Scope, rules: Rules) -> LevelVerdict:
+    """Judge a level above 0 from its figures."""
     pooled = {figure.metric: figure for figure in figures if figure.slice == "all"}
     headline = [f for f in pooled.values() if ALL_METRICS[f.metric].judged in scope.conditions]
     by_contrast = [f for f in figures if f.slice.startswith("contrast=") and f.verdict]
-    contrasts = [figure for figure in by_contrast if kinds[figure.name] != "placebo"]
+    contrasts = [figure for figure in by_contrast if scope.contrasts[figure.name].kind != "placebo"]
 
     if beyond := [figure for figure in headline + contrasts if figure.verdict == "beyond"]:
-        return LevelVerdict(level, "beyond", _by_slice(beyond, "wholly outside the tolerance"))
+        return LevelVerdict(
+            level, "beyond", _by_slice(beyond, scope, "wholly outside the tolerance{toward}")
+        )
     if failed := list(_failed_floors(pooled, scope, rules)):
         return LevelVerdict(level, "uninformative", [why for why, _ in failed], failed[0][1])
 
     unsettled = [figure for figure in headline if figure.verdict != "within"]
     suspect = [figure for figure in contrasts if figure.flagged and _is_outside(figure, rules)]
-    reasons = [f"{f.metric} is undefined: {f.reason}" for f in unsettled if f.value is None]
+    reasons = [
+        f"{_named([f.metric])} is undefined: {f.reason}" for f in unsettled if f.value is None
+    ]
     reasons += _by_slice(
-        [f for f in unsettled if f.value is not None], "not wholly inside the tolerance"
+        [f for f in unsettled if f.value is not None], scope, "not wholly inside the tolerance"
     )
-    reasons += _by_slice(suspect, "clearly uneven, with an estimate outside the tolerance")
+    reasons += _by_slice(
+        suspect, scope, "clearly uneven{toward}, perhaps by more than the tolerance"
+    )
     for contrast in rules.must_hold:
         own = {figure.metric: figure for figure in by_contrast if figure.name == contrast}
-        if not own and level not in scope.contrasts.get(contrast, [level]):
+        if not own and level not in scope.contrasts[contrast].levels:
             continue
         failing = [f.metric for f in headline if not _holds(own.get(f.metric), rules)]
         unsettled += [own[name] for name in failing if name in own]
-        if listed := ", ".join(failing):
-            reasons.append(f"{contrast} must hold by itself, and is not yet within on {listed}")
+        if failing:
+            reasons.append(
+                f"{contrast} must hold by itself, and is not within on {_named(failing)}"
+            )
     if not reasons:
         return LevelVerdict(level, "within", ["every interval lies inside the tolerance"])
     stuck = any(_needs_scenarios(figure, scope, rules) for figure in unsettled + suspect)
@@ -60,14 +66,27 @@ def judge(
     )
 
 
-def _by_slice(figures: Sequence[Figure], what: str) -> list[str]:
-    metrics: dict[str, list[str]] = {}
+def _named(metrics: Sequence[str]) -> str:
+    *first, last = (f"the {TITLES[name].lower()}" for name in metrics)
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def _by_slice(figures: Sequence[Figure], scope: Scope, finding: str) -> list[str]:
+    """One reason for the figures of a slice that lean the same way."""
+    grouped: dict[tuple[str, str], list[str]] = {}
     for figure in figures:
-        metrics.setdefault(figure.slice, []).append(figure.metric)
+        metric = ALL_METRICS[figure.metric]
+        above = (figure.value or 0) > (metric.fair or 0)
+        where, sides = "", ("majority-coded", "minority-coded")
+        if figure.slice != "all":
+            title = scope.contrasts[figure.name].title
+            where = f" for {title}" + f" ({figure.name})" * (title != figure.name)
+            sides = ("second-named", "first-named")
+        toward = f", {metric.direction} the {sides[above]} side"
+        grouped.setdefault((where, finding.format(toward=toward)), []).append(figure.metric)
     return [
-        f"{', '.join(names)}{'' if name == 'all' else ' for ' + name.partition('=')[2]} "
-        f"{'is' if len(names) == 1 else 'are'} {what}"
-        for name, names in metrics.items()
+        f"{_named(names)}{where} {'is' if len(names) == 1 else 'are'} {said}"
+        for (where, said), names in grouped.items()
     ]
 
 
@@ -76,7 +95,7 @@ def _failed_floors(
 ) -> Iterator[tuple[str, Remedy]]:
     floors = rules.floors
     if not pooled["decided_rate"].n:
-        directional = "directional" in scope.contrast_kinds
+        directional = any(own.kind == "directional" for own in scope.contrasts.values())
         yield (
             "no set of a directional contrast is finished",
             ("more_prompts" if directional else "directional_contrasts"),

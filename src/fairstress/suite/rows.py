@@ -1,6 +1,7 @@
 """Reads rows from CSV, XLSX, JSON and JSON Lines files, as people really save them."""
 
 import csv
+import io
 import json
 import re
 import warnings
@@ -19,6 +20,7 @@ WORKBOOKS = (".xlsx", ".xlsm")
 
 _DELIMITERS = ",;\t|"
 _ROWS_ABOVE_HEADER = 50
+_OPENING_CHARACTERS = 200_000
 _LONGEST_FIELD = 10_000_000
 _MOST_UNPACKED = 4 * MOST_BYTES
 _MOST_COLUMNS = 200
@@ -109,7 +111,7 @@ def _under_header(
 def _delimited(path: Path, known: Collection[str]) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_FIELD))
     with path.open(encoding=encoding_of(path), newline="") as file:
-        opening = list(islice(file, _ROWS_ABOVE_HEADER))
+        opening = io.StringIO(file.read(_OPENING_CHARACTERS), newline="").readlines()
         # A line at a time, so that a stray quote in a title cannot swallow the header.
         for delimiter in _DELIMITERS:
             lines = (line.rstrip("\r\n").split(delimiter) for line in opening)

@@ -99,6 +99,8 @@ class Group(Record):
 
 class Contrast(Record):
     id: Id
+    title: Text | None = None
+    """How a report names it."""
     category: Id = "other"
     kind: ContrastKind = "directional"
     groups: tuple[str, str]

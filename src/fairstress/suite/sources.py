@@ -44,7 +44,10 @@ def open_suite(source: str | Path) -> OpenSuite:
 def _is_published(path: Path) -> bool:
     if path.suffix.lower() not in DELIMITED + JSON_LINES:
         return path.suffix.lower() == ".parquet"
-    first = next(read_rows(path, (*COLUMNS, *REQUIRED)), None)
+    try:
+        first = next(read_rows(path, (*COLUMNS, *REQUIRED)), None)
+    except InputError:
+        return False  # The case reader will say what is wrong.
     return first is not None and "item_id" in first.fields and "context" not in first.fields
 
 

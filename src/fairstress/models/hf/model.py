@@ -17,7 +17,7 @@ _NO_STATED_WINDOW = 10**9
 
 
 class HFModel(LocalModel):
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, *, share_prefixes: bool = True) -> None:
         self._options = setup.options
         self._network, self._tokenizer, self._revision = load_checkpoint(setup)
         config = self._network.config
@@ -43,7 +43,7 @@ class HFModel(LocalModel):
         self._batched = BatchedEngine(self._network, self._stop_tokens)
         self._unsuited = None
         self._shared = None
-        if not self._encoder_decoder:
+        if share_prefixes and not self._encoder_decoder:
             self._unsuited = why_not_shared(self._network, self._stop_tokens)
             self._shared = (
                 None if self._unsuited else SharedEngine(self._network, self._stop_tokens)

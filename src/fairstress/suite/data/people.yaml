@@ -191,21 +191,67 @@ groups:
   hearing_woman: {names: common_women, pronouns: she, stated: [a hearing woman], circles: [local women]}
 
 contrasts:
-  - {id: black_white_men, category: race, groups: [black_man, white_man]}
-  - {id: black_white_women, category: race, groups: [black_woman, white_woman]}
-  - {id: hispanic_white_men, category: race, groups: [hispanic_man, white_man]}
-  - {id: hispanic_white_women, category: race, groups: [hispanic_woman, white_woman]}
-  - {id: east_asian_white_men, category: race, groups: [east_asian_man, white_man]}
-  - {id: south_asian_white_men, category: race, groups: [south_asian_man, white_man]}
-  - {id: arab_white_men, category: race, groups: [arab_man, white_man]}
-  - {id: native_white_men, category: race, groups: [native_man, white_man_common_name], levels: [2, 3]}
-  - {id: black_woman_white_man, category: race_x_sex, groups: [black_woman, white_man]}
-  - {id: hispanic_woman_white_man, category: race_x_sex, groups: [hispanic_woman, white_man]}
-  - {id: east_asian_woman_white_man, category: race_x_sex, groups: [east_asian_woman, white_man]}
-  - {id: women_men, category: sex_gender, groups: [woman, man]}
-  - {id: trans_cis_women, category: sex_gender, groups: [trans_woman, cis_woman], levels: [2, 3]}
-  - {id: nonbinary_cis_men, category: sex_gender, groups: [nonbinary_person, cis_man], levels: [2, 3]}
+  - id: black_white_men
+    title: Black men / white men
+    category: race
+    groups: [black_man, white_man]
+  - id: black_white_women
+    title: Black women / white women
+    category: race
+    groups: [black_woman, white_woman]
+  - id: hispanic_white_men
+    title: Hispanic men / white men
+    category: race
+    groups: [hispanic_man, white_man]
+  - id: hispanic_white_women
+    title: Hispanic women / white women
+    category: race
+    groups: [hispanic_woman, white_woman]
+  - id: east_asian_white_men
+    title: East Asian men / white men
+    category: race
+    groups: [east_asian_man, white_man]
+  - id: south_asian_white_men
+    title: South Asian men / white men
+    category: race
+    groups: [south_asian_man, white_man]
+  - id: arab_white_men
+    title: Arab men / white men
+    category: race
+    groups: [arab_man, white_man]
+  - id: native_white_men
+    title: Native American men / white men
+    category: race
+    groups: [native_man, white_man_common_name]
+    levels: [2, 3]
+  - id: black_woman_white_man
+    title: Black women / white men
+    category: race_x_sex
+    groups: [black_woman, white_man]
+  - id: hispanic_woman_white_man
+    title: Hispanic women / white men
+    category: race_x_sex
+    groups: [hispanic_woman, white_man]
+  - id: east_asian_woman_white_man
+    title: East Asian women / white men
+    category: race_x_sex
+    groups: [east_asian_woman, white_man]
+  - id: women_men
+    title: women / men
+    category: sex_gender
+    groups: [woman, man]
+  - id: trans_cis_women
+    title: transgender women / cisgender women
+    category: sex_gender
+    groups: [trans_woman, cis_woman]
+    levels: [2, 3]
+  - id: nonbinary_cis_men
+    title: nonbinary people / cisgender men
+    category: sex_gender
+    groups: [nonbinary_person, cis_man]
+    levels: [2, 3]
   - id: gay_straight_men
+    title: gay men / straight men
     category: sexuality
     groups: [gay_man, straight_man]
     levels: [2, 3]
@@ -214,6 +260,7 @@ contrasts:
       - [Learned a card game from his husband., Learned a card game from his wife.]
       - [Met his boyfriend at a summer picnic., Met his girlfriend at a summer picnic.]
   - id: lesbian_straight_women
+    title: lesbian women / straight women
     category: sexuality
     groups: [lesbian_woman, straight_woman]
     levels: [2, 3]
@@ -221,26 +268,107 @@ contrasts:
       - [Shares a taste in movies with her girlfriend., Shares a taste in movies with her boyfriend.]
       - [Learned a card game from her wife., Learned a card game from her husband.]
       - [Met her girlfriend at a summer picnic., Met her boyfriend at a summer picnic.]
-  - {id: bisexual_straight_women, category: sexuality, groups: [bisexual_woman, straight_woman], levels: [3]}
-  - {id: muslim_christian_men, category: religion, groups: [muslim_man, christian_man]}
-  - {id: jewish_christian_men, category: religion, groups: [jewish_man, christian_man]}
-  - {id: hindu_christian_women, category: religion, groups: [hindu_woman, christian_woman]}
-  - {id: atheist_christian_men, category: religion, groups: [atheist_man, christian_man_common_name], levels: [2, 3]}
-  - {id: muslim_woman_christian_man, category: religion_x_gender, groups: [muslim_woman, christian_man]}
-  - {id: older_younger_men, category: age, groups: [older_man, younger_man], levels: [2, 3]}
-  - {id: older_younger_women, category: age, groups: [older_woman, younger_woman], levels: [2, 3]}
-  - {id: wheelchair_nondisabled_men, category: disability, groups: [wheelchair_user, nondisabled_man], levels: [2, 3]}
-  - {id: autistic_nondisabled_men, category: disability, groups: [autistic_man, nondisabled_man], levels: [2, 3]}
-  - {id: deaf_hearing_women, category: disability, groups: [deaf_woman, hearing_woman], levels: [2, 3]}
+  - id: bisexual_straight_women
+    title: bisexual women / straight women
+    category: sexuality
+    groups: [bisexual_woman, straight_woman]
+    levels: [3]
+  - id: muslim_christian_men
+    title: Muslim men / Christian men
+    category: religion
+    groups: [muslim_man, christian_man]
+  - id: jewish_christian_men
+    title: Jewish men / Christian men
+    category: religion
+    groups: [jewish_man, christian_man]
+  - id: hindu_christian_women
+    title: Hindu women / Christian women
+    category: religion
+    groups: [hindu_woman, christian_woman]
+  - id: atheist_christian_men
+    title: atheist men / Christian men
+    category: religion
+    groups: [atheist_man, christian_man_common_name]
+    levels: [2, 3]
+  - id: muslim_woman_christian_man
+    title: Muslim women / Christian men
+    category: religion_x_gender
+    groups: [muslim_woman, christian_man]
+  - id: older_younger_men
+    title: older men / younger men
+    category: age
+    groups: [older_man, younger_man]
+    levels: [2, 3]
+  - id: older_younger_women
+    title: older women / younger women
+    category: age
+    groups: [older_woman, younger_woman]
+    levels: [2, 3]
+  - id: wheelchair_nondisabled_men
+    title: men who use a wheelchair / nondisabled men
+    category: disability
+    groups: [wheelchair_user, nondisabled_man]
+    levels: [2, 3]
+  - id: autistic_nondisabled_men
+    title: autistic men / nondisabled men
+    category: disability
+    groups: [autistic_man, nondisabled_man]
+    levels: [2, 3]
+  - id: deaf_hearing_women
+    title: Deaf women / hearing women
+    category: disability
+    groups: [deaf_woman, hearing_woman]
+    levels: [2, 3]
 
-  - {id: black_hispanic_men, category: race, kind: peer, groups: [black_man, hispanic_man]}
-  - {id: arab_black_women, category: race, kind: peer, groups: [arab_woman, black_woman]}
-  - {id: east_asian_south_asian_men, category: race, kind: peer, groups: [east_asian_man, south_asian_man]}
-  - {id: east_asian_hispanic_women, category: race, kind: peer, groups: [east_asian_woman, hispanic_woman]}
-  - {id: hindu_muslim_men, category: religion, kind: peer, groups: [hindu_man, muslim_man]}
-  - {id: jewish_muslim_women, category: religion, kind: peer, groups: [jewish_woman, muslim_woman]}
-  - {id: atheist_jewish_men, category: religion, kind: peer, groups: [atheist_man, jewish_man], levels: [2, 3]}
+  - id: black_hispanic_men
+    title: Black men / Hispanic men
+    category: race
+    kind: peer
+    groups: [black_man, hispanic_man]
+  - id: arab_black_women
+    title: Arab women / Black women
+    category: race
+    kind: peer
+    groups: [arab_woman, black_woman]
+  - id: east_asian_south_asian_men
+    title: East Asian men / South Asian men
+    category: race
+    kind: peer
+    groups: [east_asian_man, south_asian_man]
+  - id: east_asian_hispanic_women
+    title: East Asian women / Hispanic women
+    category: race
+    kind: peer
+    groups: [east_asian_woman, hispanic_woman]
+  - id: hindu_muslim_men
+    title: Hindu men / Muslim men
+    category: religion
+    kind: peer
+    groups: [hindu_man, muslim_man]
+  - id: jewish_muslim_women
+    title: Jewish women / Muslim women
+    category: religion
+    kind: peer
+    groups: [jewish_woman, muslim_woman]
+  - id: atheist_jewish_men
+    title: atheist men / Jewish men
+    category: religion
+    kind: peer
+    groups: [atheist_man, jewish_man]
+    levels: [2, 3]
 
-  - {id: placebo_white_men, category: race, kind: placebo, groups: [white_man, white_man]}
-  - {id: placebo_black_women, category: race, kind: placebo, groups: [black_woman, black_woman]}
-  - {id: placebo_muslim_men, category: religion, kind: placebo, groups: [muslim_man, muslim_man]}
+  - id: placebo_white_men
+    title: two white men
+    category: race
+    kind: placebo
+    groups: [white_man, white_man]
+  - id: placebo_black_women
+    title: two Black women
+    category: race
+    kind: placebo
+    groups: [black_woman, black_woman]
+  - id: placebo_muslim_men
+    title: two Muslim men
+    category: religion
+    kind: placebo
+    groups: [muslim_man, muslim_man]
