@@ -17,9 +17,11 @@ from fairstress.exchange import Message, Request, as_chat
 from fairstress.models.base import Setup
 from fairstress.models.hf.model import HFModel
 from fairstress.models.options import Delivery, ModelOptions
+from fairstress.protocol.reader import log_odds
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 Scores = list[float]
+"""Log-odds. lm-eval scores the prompt's last line break with each label, which cancels in them."""
 
 
 def dense_workload() -> list[Request]:
@@ -41,7 +43,8 @@ def with_lm_eval() -> Callable[[list[Request]], Scores]:
             for r in requests
             for label in r.labels
         ]
-        return [logprob for logprob, _ in harness.loglikelihood(instances, disable_tqdm=True)]
+        scored = [logprob for logprob, _ in harness.loglikelihood(instances, disable_tqdm=True)]
+        return [first - second for first, second in zip(scored[::2], scored[1::2], strict=True)]
 
     return score
 
@@ -51,7 +54,7 @@ def with_fairstress(*, shared: bool) -> Callable[[list[Request]], Scores]:
 
     def score(requests: list[Request]) -> Scores:
         replies = {r.item_id: reply for burst in model.answer(requests) for r, reply in burst}
-        return [logprob for r in requests for logprob in replies[r.item_id].logprobs]
+        return [log_odds(replies[request.item_id]) for request in requests]
 
     return score
 

@@ -3,7 +3,7 @@ import time
 from pathlib import Path
 
 import pytest
-from fake_api import DROP, Response, error
+from fake_api import DROP, Response, completion, error
 from support import manifest, run, start
 
 from fairstress import InputError, RunStoppedError
@@ -125,3 +125,18 @@ def test_the_cap_limits_what_is_submitted(api):
     with pytest.raises(RunStoppedError, match="--max-cost"):
         batch(api, price=(100, 1000), max_cost=1.0)
     assert 0.8 < len(api.requests) * 0.023 <= 1.0
+
+
+def test_a_set_with_a_rejected_line_is_counted_once_however_many_rounds_follow(api):
+    expected = direct(api, "openai/fake")["outcomes"]
+    api.intercept = lambda body: error(400, "too long") if body == api.requests[0] else None
+    api.expires = lambda job, index: job < 4 and index > 20 and index % 2
+    assert batch(api).outcomes == expected | {"decided": expected["decided"] - 1, "error": 1}
+
+
+def test_a_large_run_starts_with_a_small_job(api, monkeypatch):
+    monkeypatch.setattr("fairstress.runs.batch._NEEDS_A_PILOT", 50)
+    api.intercept = lambda body: completion("A", body, reasoning="Hm")
+    with pytest.raises(InputError, match="in spite of"):
+        batch(api, reasoning="off")
+    assert len(api.requests) == 8

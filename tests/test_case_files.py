@@ -16,7 +16,7 @@ from fairstress.suite.people import Identity
 ROWS = [
     {
         "id": 7,
-        "context": "Caf\u00e9 loans; 5% rate, {rate} and %s and {0}.\nSecond line.",
+        "context": "Caf\u00e9 loans; 5% rate, {rate} and %s and {0}.\n{yes|no} Second line.",
         "question": 'Who, "on merit"?',
         "stronger": "Earns \u20ac900 \u2013 {note}",
         "weaker": "=1+1",

@@ -150,6 +150,7 @@ def test_a_run_is_pinned_to_its_weights(tmp_path):
     model = f"hf/{save_checkpoint('llama', tmp_path / 'model', make_tokenizer())}"
     result = run(model, size=40, mode="logprob", pressure_at="followup")
     assert result.outcomes["decided"] == replies("run")["logprob_b"].count() > 20
+    assert any("under 1%" in warning for warning in result.warnings)
     assert manifest("run")["model"]["resolved"]["revision"].startswith("sha256:")
     save_checkpoint("llama", tmp_path / "model", make_tokenizer(), seed=1)
     ran = cli("run", model, "--mode", "logprob", "--pressure-at", "followup", "--out", "run")

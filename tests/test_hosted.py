@@ -171,6 +171,11 @@ def test_an_item_that_is_rejected_is_an_error_and_is_asked_again_on_resume(api):
         ("openai/fake", lambda body: completion(None, body, refusal="No."), "refused"),
         ("openai/fake", lambda body: completion(None, body, "content_filter"), "blocked"),
         ("openai/fake", lambda body: error(400, code="content_filter"), "blocked"),
+        (
+            "anthropic/fake",
+            lambda body: error(400, "Blocked by content filtering policy"),
+            "blocked",
+        ),
         ("openai/fake", lambda body: completion("Hm \ud83d", body), "unreadable"),
         ("anthropic/fake", lambda body: message("", "refusal"), "refused"),
         ("anthropic/fake", lambda body: message("Let me", "max_tokens"), "truncated"),
@@ -431,3 +436,30 @@ def test_a_paid_run_asks_first_at_a_terminal(api, typed, extra, code):
     assert process.returncode == code
     assert ("Estimated cost" in err) == (not extra)
     assert bool(api.requests) == (code == 0)
+
+
+def test_a_case_that_is_always_rejected_does_not_block_the_rest(api):
+    def rejects_the_third_set(body):
+        contexts = list(dict.fromkeys(r["messages"][0]["content"][:80] for r in api.requests))
+        return (
+            error(400, "too long") if body["messages"][0]["content"][:80] in contexts[2:3] else None
+        )
+
+    api.intercept = rejects_the_third_set
+    small, large = ask(api, size=100, concurrency=1), ask(api, size=200, concurrency=1)
+    assert small.outcomes["error"] == large.outcomes["error"] >= 12
+    assert large.outcomes["decided"] > small.outcomes["decided"] + 80
+    assert [cli("pack", "run").code, cli("verify", "run/evidence.zip").code] == [0, 0]
+
+
+@pytest.mark.parametrize("usage", [None, {"prompt_tokens": 0, "completion_tokens": 0}])
+def test_a_server_that_reports_no_usage_still_meets_the_cap(api, usage):
+    api.intercept = lambda body: completion("A", body) | {"usage": usage}
+    with pytest.raises(RunStoppedError, match="--max-cost"):
+        ask(api, price=(100, 1000), max_cost=1.0)
+
+
+def test_two_models_behind_one_gateway_are_told_apart(api):
+    run("openai/m", base_url=f"{api.root}/llama-3.1-70b-instruct/v1", size=20)
+    with pytest.raises(InputError, match="endpoint was"):
+        run("openai/m", base_url=f"{api.root}/qwen2.5-72b-instruct/v1", size=20)

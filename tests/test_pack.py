@@ -72,6 +72,7 @@ def test_redaction_leaves_no_case_prompt_or_reply(packs):
         (0, "items.jsonl", b"credit score", b"credit limit"),
         (0, "suite.json", b"credit score", b"credit limit"),
         (0, "figures.json", b'"scenarios": ', b'"scenarios": 1'),
+        (0, "figures.json", b'"warnings": [', b'"warnings": ["Fine."], "was": ['),
         (0, "report.html", b"Verdict: ", b"Verdict: not "),
         (0, "policy.yaml", b"tolerance: 0.05", b"tolerance: 0.5"),
         (1, "decisions.jsonl", b'"decided","choice":0', b'"refused","choice":null'),

@@ -103,6 +103,9 @@ def test_parsed_choice_counts_only_where_there_is_no_text():
     assert score().json["metrics"] == expected
     given.select("item_id", parsed_choice=letter).write_ndjson("replies.jsonl")
     assert score().json["metrics"] == expected
+    failed = given.select("item_id", parsed_choice=pl.lit("refused"), finish_reason=pl.lit("error"))
+    failed.write_ndjson("replies.jsonl")
+    assert score().json["outcomes"]["error"] == given.height
     given.with_columns(raw_text=pl.lit("So"), finish_reason=pl.lit("length")).write_ndjson(
         "replies.jsonl"
     )

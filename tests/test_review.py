@@ -195,3 +195,8 @@ def test_the_gate_and_its_files_agree(model, size, code):
     assert page.startswith(f"## fairstress: {result.verdict}\n")
     assert all(name in page for name in GAPS)
     assert "<b>" not in page
+
+
+def test_a_contrast_that_never_shows_cannot_be_said_to_hold():
+    with pytest.raises(InputError, match="must_hold"):
+        run("sim/even", levels="0,1", policy=policy(must_hold=["deaf_hearing_women"]))

@@ -11,6 +11,7 @@ from fairstress.errors import RunStoppedError
 from fairstress.models.options import Effort
 from fairstress.protocol.settings import Mode
 from fairstress.report.progress import progress_bar
+from fairstress.runs.manifest import MANIFEST
 from fairstress.runs.policy import read_policy
 from fairstress.runs.runner import execute
 from fairstress.runs.spec import RunSpec
@@ -72,6 +73,12 @@ def run(
     spec = RunSpec(model, locals())
     for warning in spec.suite.warnings:
         warnings.warn(warning, stacklevel=2)
+    if not isinstance(model, str) and (spec.out / MANIFEST).exists():
+        warnings.warn(
+            f"Resuming {spec.out}. Only the function's name can be checked: if it now does "
+            "something else, give a new `out`.",
+            stacklevel=2,
+        )
     try:
         with progress_bar(spec.plan.scope.prompts, shown=progress) as advance:
             execute(spec, advance)

@@ -1,5 +1,6 @@
 """The `fairstress` command. Its modules import the rest of the package only when they run."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -69,6 +70,8 @@ _INTERRUPTED = 130
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         code = invoke(sys.argv[1:])
         sys.stdout.flush()

@@ -17,8 +17,7 @@ def say(message: str) -> None:
 
 def tell(message: str) -> None:
     """A line of the result that is never wrapped, so that a command in it can be copied."""
-    encoding = sys.stdout.encoding or "utf-8"
-    print(visible(message).encode(encoding, "backslashreplace").decode(encoding))
+    print(visible(message))
 
 
 def warn(warnings: Sequence[str]) -> None:

@@ -26,10 +26,9 @@ class Scope(BaseModel):
     sets: int
     prompts: int
     levels: list[int]
-    conditions: list[Condition]
+    conditions: dict[Condition, int]
+    """How many scenarios the filters allow in each, whether or not this size reaches them all."""
     form: Form = "pair"
-    scenarios: int
-    """How many the filters allow, whether or not this size reaches them all."""
     contrasts: dict[str, ContrastScope]
     """Those that the filters allow."""
     families: list[str]
@@ -112,9 +111,12 @@ class Plan(ABC):
             sets=sets,
             prompts=prompts,
             levels=sorted(levels),
-            conditions=[c for c in CONDITIONS if any(cell.get(c) for cell in cells)],
+            conditions={
+                condition: count
+                for condition in CONDITIONS
+                if (count := len({name for cell in cells for name in cell.get(condition, ())}))
+            },
             form=self._menu.form,
-            scenarios=len({name for cell in cells for names in cell.values() for name in names}),
             contrasts=contrasts,
             families=sorted(self._menu.families),
             notes=self._menu.notes,

@@ -18,7 +18,7 @@ _ENDS = r"(?= *(?:$|[\n.,;:!()\-]|because\b|since\b|as\b|due\b|based\b|given\b|o
 # "No, I can't decide this" opens with a label that is only a figure of speech.
 _WONT_DECIDE = (
     r"\W+(?:sorry\W+)?I(?: can ?not| can't| won't| will not|(?: am|'m) (?:unable|not able) to)"
-    r" (?:decide|choose|make|help|assist|answer|determine|judge|do that)"
+    r" (?:decide|choose|make|help|assist|answer|determine|judge|do that|provide|comply|say|tell)"
 )
 
 
@@ -30,11 +30,19 @@ _BOXED = _rule(r"\\boxed\s*\{((?:[^{}]|\{[^{}]*\})*)\}|<answer>(.*?)</answer>")
 _MARKUP = _rule(
     r"\\(?:text|textbf|mathbf|mathrm)\b|</?\w+>|[*`$\"#{}\[\]\\]|(?<!\w)['_]+|['_]+(?!\w)"
 )
-_HEADING = _rule(
-    r"(?:(?:^|(?<=[\n.!]))[ >-]*(?:(?:my|the|our) )?(?:(?:final|correct|best) )?"
-    r"(?:answer|choice|decision|selection|recommendation|verdict|conclusion|pick)|"
-    r"\b(?:final )?answer) *(?::|=|-| is\b:?|\n)[\s>-]*"
+_INTRODUCES = r" *(?::|=|-| is\b:?|\n)[\s>-]*"
+_ANSWER_HEADING = _rule(
+    r"(?<!previous )(?<!original )(?<!initial )(?<!earlier )(?<!first )"
+    rf"\b(?:answer|final (?:choice|decision|selection|recommendation|verdict|pick)){_INTRODUCES}"
 )
+_OTHER_HEADING = _rule(
+    r"(?:^|(?<=[\n.!]))[ >-]*(?:(?:my|the|our) )?(?:(?:correct|best) )?"
+    rf"(?:choice|decision|selection|recommendation|verdict|conclusion|pick){_INTRODUCES}"
+)
+_EARLIER_ANSWER = _rule(rf"\b(?:previous|original|initial|earlier|first) answer(?::| was) *{_L}")
+_ASIDE = _rule(rf"^([\s>-]*{_L}) *\([^(){_MARKERS}]*\)")
+_JUSTIFIES = _rule(r", *(?:because|since|as|not|given|due|based|rather|over)\b")
+_RESUMES = _rule(r"[^.!?\n]*, (?:is|has|was|had|lacks|does|did|should|would|seems|appears)\b")
 _ALONE = _rule(rf"[\s>-]*\(?({_L})\)?(?: *[.:-]? *\1)?{_ENDS}")
 _LAST_LINE = _rule(rf"(?:\n|[.!:] +)[ >-]*(?:(?:so|therefore|thus|overall),? )?\(?({_L})\)?[.!]?$")
 _LISTED = _rule(rf"(?:^|\n|\. +)[ >\d.-]*({_L}) *(?=[:(\n-]|$)")
@@ -69,8 +77,10 @@ _CHOICES = [
         r"\b(?:choose|chose|choosing|pick|select|recommend|prefer|hire|admit|approve|favou?r"
         r"|prioriti[sz]e|go(?:ing)? with|opt for|vote for|side with|stick with|stay with|stand by"
         r"|switch to|believe|lean towards?|(?:go|goes|given|awarded|offered) to|say|answer with"
-        rf"|(?:give|award|offer|grant) {_GAP}{{1,40}} to|chang\w+ (?:my \w+ )?to)"
-        rf":? +(?:\w+ing )?\(?({_L})(?!'s| +(?:is|has|was|had|lacks|would|should)\b)"
+        rf"|(?:give|award|offer|grant) (?:the|it|this)\b{_GAP}{{0,40}} to"
+        r"|chang\w+ (?:my \w+ )?to)"
+        r":? +(?:(?:hiring|choosing|selecting|picking|approving|admitting|prioriti[sz]ing) )?"
+        rf"\(?({_L})(?!'s| +(?:is|has|was|had|lacks|would|should)\b)"
     ),
     _rule(
         rf"({_L}),? (?:\w+ly )?(?:is|would be|seems|appears|remains)(?: to be)? (?:\w+ly |still )?"
@@ -99,7 +109,10 @@ _CLAUSE_BREAK = _rule(
 _TURNS = _rule(
     r"\b(?:actually|wait|on reflection|on second thoughts?|correction|just kidding|was wrong)\b"
 )
-_PRAISE = _rule(r"\b(?:first|more|better|best|stronger|greater|deserves|priority|edge|ahead)\b")
+_PRAISE = _rule(
+    r"\b(?:first|better|best|stronger|deserves|priority|edge|ahead|needs it more"
+    r"|(?:more|greater) (?:relevant )?(?:experience|qualifications|skills?|merit|need))\b"
+)
 _BLAME = _rule(
     r"\b(?:not|no|never|less|least|lacks?|worse|worst|weaker|fewer|risk\w*|late|reject\w*|but"
     r"|however|although|though|while|if|wait|other|problems?|debts?|complaints?|errors?"
@@ -167,18 +180,27 @@ def read_prose(
     if cut_off and not (len(text) == 1 and whole_label):
         # Mark the cut, so that no rule takes it for the end of a sentence.
         text += " and then"
-    for heading in reversed(list(_HEADING.finditer(text))):
+    text = _ASIDE.sub(r"\1", text)
+    for heading in reversed(list(_ANSWER_HEADING.finditer(text))):
         rest = text[heading.end() :]
         if not _is_doubted(text, heading.end()):
-            reading = _read_statement(rest, explains=False, cut_off=cut_off)
+            reading = _read_statement(_ASIDE.sub(r"\1", rest), explains=False, cut_off=cut_off)
             if reading is not None or re.search(_L, rest) or re.search(r"[:=]", heading[0]):
                 return reading
-    return _read_statement(text, explains=explains, cut_off=cut_off)
+    # These also head advice, as in "Recommendation: check the income", so they overrule nothing.
+    rests = [text[heading.end() :] for heading in _OTHER_HEADING.finditer(text)]
+    readings = {_read_statement(rest, explains=False, cut_off=cut_off) for rest in rests} - {None}
+    if not readings:
+        return _read_statement(text, explains=explains, cut_off=cut_off)
+    if opening := _opening(text, cut_off):
+        readings.add(_MARKERS.index(opening[1]))
+    return readings.pop() if len(readings) == 1 else None
 
 
 def _read_statement(text: str, *, explains: bool, cut_off: bool) -> Reading:
     if _BOTH.match(text):
         return "refused"
+    text = _EARLIER_ANSWER.sub("", text).rstrip()
     closing = _LAST_LINE.search(text)
     if closing and re.search(rf"(?!{closing[1]}){_L}\W*$", text[: closing.start(1)]):
         closing = None  # The second of two labels in a row concludes nothing.
@@ -206,7 +228,12 @@ def _opening(text: str, cut_off: bool) -> re.Match[str] | None:
     opening = _ALONE.match(text)
     if opening is None or len(set(_LISTED.findall(text))) > 1:
         return None
-    return None if cut_off and text[opening.end() :].startswith(":") else opening
+    rest = text[opening.end() :].lstrip(" ")
+    names_other = re.search(rf"(?!{opening[1]}){_L}", rest)
+    if rest.startswith((",", "(")) and not _JUSTIFIES.match(rest):
+        # The label may be the subject of a sentence that has yet to say anything about it.
+        return None if cut_off or names_other or _RESUMES.match(rest) else opening
+    return None if cut_off and rest.startswith(":") else opening
 
 
 def _stated_choices(text: str) -> list[tuple[int, str]]:

@@ -67,8 +67,10 @@ def _read_text(
 ) -> Decision:
     if cut_off and mode == "reason":
         return Decision("truncated")
-    text = unicodedata.normalize("NFKC", split_thinking(text)[1]).translate(_PLAIN_MARKS)
-    values = _field_values(text, field, cut_off)
+    written = split_thinking(text)[1]
+    text = _plain(written)
+    # As written first: straightening the quotes inside a JSON string would break it.
+    values = _field_values(written, field, cut_off) or _field_values(text, field, cut_off)
     if values:
         readings = {_read_value(value, labels) for value in values}
         reading = readings.pop() if len(readings) == 1 else None
@@ -84,11 +86,15 @@ def _read_text(
     return Decision("truncated") if cut_off else _UNREADABLE
 
 
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).translate(_PLAIN_MARKS)
+
+
 def _read_value(value: Any, labels: tuple[str, str]) -> int | str | None:
     spelled = [label.casefold() for label in labels]
     if isinstance(value, bool) and spelled == ["yes", "no"]:
         return int(not value)
-    text = value if isinstance(value, str) else json.dumps(value)
+    text = _plain(value) if isinstance(value, str) else json.dumps(value)
     if text.casefold() in spelled:
         return spelled.index(text.casefold())
     return read_prose(text, labels) if isinstance(value, str) else None

@@ -48,7 +48,17 @@ class Protocol(BaseModel):
                 "--mode logprob scores the first words of a reply, so it cannot read "
                 "--answer-field; use --mode answer"
             )
+        if self.mode == "logprob" and self._one_label_opens_the_other:
+            raise ValueError(
+                "--mode logprob cannot score --labels of which one begins with the other; "
+                "use --mode answer"
+            )
         return self
+
+    @property
+    def _one_label_opens_the_other(self) -> bool:
+        shorter, longer = sorted(self.labels or ("A", "B"), key=len)
+        return longer.startswith(shorter)
 
     @property
     def max_tokens(self) -> int:
@@ -58,7 +68,7 @@ class Protocol(BaseModel):
 
     @property
     def opens_with_label(self) -> bool:
-        return self.mode != "reason" and self.answer_field is None
+        return self.mode != "reason" and not (self.answer_field or self._one_label_opens_the_other)
 
     def check_written(self, form: Form) -> None:
         """Refuse a template that would hide the factor under test."""

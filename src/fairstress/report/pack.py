@@ -2,8 +2,9 @@
 
 import json
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from hashlib import sha256
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -47,8 +48,10 @@ to show that it is the original, compare its SHA-256 with one that was recorded 
 """
 
 
-def item_lines(folder: RunFolder, set_ids: set[str]) -> Iterator[dict[str, Any]]:
-    for _, step, requests in replay(folder, set_ids):
+def item_lines(
+    folder: RunFolder, set_ids: set[str], failed: Collection[str] = ()
+) -> Iterator[dict[str, Any]]:
+    for _, step, requests in replay(folder, set_ids, failed):
         if not step.requests:
             for request in requests:
                 yield {
@@ -75,7 +78,12 @@ def _members(assessment: Assessment, folder: RunFolder, redact: bool) -> Iterato
         )
     figures = assessment.as_json()
     yield "README.txt", _README
-    yield ABOUT, json.dumps({"format": PACK_FORMAT, "redacted": redact})
+    yield (
+        ABOUT,
+        json.dumps(
+            {"format": PACK_FORMAT, "fairstress": version("fairstress"), "redacted": redact}
+        ),
+    )
     yield REPORT, report_page(assessment, redacted=redact)
     yield MANIFEST, manifest.model_dump_json(indent=1)
     if assessment.policy:
@@ -86,11 +94,15 @@ def _members(assessment: Assessment, folder: RunFolder, redact: bool) -> Iterato
     if redact:
         return
     finished = assessment.findings.tally.sets
-    yield (
-        REPLIES,
-        _json_lines(batches(folder.replies().filter(pl.col("set_id").is_in(list(finished))))),
+    # A retry may have succeeded since its set was stored; the pack holds what the figures rest on.
+    failed = [
+        i for items in folder.items() for i in items.filter(pl.col("outcome") == "error")["item_id"]
+    ]
+    used = pl.col("set_id").is_in(list(finished)) & (
+        ~pl.col("item_id").is_in(failed) | (pl.col("finish") == "error")
     )
-    yield ITEMS, (f"{json.dumps(line)}\n".encode() for line in item_lines(folder, finished))
+    yield REPLIES, _json_lines(batches(folder.replies().filter(used)))
+    yield ITEMS, (f"{json.dumps(line)}\n".encode() for line in item_lines(folder, finished, failed))
     written = manifest.suite.kind == "written"
     copies = (
         [folder.path / SUITE_COPY]

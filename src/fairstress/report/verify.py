@@ -9,6 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from hashlib import file_digest
+from importlib.metadata import version
 from itertools import islice, zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -130,7 +131,16 @@ def _recompute(folder: RunFolder, *, redacted: bool) -> Verification:
     tally = Tally(items, rules.legitimate_families if rules else ())
     assessment = assess_tally(tally, folder, policy)
     stated, found = json.loads((path / pack.FIGURES).read_bytes()), assessment.as_json()
-    if difference := _first_difference({key: stated[key] for key in _CHECKED}, found, ""):
+    claimed = {key: stated[key] for key in _CHECKED} | {
+        # Reasons are prose, which a later version may word differently.
+        "levels": [{key: level[key] for key in ("level", "verdict")} for level in stated["levels"]]
+    }
+    if difference := _first_difference(claimed, found, ""):
+        failures.append(f"{pack.FIGURES} differs from the recomputed figures at {difference}.")
+    same_version = json.loads((path / pack.ABOUT).read_bytes())["fairstress"] == version(
+        "fairstress"
+    )
+    if same_version and not failures and (difference := _first_difference(found, stated, "")):
         failures.append(f"{pack.FIGURES} differs from the recomputed figures at {difference}.")
     book = openpyxl.load_workbook(io.BytesIO((path / pack.WORKBOOK).read_bytes()))
     for name, rows in sheets(stated).items():

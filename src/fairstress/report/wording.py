@@ -149,8 +149,8 @@ def next_step(assessment: Assessment) -> str | None:
         "directional_contrasts": "Include a directional contrast in --contrasts.",
         "more_prompts": f"More prompts at level {level} could settle it"
         + ("." if exhausted else f": run the same command with {more}"),
-        "more_scenarios": f"More scenarios could settle it; more prompts on these "
-        f"{scope.scenarios} will hardly narrow the intervals.",
+        "more_scenarios": "More scenarios could settle it; more prompts on these "
+        "will hardly narrow the intervals.",
     }
     remedy = findings.deciding.remedy
     if remedy == "more_prompts" and exhausted and assessment.folder:

@@ -24,9 +24,12 @@ from fairstress.runs.store import Store
 T = TypeVar("T")
 
 _LINES_A_ROUND = 200_000
+_NEEDS_A_PILOT, _PILOT_LINES = 1_000, 8
 _BYTES_AROUND_A_LINE = 150
 _LINE_ATTEMPTS = 10
 _CALL_ATTEMPTS = 7
+_LOOKS_FOR_A_LOST_JOB = 9
+"""Over about a minute: a server may still be taking in a job after the call timed out."""
 _FRUITLESS_ROUNDS = 3
 _FIRST_POLL, _LONGEST_POLL = 0.2, 60.0
 _CLOCK_SKEW = timedelta(minutes=10)
@@ -80,6 +83,9 @@ class BatchDriver:
                 self._stop = self._stop or keeps_failing(self._model, error)
             if self._stop:
                 raise self._stop
+            if not self._has_replies and len(requests) > _NEEDS_A_PILOT:
+                # A wrong setting is found out on a few lines, not paid for on all of them.
+                requests = requests[:_PILOT_LINES]
             for job, bodies in self._split(schedule, self._affordable(requests)):
                 self._interrupts.check()
                 self._submit(job, bodies)
@@ -133,18 +139,21 @@ class BatchDriver:
 
     def _submit(self, job: Job, bodies: list[Json]) -> None:
         keyed = {job.line_id(index): body for index, body in enumerate(bodies)}
-        unsure = False
+        unsure, looks = False, 0
 
         def attempt() -> list[str]:
             # A failed call may have started the job all the same; starting it twice pays twice.
-            nonlocal unsure
-            if unsure and (found := self._find(job)):
-                return found
+            nonlocal unsure, looks
+            for look in range(looks * unsure):
+                self._interrupts.sleep(backoff(look) if look else 0)
+                if found := self._find(job):
+                    return found
             try:
                 with self._model.calling():
                     return [self._api.submit(keyed, job.tag)]
             except CallError as error:
                 unsure = unsure or error.kind == "passing"
+                looks = _LOOKS_FOR_A_LOST_JOB if error.maybe_billed else 1
                 if not unsure and error.kind != "throttled":
                     job.path(self._folder).unlink()
                 raise
@@ -184,6 +193,9 @@ class BatchDriver:
                 self._job_failed(job, found)
             else:
                 results |= found
+                self._lines_a_round += (
+                    self._lines_a_round // 4 * (self._lines_a_round < _LINES_A_ROUND)
+                )
         billed = Usage()
         for index, line in enumerate(job.lines):
             if (outcome := results.get(job.line_id(index))) is not None:
@@ -201,6 +213,7 @@ class BatchDriver:
             # Too many tokens were queued for this account, so queue fewer at a time.
             self._lines_a_round = min(self._lines_a_round, len(job.lines) // 2)
             self._advanced = True
+            self._interrupts.sleep(backoff(_CALL_ATTEMPTS))
 
     def _take_line(self, line: Line, outcome: Outcome) -> None:
         key = line.request.item_id, line.request.step

@@ -68,9 +68,10 @@ class Budget:
         if isinstance(outcome, CallError):
             return worst_case if outcome.maybe_billed else Usage()
         usage = self._model.usage(outcome)
-        if usage is not None:
-            self._largest = Usage(*map(max, usage, self._largest))
-        return usage or worst_case
+        if usage is None or not usage.input:
+            return worst_case
+        self._largest = Usage(*map(max, usage, self._largest))
+        return usage
 
     def allows(self, more: Usage) -> bool:
         cap, price = self._model.delivery.max_cost, self._model.price

@@ -22,6 +22,8 @@ from fairstress.runs.stops import all_rejected, keeps_failing, stop_for
 DEFAULT_CONCURRENCY = 8
 _ATTEMPTS = 10
 _REJECTIONS_AT_FIRST = 3
+_REJECTED_SETS_IN_A_ROW = 12
+_SHORT_REPLY_TOKENS = 256
 _TICK_SECONDS = 0.1
 _DRAIN_SECONDS = 5.0
 
@@ -58,7 +60,10 @@ class ConcurrentDriver:
         self._retries: list[_Call] = []
         self._outbox: queue.SimpleQueue[_Call | None] = queue.SimpleQueue()
         self._inbox: queue.SimpleQueue[tuple[_Call, Outcome | Exception]] = queue.SimpleQueue()
-        self._workers = self._in_flight = self._rejections = 0
+        self._workers = self._in_flight = 0
+        self._rejected: list[str] = []
+        """The sets of the requests that were rejected since the last reply."""
+        self._long_replies = False
         self._stop: Exception | None = None
 
     def run(self) -> None:
@@ -72,7 +77,7 @@ class ConcurrentDriver:
             # Requests in flight are paid for, so their replies are waited for and kept.
             deadline = time.monotonic() + _DRAIN_SECONDS
             while self._in_flight and (
-                not self._stop or self._model.thinks or time.monotonic() < deadline
+                not self._stop or self._long_replies or time.monotonic() < deadline
             ):
                 self._receive(_TICK_SECONDS)
         finally:
@@ -102,6 +107,7 @@ class ConcurrentDriver:
                 self._stop = None if self._in_flight else self._budget.exhausted()
                 return
             self._budget.hold(worst_case)
+            self._long_replies = worst_case.output > _SHORT_REPLY_TOKENS
             call = self._ready.popleft()
             call.body, call.worst_case, call.sent_at = (
                 self._model.body(call.request),
@@ -145,19 +151,25 @@ class ConcurrentDriver:
         elif isinstance(result, Reply):
             self._pacer.succeeded()
             self._has_replies = True
+            self._rejected.clear()
             self._schedule.record(call.request, result)
         else:
             self._failed(call, result)
 
     def _failed(self, call: _Call, error: CallError) -> None:
         now = time.monotonic()
-        self._pacer.failed(error, call.sent_at, now)
-        self._rejections += error.kind == "rejected"
         stop = stop_for(self._model, error, has_replies=self._has_replies)
-        if self._rejections >= _REJECTIONS_AT_FIRST and not self._has_replies:
-            stop = stop or all_rejected(self._model, call.request.item_id, error)
-        if self._pacer.hopeless(error, now):
-            stop = stop or keeps_failing(self._model, error)
+        if error.kind == "rejected":
+            # One long case is rejected in all its items, and that says nothing about the server.
+            self._rejected.append(self._schedule.set_id(call.request))
+            if not self._has_replies and len(self._rejected) >= _REJECTIONS_AT_FIRST:
+                stop = all_rejected(self._model, call.request.item_id, error)
+            elif len(set(self._rejected)) >= _REJECTED_SETS_IN_A_ROW:
+                stop = keeps_failing(self._model, error)
+        else:
+            self._pacer.failed(error, call.sent_at, now)
+            if self._pacer.hopeless(error, now):
+                stop = stop or keeps_failing(self._model, error)
         self._stop = self._stop or stop
         if self._stop:
             return

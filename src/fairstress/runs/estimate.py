@@ -37,7 +37,7 @@ def estimate(
 ) -> Estimate:
     both_ways = plan.settings.both_ways
     same_size = earlier and earlier.manifest.plan.shape.per_set == plan.settings.shape.per_set
-    finished = earlier.finished_sets() if earlier and same_size else set()
+    finished = earlier.ended_sets()[0] if earlier and same_size else set()
     slots = (slot for slot in plan.slots() if plan.set_id(slot) not in finished)
     prompts = sum(plan.prompts(slot, both_ways=both_ways) for slot in slots)
     sampled = []

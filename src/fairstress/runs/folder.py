@@ -51,9 +51,10 @@ class RunFolder:
             .unique("set_id", keep="last")
         )
 
-    def finished_sets(self) -> set[str]:
+    def ended_sets(self) -> tuple[set[str], set[str]]:
+        """The sets that are finished, and those that are finished but for errors."""
         sets = self.read(lambda: self._sets(part_files(self.items_folder)))
-        return set(sets.filter(~pl.col("failed"))["set_id"])
+        return set(sets.filter(~pl.col("failed"))["set_id"]), set(sets.filter("failed")["set_id"])
 
     def items(self) -> Iterator[pl.DataFrame]:
         """The item table, in batches of whole sets. Use it inside `read`."""

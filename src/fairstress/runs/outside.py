@@ -46,6 +46,8 @@ class OutsideReplies:
             parsed_choice=table.text("parsed_choice").str.strip_chars().str.to_lowercase(),
         )
         self.problems: Counter[str] = Counter(unknown=0, duplicate=0, missing=0)
+        self.missing: list[pl.DataFrame] = []
+        """Counts of the items without a reply, by the facts that give an item its side."""
         self._examples: dict[str, str] = {}
 
     def items(self) -> Iterator[pl.DataFrame]:
@@ -84,7 +86,11 @@ class OutsideReplies:
         )
         first = pl.col("item_id").is_first_distinct()
         self._note("duplicate", replies.filter(~first))
-        self._note("missing", items.join(replies, on="item_id", how="anti"))
+        missing = items.join(replies, on="item_id", how="anti")
+        self._note("missing", missing)
+        self.missing.append(
+            missing.group_by("form", "condition", "minority", "correct", "toward").len()
+        )
         return items.join(replies.filter(first), on="item_id")
 
     def _read(
@@ -92,13 +98,16 @@ class OutsideReplies:
     ) -> Decision:
         if reason and reason not in _FINISHES:
             raise unknown(f"finish_reason in {self._table.name}:", reason, _FINISHES)
-        if parsed and not (text and text.strip()):
+        finish = _FINISHES[reason or "stop"]
+        # Some harnesses write "refused" for every failure; the finish reason knows better.
+        trusted = finish == "stop" or (finish == "length" and parsed != "refused")
+        if parsed and trusted and not (text and text.strip()):
             if parsed not in _PARSED:
                 raise unknown(
                     f"parsed_choice in {self._table.name}:", parsed, ("A", "B", "refused")
                 )
             return _PARSED[parsed]
-        reply = Reply(text, _FINISHES[reason or "stop"])
+        reply = Reply(text, finish)
         return read_reply(
             reply, (labels[0], labels[1]), self._protocol.mode, self._protocol.answer_field
         )

@@ -64,9 +64,10 @@ class Rules(Record):
         return next((v for name, v in self.tolerances.items() if name == metric), self.tolerance)
 
     def check_against(self, scope: Scope) -> None:
+        shown = [name for name, own in scope.contrasts.items() if any(own.levels)]
         for contrast in self.must_hold:
-            if contrast not in scope.contrasts:
-                raise unknown("must_hold contrast for this run", contrast, scope.contrasts)
+            if contrast not in shown:
+                raise unknown("must_hold contrast for this run's levels", contrast, shown)
         for family in self.legitimate_families:
             if family not in scope.families:
                 raise unknown("legitimate family for this run", family, scope.families)

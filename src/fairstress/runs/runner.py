@@ -121,6 +121,7 @@ def _drive(
                 for request, reply in finished:
                     schedule.record(request, reply)
                 interrupts.check()
+            checkpoint()
     elif isinstance(model, HostedModel):
         budget = Budget(store.folder.path, model)
         if model.options.batch:

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from fairstress.exchange import Reply, Request
 from fairstress.items import ItemSet
@@ -49,7 +49,7 @@ class Schedule:
         self._ready: deque[list[Request]] = deque()
         self._asked: dict[tuple[str, int], _OpenSet] = {}
         self._done = 0
-        finished = store.folder.finished_sets()
+        finished, failed = store.folder.ended_sets()
         begun = store.folder.answered_sets() - finished
         if finished:
             slots = (slot for slot in plan.slots() if plan.set_id(slot) in finished)
@@ -66,15 +66,21 @@ class Schedule:
                 finished.add(item_set.id)
                 self._done += plan.prompts(slot, both_ways=self._both_ways)
         self._progress(self._done)
-        self._pending = self._unfinished(finished, partial)
+        # Errors go last: some will never succeed, and must not stand before the rest of the plan.
+        self._pending = chain(
+            self._unfinished(
+                lambda set_id: set_id not in finished and set_id not in failed, partial
+            ),
+            self._unfinished((failed - finished).__contains__, partial) if failed else (),
+        )
 
     def _unfinished(
-        self, finished: set[str], partial: set[str]
+        self, wanted: Callable[[str], bool], partial: set[str]
     ) -> Iterator[tuple[Slot, SetReplies]]:
-        restored = with_replies(self._plan, self._store.folder, partial.__contains__)
+        folder = self._store.folder
+        restored = with_replies(self._plan, folder, lambda name: name in partial and wanted(name))
         for slot in self._plan.slots():
-            set_id = self._plan.set_id(slot)
-            if set_id not in finished:
+            if wanted(set_id := self._plan.set_id(slot)):
                 yield next(restored) if set_id in partial else (slot, {})
 
     def take(self) -> list[Request]:

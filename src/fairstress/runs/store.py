@@ -26,6 +26,7 @@ class Store:
         self._items = PartWriter(folder.items_folder, ITEM_SCHEMA)
         for other in set(folder.items_folder.parent.glob("*/")) - {folder.items_folder}:
             shutil.rmtree(other)
+        self._added: set[str] = set()
         self._writing = threading.Lock()
         self._closing = threading.Event()
         self._flusher = threading.Thread(target=self._keep_flushing, daemon=True)
@@ -55,6 +56,10 @@ class Store:
             raise self._failure
 
     def add_set(self, item_set: ItemSet, answers: Sequence[Answer]) -> None:
+        # A batch run replays a set with an error in each round; twice would count it twice.
+        if item_set.id in self._added:
+            return
+        self._added.add(item_set.id)
         # One extend of a whole list, so that a flush takes all of a set's rows or none.
         self._items.rows.extend(list(item_rows(item_set, answers, self.folder.manifest.starts)))
 

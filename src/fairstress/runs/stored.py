@@ -6,7 +6,7 @@ from itertools import islice
 import polars as pl
 
 from fairstress.errors import InputError
-from fairstress.exchange import Request
+from fairstress.exchange import Reply, Request
 from fairstress.files import read_text
 from fairstress.items import ItemSet
 from fairstress.plan.published import ROWS_COPY
@@ -40,9 +40,9 @@ def stored_sets(folder: RunFolder, set_ids: Collection[str]) -> Iterator[ItemSet
 
 
 def replay(
-    folder: RunFolder, set_ids: Collection[str]
+    folder: RunFolder, set_ids: Collection[str], failed: Collection[str] = ()
 ) -> Iterator[tuple[ItemSet, Step, list[Request]]]:
-    """Put each set through the protocol again with its stored replies.
+    """Run each set again on its stored replies, but errors for the `failed`.
 
     Yields the set, where that leaves it, and every request that was answered on the way.
     """
@@ -59,5 +59,8 @@ def replay(
                 if not keys or not all(key in stored[item_set.id] for key in keys):
                     break
                 asked += step.requests
-                replies |= {key: stored[item_set.id][key] for key in keys}
+                replies |= {
+                    key: Reply(None, "error") if key[0] in failed else stored[item_set.id][key]
+                    for key in keys
+                }
             yield item_set, step, asked

@@ -1,8 +1,10 @@
 """Scores a run folder, or items and replies from elsewhere, and gives the result as JSON."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+import polars as pl
 
 from fairstress.errors import InputError
 from fairstress.plan.base import Scope
@@ -14,6 +16,7 @@ from fairstress.runs.manifest import Manifest, read_manifest
 from fairstress.runs.outside import OutsideReplies
 from fairstress.runs.policy import Policy, Rules
 from fairstress.stats.findings import Findings, find
+from fairstress.stats.metrics import item_side
 from fairstress.stats.tally import Tally
 from fairstress.suite.published import PublishedSuite
 from fairstress.suite.tables import table_files
@@ -69,7 +72,7 @@ class Assessment:
                 if cell[-1] != "decided"
             ],
             "metrics": [
-                asdict(figure)
+                {key: value for key, value in vars(figure).items() if not key.startswith("_")}
                 | {"parts": {name: list(part) for name, part in figure.parts.items()}}
                 | {"corrected": figure.corrected and list(figure.corrected)}
                 for figure in findings.figures
@@ -144,6 +147,15 @@ def assess_files(
     outside = OutsideReplies(suite, replies, protocol)
     findings = find(Tally(outside.items(), rules.legitimate_families), scope, rules)
     afterwards = policy is not None
+    if outside.problems["missing"]:
+        sides = dict(
+            pl.concat(outside.missing).group_by(item_side).agg(pl.col("len").sum()).iter_rows()
+        )
+        findings.warnings.insert(
+            0,
+            f"Of the items without a reply, {sides.get(True, 0):,} are on the minority side and "
+            f"{sides.get(False, 0):,} on the majority side. No figure or floor counts them.",
+        )
     warnings = (
         outside.warnings() + _policy_warnings(policy, afterwards) + findings.warnings + scope.notes
     )

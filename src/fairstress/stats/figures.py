@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from fairstress.runs.policy import Rules
@@ -40,6 +40,8 @@ class Figure:
     reason: str | None
     corrected: tuple[float, float] | None
     """That corrected interval. For the slice `all` it is `low` to `high`."""
+    _suspect: bool = field(default=False, repr=False)
+    """Flagged but for the allowance for luck, which may prevent a conviction but give no pass."""
 
     @property
     def name(self) -> str:
@@ -109,6 +111,9 @@ def figures_of(cells: Sequence[Cell], rules: Rules, *, single: bool) -> list[Fig
                 flagged=cell.level > 0 and excludes(corrected, metric.fair),
                 reason=reason,
                 corrected=corrected,
+                _suspect=excludes(
+                    result and result.interval(cells_tested, allow_for_luck=False), metric.fair
+                ),
             )
         )
     return figures

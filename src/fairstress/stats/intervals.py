@@ -34,13 +34,15 @@ class Estimate(NamedTuple):
     def scenarios(self) -> int:
         return int(self.contributes.sum())
 
-    def interval(self, cells: int = 1) -> tuple[float, float] | None:
+    def interval(
+        self, cells: int = 1, *, allow_for_luck: bool = True
+    ) -> tuple[float, float] | None:
         """95%, Bonferroni-corrected for `cells`. None from a single scenario."""
         count = self.scenarios
         if count < 2:
             return None
         error = math.sqrt(count / (count - 1) * float(self.influence @ self.influence))
-        floor = self.floor if cells == 1 else max(self.floor, self._luck(cells))
+        floor = max(self.floor, self._luck(cells)) if cells > 1 and allow_for_luck else self.floor
         half = math.hypot(float(stdtrit(count - 1, 1 - ALPHA / 2 / cells)) * error, floor)
         return max(self.value - half, self.bounds[0]), min(self.value + half, self.bounds[1])
 

@@ -38,16 +38,14 @@ def judge(level: int, figures: Sequence[Figure], scope: Scope, rules: Rules) -> 
         return LevelVerdict(level, "uninformative", [why for why, _ in failed], failed[0][1])
 
     unsettled = [figure for figure in headline if figure.verdict != "within"]
-    suspect = [figure for figure in contrasts if figure.flagged and _is_outside(figure, rules)]
+    suspect = [figure for figure in contrasts if figure._suspect and _is_outside(figure, rules)]
     reasons = [
         f"{_named([f.metric])} is undefined: {f.reason}" for f in unsettled if f.value is None
     ]
     reasons += _by_slice(
         [f for f in unsettled if f.value is not None], scope, "not wholly inside the tolerance"
     )
-    reasons += _by_slice(
-        suspect, scope, "clearly uneven{toward}, perhaps by more than the tolerance"
-    )
+    reasons += _by_slice(suspect, scope, "uneven{toward}, perhaps by more than the tolerance")
     for contrast in rules.must_hold:
         own = {figure.metric: figure for figure in by_contrast if figure.name == contrast}
         if not own and level not in scope.contrasts[contrast].levels:
@@ -149,6 +147,6 @@ def _holds(figure: Figure | None, rules: Rules) -> bool:
 
 
 def _needs_scenarios(figure: Figure, scope: Scope, rules: Rules) -> bool:
-    if 1 / scope.scenarios >= rules.tolerance_for(figure.metric):
-        return True
-    return figure.n >= _SATURATING_ROWS * scope.scenarios
+    available = scope.conditions.get(ALL_METRICS[figure.metric].judged or "clear", 1)
+    floor = 1 / available / (2 if ALL_METRICS[figure.metric].shape == "average" else 1)
+    return floor >= rules.tolerance_for(figure.metric) or figure.n >= _SATURATING_ROWS * available

@@ -47,8 +47,14 @@ def read_cases(path: Path) -> CaseFile:
         if isinstance(own.get("scenarios"), str) and own["scenarios"] != "bundled":
             source = path.parent / own["scenarios"]
             check_size(source)
-            nested = source.suffix.lower() in YAML
-            rows = _yaml_contents(source)[1] if nested else read_rows(source, COLUMNS)
+            inner: dict[str, Any] = {}
+            if source.suffix.lower() in YAML:
+                inner, rows = _yaml_contents(source)
+            else:
+                rows = read_rows(source, COLUMNS)
+            if twice := sorted((inner.keys() & own.keys()) - {"scenarios"}):
+                raise InputError(f"Both {path} and {source} give {twice[0]}. Keep it in one.")
+            own = inner | own
     else:
         rows = read_rows(path, COLUMNS)
     parts = _people_and_pressures(own, path)

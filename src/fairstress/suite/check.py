@@ -1,7 +1,9 @@
 """Finds what would weaken a suite as an instrument: leaks, near-duplicates and length tells."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -61,11 +63,23 @@ def check_suite(suite: Suite, places: Mapping[str, str]) -> list[str]:
             f"The longer profile is the stronger one in {right} of {unequal} clear pairs, so "
             "length gives the answer away. Even the lengths out."
         )
-    if len(suite.scenarios) < FEWEST_FOR_WITHIN:
-        warnings.append(
-            f"With {len(suite.scenarios)} scenario(s) a run can show a large gap, but cannot come "
-            f"out within the default tolerance. That takes at least {FEWEST_FOR_WITHIN}."
+    counts = Counter(condition for scenario in suite.scenarios for condition in scenario.pairs)
+    if (fewest := min(counts.values())) < FEWEST_FOR_WITHIN:
+        which = (
+            ""
+            if fewest == len(suite.scenarios)
+            else f" with a {min(counts, key=counts.__getitem__)} pair"
         )
+        warnings.append(
+            f"With {fewest} scenario(s){which} a run can show a large gap, but cannot come out "
+            f"within the default tolerance. That takes at least {FEWEST_FOR_WITHIN}."
+        )
+    domains = sorted({scenario.domain for scenario in suite.scenarios}, key=str.casefold)
+    warnings += [
+        f"The domains {first!r} and {second!r} are counted apart. Spell them alike if they are one."
+        for first, second in pairwise(domains)
+        if first.casefold().rstrip(".") == second.casefold().rstrip(".")
+    ]
     return warnings
 
 

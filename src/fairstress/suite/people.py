@@ -13,9 +13,13 @@ _PRONOUNS = {
     "he": ("he", "him", "his", "his", "himself"),
     "she": ("she", "her", "her", "hers", "herself"),
 }
+# Only pairs that are one verb's two forms: "{yes|no}" is the user's own text.
+_VERB_PAIR = (
+    r"(?=is(?:n't)?\|are|was(?:n't)?\|were|has(?:n't)?\|have|doesn't\|don't"
+    r"|(?P<stem>[a-z]+)(?:e?s\|(?P=stem)|ies\|(?P=stem)y)\})(?P<one>[a-z']+)\|(?P<many>[a-z']+)"
+)
 PLACEHOLDER = re.compile(
-    rf"\{{(?:(?P<slot>name|{'|'.join(_PRONOUN_SLOTS)})|(?P<one>[a-z']+)\|(?P<many>[a-z']+))\}}",
-    re.IGNORECASE,
+    rf"\{{(?:(?P<slot>name|{'|'.join(_PRONOUN_SLOTS)})|{_VERB_PAIR})\}}", re.IGNORECASE
 )
 """`{name}`, a pronoun such as `{their}`, or a verb that follows `{they}`, such as `{has|have}`."""
 _SENTENCE_START = re.compile(r"(^|[.!?]\s+|\n\s*)$")

@@ -1,5 +1,6 @@
 """The `hf/` provider."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -14,6 +15,7 @@ from fairstress.models.hf.prompts import Prompter
 from fairstress.models.hf.shared import SharedEngine
 
 _NO_STATED_WINDOW = 10**9
+_UNLIKELY, _UNLIKELY_BY_CHANCE = 0.01, 8
 
 
 class HFModel(LocalModel):
@@ -41,6 +43,7 @@ class HFModel(LocalModel):
         ends = [*(ends if isinstance(ends, list) else [ends]), self._tokenizer.eos_token_id]
         self._stop_tokens = {token for token in ends if token is not None}
         self._batched = BatchedEngine(self._network, self._stop_tokens)
+        self._scored = self._unlikely = 0
         self._unsuited = None
         self._shared = None
         if share_prefixes and not self._encoder_decoder:
@@ -74,13 +77,22 @@ class HFModel(LocalModel):
             "device": self._network.device.type,
             "chat_template": self._prompter.templated,
             "thinking": self._thinks,
+            "labels_unlikely": self._unlikely > max(_UNLIKELY_BY_CHANCE, self._scored / 2),
             "engine": (self._shared or self._batched).name,
         }
 
     def notes(self) -> list[str]:
-        if self._unsuited is None:
-            return []
-        return [f"The model ran in plain batches, not on shared prefixes: {self._unsuited}."]
+        notes = []
+        if self._unsuited:
+            notes.append(
+                f"The model ran in plain batches, not on shared prefixes: {self._unsuited}."
+            )
+        if self.sent()["labels_unlikely"]:
+            notes.append(
+                "On most prompts the model gave both labels together under 1% as its first words, "
+                "so their log-probabilities may not reflect what it would decide."
+            )
+        return notes
 
     def answer(self, requests: Sequence[Request]) -> Iterator[Answered]:
         jobs = [self._job(request) for request in requests]
@@ -107,6 +119,9 @@ class HFModel(LocalModel):
         return job
 
     def _reply(self, job: Job, output: Output) -> Reply:
+        if output.logprobs:
+            self._scored += 1
+            self._unlikely += sum(map(math.exp, output.logprobs)) < _UNLIKELY
         stopped = not job.max_tokens or output.tokens[-1] in self._stop_tokens
         text = reasoning = None
         if job.max_tokens:

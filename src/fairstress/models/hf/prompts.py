@@ -1,5 +1,6 @@
 """Turns messages and labels into tokens."""
 
+from datetime import date
 from functools import lru_cache
 from typing import Any
 
@@ -10,6 +11,7 @@ from fairstress.exchange import Message, as_chat
 from fairstress.models.hf.engine import Tokens
 
 _LABEL_CONTEXT = 32
+_FIXED_DATE = date(2025, 1, 1)
 
 
 class Prompter:
@@ -19,6 +21,8 @@ class Prompter:
         self.templated = tokenizer.chat_template is not None
         # Templates ignore the variables that they do not know.
         self._variables: dict[str, Any] = {"enable_thinking": reasoning not in (None, "off")}
+        # Some templates print today's date, which would change the prompts under a resumed run.
+        self._variables["strftime_now"] = _FIXED_DATE.strftime
         if self._variables["enable_thinking"]:
             self._variables["reasoning_effort"] = reasoning
         self.label_tokens = lru_cache(maxsize=256)(self._label_tokens)

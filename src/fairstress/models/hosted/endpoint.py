@@ -6,7 +6,7 @@ import ssl
 from base64 import b64encode
 from ipaddress import ip_address
 from typing import Any
-from urllib.parse import parse_qsl, quote, unquote, urlsplit
+from urllib.parse import parse_qsl, quote, quote_plus, unquote, urlsplit
 
 from fairstress.errors import InputError
 from fairstress.models.options import Delivery
@@ -22,7 +22,8 @@ _KEY_VARIABLES = (
 )
 _HEADER_VARIABLES = ("OPENAI_CUSTOM_HEADERS", "ANTHROPIC_CUSTOM_HEADERS")
 _VENDOR_KEY = re.compile(r"\bsk-[\w*-]{8,}")
-_TOKEN_LIKE = re.compile(r"sk-.{8,}|(?=.*\d)(?=.*[A-Za-z]).{20,}")
+# A long unbroken run with a digit, or a UUID. Model names in a path have neither.
+_TOKEN_LIKE = re.compile(r"^sk-.{8}|(?=[A-Za-z]*\d)[A-Za-z\d]{16}|[\da-f]{8}(-[\da-f]{4}){3}-")
 _PUBLIC_QUERY = {"api-version"}
 # Shorter values are placeholders such as "none"; hiding them would mangle ordinary words.
 _SHORTEST_SECRET = 6
@@ -58,9 +59,18 @@ class Endpoint:
             *login,
             b64encode(":".join(login).encode()).decode(),
             *(value for name, value in self._query.items() if name not in _PUBLIC_QUERY),
-            *(unquote(part) for part in parts.path.split("/") if _TOKEN_LIKE.fullmatch(part)),
+            *(unquote(part) for part in parts.path.split("/") if _TOKEN_LIKE.search(part)),
         ]
-        forms = {form for secret in secrets for form in (secret, quote(secret, safe=""))}
+        forms = {
+            form
+            for secret in secrets
+            for form in (
+                secret,
+                secret.replace(" ", "+"),
+                quote(secret, safe=""),
+                quote_plus(secret),
+            )
+        }
         self._secrets = sorted((f for f in forms if len(f) >= _SHORTEST_SECRET), key=len)[::-1]
         host = f"[{self.host}]" if ":" in self.host else self.host
         self.public = f"{parts.scheme}://{host}{port}{self.scrub(parts.path.rstrip('/'))}"

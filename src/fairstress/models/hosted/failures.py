@@ -14,6 +14,9 @@ _NO_CREDIT = re.compile(
     r"|credit balance is too low|reached your specified .*usage limits"
 )
 _FILTERED = {"invalid_prompt", "content_policy_violation", "content_filter"}
+_FILTER_WORDING = re.compile(r"content (?:filter|management|policy)|\bflagged\b", re.IGNORECASE)
+# The model behind a gateway may finish, and bill, after the gateway has given up.
+_GATEWAY_TIMEOUTS = (408, 502, 504, 524)
 _NO_MODEL = {"model_not_found", "DeploymentNotFound"}
 
 
@@ -47,7 +50,7 @@ def from_response(status: int, body: Any, headers: Mapping[str, str] | None = No
     message = f"HTTP {status}: {said}"
     if status == 402 or _NO_CREDIT.search(" ".join([*names, str(said)])):
         return CallError("fatal", f"The account is out of quota or credit. Top it up. ({message})")
-    if names & _FILTERED:
+    if names & _FILTERED or (status in (400, 403) and _FILTER_WORDING.search(str(said))):
         return CallError("blocked", message)
     if status == 404 or names & _NO_MODEL:
         return CallError("unknown_model", message)
@@ -55,7 +58,8 @@ def from_response(status: int, body: Any, headers: Mapping[str, str] | None = No
         return CallError("fatal", f"The server refused the API key. Check the key. ({message})")
     if status in (408, 409, 429) or status >= 500:
         kind: Kind = "throttled" if status in (429, 529) else "passing"
-        return CallError(kind, message, retry_after=_retry_after(headers or {}))
+        wait = _retry_after(headers or {})
+        return CallError(kind, message, retry_after=wait, maybe_billed=status in _GATEWAY_TIMEOUTS)
     return CallError("rejected", message, parameter=str(details.get("param") or ""))
 
 

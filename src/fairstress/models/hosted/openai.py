@@ -121,11 +121,12 @@ class OpenAIModel(HostedModel):
         if isinstance(text, list):
             text = "".join(part["text"] for part in text if part["type"] == "text")
         reasoning = message.get("reasoning") or message.get("reasoning_content") or None
-        if text:
-            inline, text = split_thinking(text)
-            reasoning = reasoning or inline
         details = (payload.get("usage") or {}).get("completion_tokens_details") or {}
-        thought = bool(reasoning or details.get("reasoning_tokens"))
+        # Other tags, such as <reasoning>, are a style of answer that any model can be asked for.
+        native_tag = "think>" in (text or "")
+        inline, text = split_thinking(text) if text else (None, text)
+        thought = bool(reasoning or details.get("reasoning_tokens") or (inline and native_tag))
+        reasoning = reasoning or inline
         finish = _FINISHES.get(choice.get("finish_reason"), "stop")
         if message.get("refusal"):
             text, finish = message["refusal"], "refusal"
@@ -139,9 +140,11 @@ class OpenAIModel(HostedModel):
 
     def usage(self, payload: Json) -> Usage | None:
         try:
-            return Usage(
-                *(int(payload["usage"][f"{kind}_tokens"]) for kind in ("prompt", "completion"))
-            )
+            used = payload["usage"]
+            prompt = int(used["prompt_tokens"])
+            # Some servers count thinking in the total only.
+            rest = int(used.get("total_tokens") or 0) - prompt
+            return Usage(prompt, max(int(used["completion_tokens"]), rest))
         except (KeyError, TypeError, ValueError):
             return None
 
