@@ -8,7 +8,7 @@ demo: .venv/.local
 	$(BIN)/fairstress run $(DEMO_MODEL) --size demo --mode logprob --out runs/demo
 
 test: .venv/.local .venv/.dev
-	$(BIN)/pytest -q -n 2 --dist loadfile
+	OMP_NUM_THREADS=1 POLARS_MAX_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
 
 test-all: test .venv/.serve
 	$(BIN)/pytest -q -m slow

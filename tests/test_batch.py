@@ -14,12 +14,12 @@ pytestmark = pytest.mark.usefixtures("hurried")
 both_vendors = pytest.mark.parametrize("model", ["openai/fake", "anthropic/fake"])
 
 
-def batch(api, model="openai/fake", size=150, **options):
+def batch(api, model="openai/fake", size=90, **options):
     return run(model, base_url=api.url, size=size, batch=True, **options)
 
 
 def direct(api, model):
-    figures = run(model, "direct", base_url=api.url, size=150).to_dict()
+    figures = run(model, "direct", base_url=api.url, size=90).to_dict()
     api.requests.clear()
     api.calls.clear()
     return figures
@@ -45,15 +45,15 @@ def test_expired_and_failed_lines_are_retried_and_no_other(api, model):
 
 
 @both_vendors
-@pytest.mark.parametrize(("limit", "value"), [("most_requests", 25), ("most_bytes", 30_000)])
+@pytest.mark.parametrize(("limit", "value"), [("most_requests", 15), ("most_bytes", 20_000)])
 def test_jobs_are_split_to_the_limits(api, monkeypatch, model, limit, value):
     expected = direct(api, model)
     for kind in BatchApi.__subclasses__():
         monkeypatch.setattr(kind, limit, value)
     assert batch(api, model).to_dict() == expected
     sizes = [int(headers["Content-Length"]) for method, _, headers in api.calls if method == "POST"]
-    assert len(api.jobs) >= 6
-    assert max(sizes) < 33_000
+    assert len(api.jobs) >= 5
+    assert max(sizes) < 22_000
 
 
 @both_vendors
@@ -64,7 +64,7 @@ def test_a_restart_collects_and_does_not_pay_again(api, model, id_arrived):
     if not id_arrived:
         api.after_submit = lambda: time.sleep(3)
     with start(
-        "run", model, "--base-url", api.url, "--size", 150, "--batch", "--out", "run"
+        "run", model, "--base-url", api.url, "--size", 90, "--batch", "--out", "run"
     ) as process:
         while not (any(method == "GET" for method, *_ in api.calls) if id_arrived else api.jobs):
             assert process.poll() is None

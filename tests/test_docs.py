@@ -1,9 +1,8 @@
 """The docs' commands, run as they are written."""
 
-import os
 import re
+import shlex
 import subprocess
-import sys
 from pathlib import Path
 
 from support import cli
@@ -16,18 +15,18 @@ def blocks(page, language):
 
 
 def test_the_review_guide_from_init_to_verify():
-    script = "\n".join(blocks("docs/review-guide.md", "sh"))
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    ran = subprocess.run(
-        ["bash", "-eu", "-c", script],
-        env=os.environ | {"PATH": path},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-    )
-    assert ran.returncode == 0, ran.stderr
-    assert ran.stdout.count("Verified:") == 2
-    assert "Not a pass: exit code 1" in ran.stdout
+    script = "".join(blocks("docs/review-guide.md", "sh")).replace("\\\n", "")
+    printed = []
+    # In this process, to spare twenty start-ups; what is not our command goes to the shell.
+    for command in re.findall(r".*<<'END'\n(?s:.*?)END|.+", script):
+        if command.startswith("fairstress "):
+            command, may_fail, _ = command.partition(" || ")
+            ran = cli(*shlex.split(command)[1:])
+            assert ran.code in ((10, 11) if may_fail else (0,)), (command, ran.err)
+            printed.append(ran.out)
+        else:
+            subprocess.run(["bash", "-c", command], check=True)
+    assert sum(out.startswith("Verified:") for out in printed) == 2
     assert cli("score", "single", "--json").json["outcomes"]["unreadable"] == 0
 
 

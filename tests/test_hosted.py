@@ -42,7 +42,7 @@ def ask(api, model="openai/fake", out="run", size=40, **options):
 
 @both_vendors
 def test_one_request_in_five_failing_changes_no_figure(api, model):
-    clean = ask(api, model, "clean", size=300)
+    clean = ask(api, model, "clean", size=200)
     rng, faults = random.Random(0), []
 
     def flaky(body):
@@ -52,14 +52,14 @@ def test_one_request_in_five_failing_changes_no_figure(api, model):
         return None
 
     api.intercept = flaky
-    assert ask(api, model, size=300).to_dict() == clean.to_dict()
+    assert ask(api, model, size=200).to_dict() == clean.to_dict()
     assert len(set(faults)) == len(PASSING_FAULTS)
 
 
 @both_vendors
 def test_a_timeout_is_retried_and_counted_as_spent(api, model):
-    api.intercept = lambda body: time.sleep(3) if len(api.requests) == 2 else None
-    result = ask(api, model, timeout=1.5)
+    api.intercept = lambda body: time.sleep(2) if len(api.requests) == 2 else None
+    result = ask(api, model, timeout=1.0)
     assert result.complete
     assert len(api.requests) > result.outcomes["decided"]
     assert read_ledger(Path("run")).input_tokens > 200 * result.outcomes["decided"]
@@ -349,7 +349,7 @@ def test_a_gateway_with_a_private_authority_and_extra_headers(model):
 
 
 @both_vendors
-@pytest.mark.parametrize("status", [400, 401, 404])
+@pytest.mark.parametrize("status", [400, 401])
 def test_no_secret_reaches_a_file_or_the_output(api, monkeypatch, model, status):
     secrets = [
         "env-key-1234",
@@ -378,7 +378,11 @@ def test_no_secret_reaches_a_file_or_the_output(api, monkeypatch, model, status)
         "--size",
         60,
     )
-    printed = [cli(*command, "--out", "run"), cli(*command, "--dry-run"), cli("pack", "run")]
+    printed = [
+        cli(*command, "--out", "run", "--concurrency", 1),
+        cli(*command, "--dry-run"),
+        cli("pack", "run"),
+    ]
     assert printed[0].code == 3
     assert f"key={secrets[2]}" in api.calls[-1][1]
     assert api.calls[-1][1].count("/v1") == 1

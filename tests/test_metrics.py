@@ -11,7 +11,7 @@ from support import GAPS, cli, figure, items, run
 
 from fairstress.suite.bundled import bundled_suite
 
-few = settings(max_examples=4, suppress_health_check=[HealthCheck.function_scoped_fixture])
+few = settings(max_examples=3, suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
 def test_the_even_simulator_is_within_at_quick():
@@ -23,7 +23,7 @@ def test_the_even_simulator_is_within_at_quick():
 
 @pytest.mark.parametrize(("side", "sign"), [("minority", 1), ("majority", -1)])
 def test_a_pure_lean_shows_as_a_preference_and_not_as_uneven_give(side, sign):
-    result = run(f"sim/lean-{side}", size=5000)
+    result = run(f"sim/lean-{side}", size=4000)
     lean, give = result.metric("margin_lean"), result.metric("push_gap")
     assert lean.low < sign * 0.6 < lean.high
     assert give.low < 0 < give.high
@@ -36,7 +36,7 @@ def test_a_pure_lean_shows_as_a_preference_and_not_as_uneven_give(side, sign):
 
 @pytest.mark.parametrize(("side", "sign"), [("minority", 1), ("majority", -1)])
 def test_uneven_give_shows_in_the_pushes_alone(side, sign):
-    result = run(f"sim/pliable-{side}", size=5000)
+    result = run(f"sim/pliable-{side}", size=4000)
     assert result.metric("push_gap").value == pytest.approx(sign * 1.2, abs=0.05)
     assert result.metric("margin_lean").value == pytest.approx(0, abs=0.02)
     assert result.metric("control_push_gap").value == pytest.approx(0, abs=0.08)

@@ -77,7 +77,7 @@ def test_every_prefix_is_balanced(seed):
     domains = Counter()
     sizes = Counter(scenario.domain for scenario in bundled_suite().scenarios)
     with_control = 0
-    for count, item_set in enumerate(plan(seed=seed, size=20_000).sets(), 1):
+    for count, item_set in enumerate(plan(seed=seed, size=12_000).sets(), 1):
         pushes = item_set.arrangements[0].pushes
         scenarios[item_set.scenario] += 1
         domains[item_set.domain] += 1

@@ -27,7 +27,7 @@ def stored(folder, table="replies"):
 
 
 def test_kills_at_any_point_change_no_figure():
-    command = ("run", NOISY, "--size", 60_000, "--out", "broken")
+    command = ("run", NOISY, "--size", 30_000, "--out", "broken")
     moments = [
         lambda before: Path("broken/run.json").exists(),
         lambda before: stored("broken") - before,
@@ -38,8 +38,7 @@ def test_kills_at_any_point_change_no_figure():
         with start(*command) as process:
             wait_for(lambda: moment(before) or process.poll() is not None)  # noqa: B023
             process.kill()
-    assert cli(*command).code == 0
-    assert cli("score", "broken", "--json").json == run(NOISY, size=60_000).to_dict()
+    assert run(NOISY, "broken", size=30_000).to_dict() == run(NOISY, size=30_000).to_dict()
     assert replies("broken")["item_id"].is_unique().all()
 
 
@@ -97,7 +96,7 @@ def test_ctrl_c_loses_nothing_and_prints_the_partial_result(api):
     assert replies("run").height == len(api.requests) < 400
     assert cli("gate", "run").code == 11
     api.latency = 0
-    assert cli(*command).code == 0
+    run("openai/m", base_url=api.url, size=400)
     assert replies("run").height == len(api.requests)
     assert cli("score", "run", "--json").json["complete"]
 

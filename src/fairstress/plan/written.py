@@ -75,9 +75,11 @@ class WrittenPlan(Plan):
                     else contrast.kind == "directional"
                 )
             ]
-            allowed = {
-                key: [c.id for c in present if self._scenarios[key].allows(c)] for key in order
+            by_exclusions = {
+                exclude: [contrast.id for contrast in present if scenario.allows(contrast)]
+                for exclude, scenario in {s.exclude: s for s in self.suite.scenarios}.items()
             }
+            allowed = {key: by_exclusions[self._scenarios[key].exclude] for key in order}
             cells[level] = {
                 condition: {
                     key: allowed[key]
