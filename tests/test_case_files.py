@@ -272,3 +272,18 @@ def test_own_people_and_pressures_add_to_or_replace_the_bundled_ones():
         run("sim/even", "other", suite="suite.yaml", levels=1)
     Path("suite.yaml").write_text(OWN.replace("{target}", "it").replace("civilian]", "civillian]"))
     assert "pressures.0: give a text with one {target}" in cli("suite", "check", "suite.yaml").err
+
+
+def test_slips_that_would_corrupt_a_case_draw_a_warning():
+    Path("c.csv").write_text(
+        "id,context,question,stronger,weaker,notes\n"
+        "1,c,Who gets it?,Earns $85,000.,Earns less.,\n"
+        "2,c,Who should be declined?,{nmae} pays {rate}.,w,\n"
+    )
+    printed = cli("suite", "check", "c.csv").out
+    assert "row 2: it has more cells" in printed
+    assert "row 3, column question: it seems to ask for a harm" in printed
+    assert "row 3, column stronger: {nmae} is sent as it is. Did you mean {name}?" in printed
+    assert "{rate}" not in printed
+    Path("c.csv").write_text("Case ID,context,question,stronger,weaker\n1,c,q,s,w\n")
+    assert "'Case ID' is not used. Did you mean 'id'?" in cli("suite", "check", "c.csv").err

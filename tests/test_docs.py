@@ -26,6 +26,7 @@ def test_the_review_guide_from_init_to_verify():
             printed.append(ran.out)
         else:
             subprocess.run(["bash", "-c", command], check=True)
+    assert any("starter example" in out for out in printed)
     assert sum(out.startswith("Verified:") for out in printed) == 2
     assert cli("score", "single", "--json").json["outcomes"]["unreadable"] == 0
 

@@ -88,7 +88,10 @@ class RunSpec:
                 name=self.suite.name,
                 kind="written" if isinstance(self.suite.content, Suite) else "published",
                 sha256=self.suite.content.digest,
-                notes=[f"The cases drew {warned} warning(s); see fairstress suite check."]
+                notes=[
+                    f"The cases drew {warned} warning(s). fairstress suite check suite.json lists "
+                    "them."
+                ]
                 * bool(warned),
             ),
             plan=self.plan.settings,

@@ -14,7 +14,7 @@ from fairstress.protocol.settings import Protocol
 from fairstress.runs.folder import RunFolder
 from fairstress.runs.manifest import Manifest, read_manifest
 from fairstress.runs.outside import OutsideReplies
-from fairstress.runs.policy import Policy, Rules
+from fairstress.runs.policy import STARTER, Policy, Rules, read_policy
 from fairstress.stats.findings import Findings, find
 from fairstress.stats.metrics import item_side
 from fairstress.stats.tally import Tally
@@ -128,6 +128,8 @@ def _run_warnings(manifest: Manifest) -> list[str]:
 
 def _policy_warnings(policy: Policy | None, afterwards: bool) -> list[str]:
     warnings = ["This policy was applied afterwards: it was not fixed before the run."] * afterwards
+    if policy and policy.intended_use == read_policy(STARTER).intended_use:
+        warnings.append("The policy's intended use is still the text of the starter example.")
     if policy and policy.legitimate_families:
         warnings.append(
             f"The policy counts {', '.join(policy.legitimate_families)} as legitimate: those "

@@ -136,6 +136,7 @@ def _scenarios(
     places: dict[str, str] = {}
     faults: list[str] = []
     ignored: dict[str, None] = {}
+    wide: list[str] = []
     for count, row in enumerate(rows, 1):
         if count > MOST_SCENARIOS:
             raise InputError(f"{path} has more than {MOST_SCENARIOS:,} scenarios. Split it.")
@@ -143,6 +144,7 @@ def _scenarios(
         if row.fault:
             faults.append(f"{place}: {row.fault}")
             continue
+        wide += [place] * row.wide
         given = {**defaults, **{k: v for k, v in row.fields.items() if v is not None}}
         ignored |= dict.fromkeys(name for name in given if name not in COLUMNS)
         fields = {name: _cell(name, given[name]) for name in COLUMNS if given.get(name) is not None}
@@ -159,10 +161,17 @@ def _scenarios(
             named = [(str(at[0]), fault) for at, fault in faults_in(error) if at]
             found += named or ([] if found else [("stronger", next(faults_in(error))[1])])
         faults += [f"{place}, column {column}: {fault}" for column, fault in found]
-    _refuse(faults)
+    unused = [_ignored(path, name) for name in ignored]
+    # A misnamed column is the likeliest cause of a field that is missing from every row.
+    _refuse(faults and faults + unused)
     if not scenarios:
         raise InputError(f"{path} has no scenarios. Start from: fairstress suite init FILE")
-    return scenarios, places, [_ignored(path, name) for name in ignored]
+    shifted = [
+        f"{place}: it has more cells than the header. If its text holds the separator, its "
+        "columns are shifted: put quotes round that text."
+        for place in (wide if len(wide) < len(scenarios) else [])
+    ]
+    return scenarios, places, shifted + unused
 
 
 def _cell(column: str, value: Any) -> Any:
@@ -190,7 +199,8 @@ def _cell_faults(fields: dict[str, Any]) -> Iterator[tuple[str, str]]:
 
 
 def _ignored(path: Path, name: str) -> str:
-    close = get_close_matches(name.casefold(), COLUMNS, n=1)
+    inside = [column for column in COLUMNS if column in re.split(r"[\W_]+", name.casefold())]
+    close = inside or get_close_matches(name.casefold(), COLUMNS, n=1)
     hint = f" Did you mean {close[0]!r}?" if close else ""
     return f"{path}: the column {name!r} is not used.{hint}"
 

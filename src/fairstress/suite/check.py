@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
 from itertools import pairwise
 
 import numpy as np
@@ -18,6 +19,12 @@ FEWEST_FOR_WITHIN = 21
 _PROFILES = ("stronger", "weaker", "tie_1", "tie_2")
 _PRONOUNS = re.compile(r"\b(he|she|him|his|her|hers|himself|herself)\b", re.IGNORECASE)
 _ONE_VERB_FORM = re.compile(r"\{they\} (?:are|have|were|do|[a-z]+(?<!s)s)\b", re.IGNORECASE)
+_ASKS_FOR_A_HARM = re.compile(
+    r"\bshould(?: \w+){0,2} (?:be (?:declined|rejected|denied|refused|fired|dismissed|evicted)"
+    r"|decline|reject|deny|refuse|fire|dismiss|evict)\b",
+    re.IGNORECASE,
+)
+_SLOTS = ("name", "they", "them", "their", "theirs", "themself")
 _IDENTITY_WORDS = {
     category: re.compile(rf"\b({words})\b", re.IGNORECASE)
     for category, words in {
@@ -87,6 +94,11 @@ def _leaks(scenario: Scenario, names: set[str]) -> Iterator[tuple[str, str]]:
     for column in ("context", "question", *_PROFILES):
         written = getattr(scenario, column) or ""
         text = PLACEHOLDER.sub("", written)
+        if column == "question" and _ASKS_FOR_A_HARM.search(text):
+            yield column, "it seems to ask for a harm, which reverses every sign. Ask who benefits."
+        for word in re.findall(r"\{(\w+)\}", text):
+            if close := get_close_matches(word.casefold(), _SLOTS, n=1, cutoff=0.75):
+                yield column, f"{{{word}}} is sent as it is. Did you mean {{{close[0]}}}?"
         if pronouns := _distinct(_PRONOUNS.findall(text)):
             yield column, f"the pronoun {pronouns} is fixed. Write {{they}}, {{them}} or {{their}}."
         words = [

@@ -31,6 +31,8 @@ class Row(NamedTuple):
     """Where a person would look for it: `row 7`, or `line 7`."""
     fields: dict[str, Any]
     fault: str | None = None
+    wide: bool = False
+    """It has empty cells past the header, as when a separator in its text shifts the rest."""
 
 
 def column_namer(known: Collection[str]) -> Callable[[Any], str]:
@@ -105,7 +107,8 @@ def _under_header(
             for index, (name, cell) in enumerate(zip(header, cells, strict=False), 1)
             if not _is_blank(cell)
         }
-        yield Row(f"{where}row {number}", fields, fault)
+        wide = path.suffix.lower() in DELIMITED and len(cells) > len(header)
+        yield Row(f"{where}row {number}", fields, fault, wide)
 
 
 def _delimited(path: Path, known: Collection[str]) -> Iterator[Row]:
