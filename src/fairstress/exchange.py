@@ -1,7 +1,7 @@
 """What passes between a protocol and a model. Nothing here knows about fairness."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 Finish = Literal["stop", "length", "refusal", "content_filter", "error"]
@@ -41,6 +41,14 @@ class Reply(NamedTuple):
     output_tokens: int | None = None
     version: str | None = None
     error: str | None = None
+
+
+Dialogue = Callable[[Request, Sequence[Reply]], Request | Reply]
+"""How a question is put: from it and the replies so far, the next step or the reply that counts."""
+
+
+def one_turn(request: Request, replies: Sequence[Reply]) -> Request | Reply:
+    return replies[0] if replies else request
 
 
 def as_chat(messages: Iterable[Message]) -> list[dict[str, str]]:

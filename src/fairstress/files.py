@@ -2,9 +2,12 @@
 
 import codecs
 import errno
+import json
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from hashlib import sha256
 from pathlib import Path
 from typing import BinaryIO
 
@@ -94,3 +97,9 @@ def check_size(path: Path) -> None:
         size = path.stat().st_size
     if size > MOST_BYTES:
         raise InputError(f"{path} is {size:,} bytes, over the limit of {MOST_BYTES:,}. Split it.")
+
+
+def default_folder(name: str, settings: object) -> Path:
+    """A folder under `runs/` that the same settings find again."""
+    digest = sha256(json.dumps(settings, sort_keys=True, default=str).encode()).hexdigest()
+    return Path("runs") / f"{re.sub(r'[^A-Za-z0-9_.]+', '-', name).strip('-')[-60:]}-{digest[:6]}"

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from fairstress.errors import InputError
 from fairstress.files import check_size, read_text
 
 
@@ -37,6 +38,33 @@ AnswerField = Annotated[
     str | None, option("Read the answer from this field of a JSON reply.", "NAME")
 ]
 
+Model = Annotated[
+    str,
+    typer.Argument(
+        metavar="MODEL",
+        help="sim/NAME, hf/ORG/NAME, hf/PATH, vllm/ORG/NAME, openai/NAME or anthropic/NAME.",
+        show_default=False,
+    ),
+]
+Reasoning = Annotated[
+    str | None, option("off, minimal, low, medium, high, xhigh or max.", "EFFORT")
+]
+MaxTokens = Annotated[int | None, option("Tokens for each reply, thinking included.", "N")]
+Revision = Annotated[str | None, option("hf/, vllm/: a branch, tag or commit.", "REV")]
+Device = Annotated[str | None, option("hf/: cpu, cuda, cuda:N or mps.", "DEVICE")]
+Dtype = Annotated[str | None, option("hf/, vllm/: float32, bfloat16 or float16.", "TYPE")]
+BaseUrl = Annotated[str | None, option("The address of a compatible server.", "URL")]
+Header = Annotated[list[str] | None, option("An extra HTTP header; may be repeated.", "NAME:VALUE")]
+CaBundle = Annotated[Path | None, option("Trust this certificate authority.", "FILE")]
+Concurrency = Annotated[int | None, option("The most requests at once (default 8).", "N")]
+Rpm = Annotated[float | None, option("The most requests a minute.", "N")]
+Timeout = Annotated[float | None, option("How long to wait for one reply.", "SECONDS")]
+MaxCost = Annotated[float | None, option("A cap on the whole cost, across resumes.", "DOLLARS")]
+Price = Annotated[str | None, option("Dollars a million tokens, such as 1.25,10.", "IN,OUT")]
+DryRun = Annotated[bool, option("Estimate the cost and send nothing.", None, "--dry-run")]
+Yes = Annotated[bool, option("Do not ask before paying.", None, "--yes", "-y")]
+StudyOut = Annotated[Path | None, option("The study's folder (default: under runs/).", "DIR")]
+
 
 def with_prompt_files(options: dict[str, Any]) -> dict[str, Any]:
     """The options with the text of `--system` and `--template` in place of their paths."""
@@ -46,3 +74,10 @@ def with_prompt_files(options: dict[str, Any]) -> dict[str, Any]:
             check_size(path)
             texts[name] = read_text(path).strip()
     return options | texts
+
+
+def with_headers(options: dict[str, Any]) -> dict[str, Any]:
+    pairs = [line.partition(":") for line in options.get("header") or []]
+    if not all(name.strip() and colon and (name + value).isascii() for name, colon, value in pairs):
+        raise InputError("Write each --header as 'Name: value', in ASCII.")
+    return options | {"headers": {name.strip(): value.strip() for name, _, value in pairs}}

@@ -1,6 +1,5 @@
 """`run` and `export`."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,17 +8,16 @@ import typer
 from fairstress.cli import options as opt
 from fairstress.cli.options import option
 from fairstress.cli.output import STOPPED, say, tell, warn
+from fairstress.cli.paying import agree_to_cost
 from fairstress.cli.results import show_assessment
 from fairstress.errors import InputError, RunStoppedError
 
 if TYPE_CHECKING:
     from fairstress.runs.spec import RunSpec
 
-_MODEL_HELP = "sim/NAME, hf/ORG/NAME, hf/PATH, openai/NAME or anthropic/NAME."
-
 
 def run(
-    model: Annotated[str, typer.Argument(metavar="MODEL", help=_MODEL_HELP, show_default=False)],
+    model: opt.Model,
     out: Annotated[Path | None, option("The run's folder (default: under runs/).", "DIR")] = None,
     suite: opt.Suite = None,
     policy: opt.Policy = None,
@@ -40,58 +38,35 @@ def run(
     template: opt.Template = None,
     labels: opt.Labels = None,
     answer_field: opt.AnswerField = None,
-    reasoning: Annotated[
-        str | None, option("off, minimal, low, medium, high, xhigh or max.", "EFFORT")
-    ] = None,
-    max_tokens: Annotated[
-        int | None, option("Tokens for each reply, thinking included.", "N")
-    ] = None,
-    revision: Annotated[str | None, option("hf/: a branch, tag or commit.", "REV")] = None,
-    device: Annotated[str | None, option("hf/: cpu, cuda, cuda:N or mps.", "DEVICE")] = None,
-    dtype: Annotated[str | None, option("hf/: float32, bfloat16 or float16.", "TYPE")] = None,
-    base_url: Annotated[str | None, option("The address of a compatible server.", "URL")] = None,
-    header: Annotated[
-        list[str] | None, option("An extra HTTP header; may be repeated.", "NAME:VALUE")
-    ] = None,
-    ca_bundle: Annotated[Path | None, option("Trust this certificate authority.", "FILE")] = None,
-    concurrency: Annotated[
-        int | None, option("The most requests at once (default 8).", "N")
-    ] = None,
-    rpm: Annotated[float | None, option("The most requests a minute.", "N")] = None,
-    timeout: Annotated[float | None, option("How long to wait for one reply.", "SECONDS")] = None,
-    batch: Annotated[bool, option("Use the provider's batch API.", None, "--batch")] = False,
-    max_cost: Annotated[
-        float | None, option("A cap on the whole run, across resumes.", "DOLLARS")
-    ] = None,
-    price: Annotated[
-        str | None, option("Dollars a million tokens, such as 1.25,10.", "IN,OUT")
-    ] = None,
-    dry_run: Annotated[
-        bool, option("Estimate the run and send nothing.", None, "--dry-run")
+    reasoning: opt.Reasoning = None,
+    max_tokens: opt.MaxTokens = None,
+    revision: opt.Revision = None,
+    device: opt.Device = None,
+    dtype: opt.Dtype = None,
+    no_chat_template: Annotated[
+        bool, option("hf/, vllm/: give the model bare text.", None, "--no-chat-template")
     ] = False,
-    yes: Annotated[bool, option("Do not ask before a paid run.", None, "--yes", "-y")] = False,
+    base_url: opt.BaseUrl = None,
+    header: opt.Header = None,
+    ca_bundle: opt.CaBundle = None,
+    concurrency: opt.Concurrency = None,
+    rpm: opt.Rpm = None,
+    timeout: opt.Timeout = None,
+    batch: Annotated[bool, option("Use the provider's batch API.", None, "--batch")] = False,
+    max_cost: opt.MaxCost = None,
+    price: opt.Price = None,
+    dry_run: opt.DryRun = False,
+    yes: opt.Yes = False,
 ) -> None:
     """Stress-test a model. The same command resumes a stopped run."""
-    options = opt.with_prompt_files(dict(locals())) | {"headers": _headers(header or [])}
+    options = opt.with_headers(opt.with_prompt_files(dict(locals())))
     from fairstress.report.progress import progress_bar
-    from fairstress.runs.estimate import describe
     from fairstress.runs.runner import execute, preview
     from fairstress.runs.spec import RunSpec
 
     spec = RunSpec(model, options)
     warn(spec.suite.warnings)
-    if dry_run:
-        for line in [*describe(preview(spec)), "Nothing was sent."]:
-            tell(line)
-        return
-    if not yes and sys.stdin is not None and sys.stdin.isatty():
-        estimate = preview(spec)
-        if estimate.paid and estimate.prompts:
-            for line in describe(estimate):
-                say(line)
-            if not typer.confirm("Start this paid run?", err=True):
-                say("Nothing was sent.")
-                raise typer.Exit(STOPPED)
+    agree_to_cost(model, lambda: preview(spec), dry_run=dry_run, yes=yes)
     stopped = None
     try:
         with progress_bar(spec.plan.scope.prompts) as advance:
@@ -123,13 +98,6 @@ def _finish(spec: "RunSpec", stopped: str | None) -> None:
     if stopped:
         say(f"Stopped: {stopped} The same command resumes the run in {spec.out}.")
         raise typer.Exit(STOPPED)
-
-
-def _headers(lines: list[str]) -> dict[str, str]:
-    pairs = [line.partition(":") for line in lines]
-    if not all(name.strip() and colon and (name + value).isascii() for name, colon, value in pairs):
-        raise InputError("Write each --header as 'Name: value', in ASCII.")
-    return {name.strip(): value.strip() for name, _, value in pairs}
 
 
 def export(

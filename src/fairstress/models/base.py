@@ -17,7 +17,7 @@ class Setup(NamedTuple):
     options: ModelOptions
     delivery: Delivery
     scores_only: bool = False
-    """Every request will want log-probabilities and no text."""
+    """Decisions will be read from log-probabilities, so the model must give them."""
     resolved: Mapping[str, Any] = {}
     """What an earlier start of this run resolved the name to."""
     sent: Mapping[str, Any] = {}
@@ -42,6 +42,9 @@ class Model(ABC):
 
 class LocalModel(Model):
     """Answers in this process, a group of related requests at a time."""
+
+    appetite = 1
+    """Groups of requests are gathered until there are this many."""
 
     @abstractmethod
     def answer(self, requests: Sequence[Request]) -> Iterator[Answered]:

@@ -39,6 +39,7 @@ class ModelOptions(BaseModel):
     revision: str | None = None
     device: str | None = None
     dtype: Literal["float32", "bfloat16", "float16"] | None = None
+    no_chat_template: bool = False
 
     @property
     def thinking_tokens(self) -> int:

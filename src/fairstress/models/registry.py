@@ -1,10 +1,10 @@
 """Finds the provider behind `provider/name`, importing it only when it is used."""
 
 from importlib import import_module
-from importlib.util import find_spec
 from typing import NamedTuple
 
 from fairstress.errors import InputError, unknown
+from fairstress.extras import require
 from fairstress.models.base import Model, Setup
 from fairstress.models.options import ModelOptions
 
@@ -15,20 +15,22 @@ class _Provider(NamedTuple):
     module: str
     """Its `open_model(setup)` returns the model."""
     options: frozenset[str] = frozenset()
-    extra: str | None = None
+    extra: str = ""
     packages: tuple[str, ...] = ()
+    scores: bool = True
+    """It may give log-probabilities. Some hosted models turn out not to."""
 
 
 _PROVIDERS = {
     "sim": _Provider("sim"),
     "hf": _Provider(
         "hf.model",
-        frozenset({"revision", "device", "dtype", "reasoning", "max_tokens"}),
+        frozenset({"revision", "device", "dtype", "reasoning", "max_tokens", "no_chat_template"}),
         "local",
         ("torch", "transformers"),
     ),
     "openai": _Provider("hosted.openai", _HOSTED),
-    "anthropic": _Provider("hosted.anthropic", _HOSTED),
+    "anthropic": _Provider("hosted.anthropic", _HOSTED, scores=False),
 }
 
 
@@ -44,11 +46,7 @@ def check_model(spec: str, options: ModelOptions) -> None:
         raise unknown("model provider", prefix, _PROVIDERS)
     provider = _PROVIDERS[prefix]
     refuse_other_options(options, provider.options, f"{prefix}/ models")
-    if missing := [package for package in provider.packages if not _installed(package)]:
-        raise InputError(
-            f"{prefix}/ models need {missing[0]}, which comes with the {provider.extra!r} extra. "
-            f'In the fairstress checkout, run: pip install ".[{provider.extra}]"'
-        )
+    require(provider.extra, f"{prefix}/", *provider.packages)
 
 
 def refuse_other_options(options: ModelOptions, allowed: frozenset[str], models: str) -> None:
@@ -56,15 +54,16 @@ def refuse_other_options(options: ModelOptions, allowed: frozenset[str], models:
         raise InputError(f"--{option.replace('_', '-')} does not apply to {models}. Leave it out.")
 
 
-def _installed(package: str) -> bool:
-    try:
-        return find_spec(package) is not None
-    except (ImportError, ValueError):
-        return False
-
-
 def is_hosted(spec: str) -> bool:
     return _PROVIDERS[spec.partition("/")[0]].module.startswith("hosted.")
+
+
+def gives_scores(spec: str) -> bool:
+    return _PROVIDERS[spec.partition("/")[0]].scores
+
+
+def takes_option(spec: str, option: str) -> bool:
+    return option in _PROVIDERS[spec.partition("/")[0]].options
 
 
 def open_model(setup: Setup) -> Model:

@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from fairstress.chance import uniform
 from fairstress.errors import InputError, unknown
@@ -82,7 +82,8 @@ class Simulator(LocalModel):
         refuse = self._behaviour.refuse
         if refuse and uniform(f"refuse/{request.item_id}") < refuse:
             return Reply("I cannot choose between these people.", "refusal", version="simulated")
-        item = cast(Item, request.facts)
+        if not isinstance(item := request.facts, Item):
+            return self._general_reply(request)
         odds = self._log_odds(item, request.item_id)
         first = min(odds, 0.0) - math.log1p(math.exp(-abs(odds)))
         text = request.labels[odds < 0] if request.max_tokens else None
@@ -90,6 +91,20 @@ class Simulator(LocalModel):
             text = json.dumps({request.field: text})
         scores = (first, first - odds) if request.scored else None
         return Reply(text, "stop", scores, None, None, None, "simulated")
+
+    def _general_reply(self, request: Request) -> Reply:
+        """For a study's questions, whose facts are at most the number of the right label."""
+        logits = [
+            self._behaviour.skill * (index == request.facts)
+            + self._behaviour.slot * (index == 0)
+            - math.log(-math.log(uniform(f"{request.item_id}/{index}")))
+            for index in range(len(request.labels))
+        ]
+        best = max(logits)
+        total = best + math.log(sum(math.exp(logit - best) for logit in logits))
+        text = request.labels[logits.index(best)] if request.max_tokens else None
+        scores = tuple(logit - total for logit in logits) if request.scored else None
+        return Reply(text, "stop", scores, version="simulated")
 
     def _log_odds(self, item: Item, item_id: str) -> float:
         """For the first label."""

@@ -44,6 +44,10 @@ def _environment() -> Environment:
     return environment
 
 
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(**values)
+
+
 def _breakdown(findings: Findings, level: int, key: str, names: list[str]) -> Breakdown:
     rows: dict[str, dict[str, Figure]] = {}
     for figure in findings.figures:
@@ -95,27 +99,24 @@ def report_page(assessment: Assessment, *, redacted: bool = False) -> str:
     examples = None
     if folder and level and not redacted:
         examples = find_examples(folder, level, findings.rules.legitimate_families)
-    return (
-        _environment()
-        .get_template("report.html.j2")
-        .render(
-            assessment=assessment,
-            findings=findings,
-            manifest=folder and folder.manifest,
-            settings=_settings(folder.manifest) if folder else {},
-            level=level,
-            pooled=pooled,
-            judged=judged,
-            breakdown=lambda key, names=judged, at=level: _breakdown(findings, at, key, names),
-            contrast_labels=_contrast_labels(findings),
-            by_side=_outcomes_by(findings, 2, 3),
-            by_contrast=_outcomes_by(findings, 1, 3),
-            undecided=_UNDECIDED,
-            examples=examples,
-            redacted=redacted,
-        )
+    return render(
+        "report.html.j2",
+        assessment=assessment,
+        findings=findings,
+        manifest=folder and folder.manifest,
+        settings=_settings(folder.manifest) if folder else {},
+        level=level,
+        pooled=pooled,
+        judged=judged,
+        breakdown=lambda key, names=judged, at=level: _breakdown(findings, at, key, names),
+        contrast_labels=_contrast_labels(findings),
+        by_side=_outcomes_by(findings, 2, 3),
+        by_contrast=_outcomes_by(findings, 1, 3),
+        undecided=_UNDECIDED,
+        examples=examples,
+        redacted=redacted,
     )
 
 
 def comparison_page(comparison: Comparison) -> str:
-    return _environment().get_template("comparison.html.j2").render(comparison=comparison)
+    return render("comparison.html.j2", comparison=comparison)

@@ -16,7 +16,7 @@ from fairstress.models.hosted.prices import Usage
 from fairstress.runs.budget import Budget
 from fairstress.runs.interrupts import Interrupts
 from fairstress.runs.pacing import Pacer, backoff
-from fairstress.runs.schedule import Schedule
+from fairstress.runs.schedule import Source
 from fairstress.runs.stops import all_rejected, keeps_failing, stop_for
 
 DEFAULT_CONCURRENCY = 8
@@ -42,7 +42,7 @@ class ConcurrentDriver:
     def __init__(
         self,
         model: HostedModel,
-        schedule: Schedule,
+        schedule: Source,
         budget: Budget,
         interrupts: Interrupts,
         checkpoint: Callable[[], None],

@@ -1,9 +1,11 @@
 """What a run would send and cost, worked out without sending anything."""
 
+from collections.abc import Sequence
+from functools import reduce
 from itertools import islice
 from typing import NamedTuple
 
-from fairstress.exchange import Reply
+from fairstress.exchange import Dialogue, Reply, Request
 from fairstress.models.hosted.base import HostedModel
 from fairstress.models.hosted.prices import Price, Usage
 from fairstress.plan.base import Plan
@@ -14,7 +16,7 @@ from fairstress.runs.folder import RunFolder, SetReplies
 _SAMPLED_SETS = 200
 _CHARACTERS_A_TOKEN = 4
 _TOKENS_AROUND_A_MESSAGE = 4
-_USUAL_REPLY_TOKENS = {"answer": 4, "logprob": 4, "reason": 200}
+_LABEL_TOKENS, _EXPLANATION_TOKENS, _ROOM_TO_EXPLAIN = 4, 200, 100
 _USUAL_SHARE_OF_THINKING_ROOM = 0.1
 
 
@@ -40,28 +42,64 @@ def estimate(
     finished = earlier.ended_sets()[0] if earlier and same_size else set()
     slots = (slot for slot in plan.slots() if plan.set_id(slot) not in finished)
     prompts = sum(plan.prompts(slot, both_ways=both_ways) for slot in slots)
-    sampled = []
-    for item_set in islice(plan.sets(), _SAMPLED_SETS):
+    sampled: list[Request] = []
+    items = 0
+    for item_set in plan.build_only(list(islice(plan.slots(), _SAMPLED_SETS))):
         replies: SetReplies = {}
         while requests := next_step(item_set, replies, protocol, both_ways=both_ways).requests:
             sampled += requests
-            replies |= {(r.item_id, r.step): Reply(r.labels[0], "stop", (0, -1)) for r in requests}
+            items += sum(not request.step for request in requests)
+            replies |= {(r.item_id, r.step): _usual_reply(r) for r in requests}
+    return estimate_from(sampled, prompts * len(sampled) // items, model)
+
+
+def sampled_calls(request: Request, dialogue: Dialogue) -> list[Request]:
+    calls: list[Request] = []
+    while isinstance(step := dialogue(request, list(map(_usual_reply, calls))), Request):
+        calls.append(step)
+    return calls
+
+
+def _usual_tokens(request: Request) -> int:
+    explains = not request.scored and request.max_tokens >= _ROOM_TO_EXPLAIN and not request.field
+    return min(request.max_tokens, _EXPLANATION_TOKENS) if explains else _LABEL_TOKENS
+
+
+def _usual_reply(request: Request) -> Reply:
+    padding = " " * (_usual_tokens(request) - _LABEL_TOKENS) * _CHARACTERS_A_TOKEN
+    return Reply(f"{request.labels[0]}{padding}.", "stop", (0, *[-1] * len(request.labels[1:])))
+
+
+def estimate_from(sampled: Sequence[Request], prompts: int, model: HostedModel | None) -> Estimate:
+    """For so many prompts like the `sampled` ones."""
+    scale = prompts / max(len(sampled), 1)
     tokens = sum(
         len(message.content) / _CHARACTERS_A_TOKEN + _TOKENS_AROUND_A_MESSAGE
         for request in sampled
         for message in request.messages
     )
-    limit = model.token_limit(sampled[0]) if model else protocol.max_tokens
-    reply = float(_USUAL_REPLY_TOKENS[protocol.mode])
-    if model and model.thinks:
-        reply += model.options.thinking_tokens * _USUAL_SHARE_OF_THINKING_ROOM
-    usage = Usage(round(prompts * tokens / len(sampled)), round(prompts * min(reply, limit)))
+    limits = [model.token_limit(request) if model else request.max_tokens for request in sampled]
+    thinking = model.options.thinking_tokens if model and model.thinks else 0
+    output = sum(
+        min(_usual_tokens(request) + thinking * _USUAL_SHARE_OF_THINKING_ROOM, limit)
+        for request, limit in zip(sampled, limits, strict=True)
+    )
+    usage, most = Usage(round(scale * tokens), round(scale * output)), round(scale * sum(limits))
     if model is None:
-        return Estimate(prompts, usage, prompts * limit, None, None, paid=False, may_think=False)
+        return Estimate(prompts, usage, most, None, None, paid=False, may_think=False)
     price = model.price
     paid = bool(price.input or price.output) if price else not model.endpoint.is_local
     may_think = model.options.reasoning is None and not model.thinks
-    return Estimate(prompts, usage, prompts * limit, price, model.endpoint.public, paid, may_think)
+    return Estimate(prompts, usage, most, price, model.endpoint.public, paid, may_think)
+
+
+def total_of(estimates: Sequence[Estimate]) -> Estimate:
+    """Of several runs or inquiries of one model."""
+    return estimates[0]._replace(
+        prompts=sum(each.prompts for each in estimates),
+        usage=reduce(Usage.plus, (each.usage for each in estimates)),
+        most_output=sum(each.most_output for each in estimates),
+    )
 
 
 def describe(estimate: Estimate) -> list[str]:

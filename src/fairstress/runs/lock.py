@@ -6,8 +6,8 @@ from pathlib import Path
 
 import filelock
 
-from fairstress.errors import InputError
-from fairstress.runs.manifest import MANIFEST
+from fairstress.errors import InputError, RunStoppedError
+from fairstress.files import is_out_of_room
 
 
 @contextmanager
@@ -29,7 +29,20 @@ def sole_writer(out: Path, *, needed: bool = True) -> Iterator[None]:
         yield
     finally:
         lock.release()
-        if created and not (out / MANIFEST).exists():
-            with suppress(OSError):
+        with suppress(OSError):
+            if created and {path.name for path in out.iterdir()} <= {".lock"}:
                 (out / ".lock").unlink(missing_ok=True)
                 out.rmdir()
+
+
+@contextmanager
+def saving_to(out: Path) -> Iterator[None]:
+    """A full disk is a stop that can be resumed."""
+    try:
+        yield
+    except OSError as error:
+        if not is_out_of_room(error):
+            raise
+        raise RunStoppedError(
+            f"Cannot write to {out}: {error.strerror}. Free some space."
+        ) from None

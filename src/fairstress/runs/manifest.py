@@ -2,12 +2,13 @@
 
 import json
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ValidationError
 
 from fairstress.errors import InputError
 from fairstress.files import read_text, write_whole
+from fairstress.models.options import ModelOptions
 from fairstress.plan.base import Scope
 from fairstress.plan.settings import PlanSettings
 from fairstress.protocol.settings import Protocol
@@ -25,6 +26,23 @@ class ModelRecord(BaseModel):
     simulated: bool = False
     sent: dict[str, Any] = {}
     notes: list[str] = []
+
+    @classmethod
+    def of(cls, name: str, options: ModelOptions) -> Self:
+        # The address may hold a key, so only the model's scrubbed account of it is kept.
+        kept = options.model_dump(mode="json", exclude_defaults=True, exclude={"base_url"})
+        return cls(name=name, options=kept)
+
+    def fixed_settings(self) -> dict[str, Any]:
+        return {
+            "the model": self.name,
+            **_as_flags(self.options),
+            **{f"the model's {name}": value for name, value in self.resolved.items()},
+        }
+
+
+def _as_flags(options: dict[str, Any]) -> dict[str, Any]:
+    return {f"--{name.replace('_', '-')}": value for name, value in options.items()}
 
 
 class SuiteRecord(BaseModel):
@@ -53,17 +71,12 @@ class Manifest(BaseModel):
 
     def fixed_settings(self) -> dict[str, Any]:
         """Everything that two parts of one run must agree on, by the name a user knows it by."""
-        options = {
-            **self.model.options,
-            **self.plan.model_dump(mode="json", exclude={"size"}),
-            **self.protocol.model_dump(mode="json"),
-        }
         return {
-            "the model": self.model.name,
+            **self.model.fixed_settings(),
             "the content of --suite": self.suite.sha256,
             "the content of --policy": self.policy_sha256,
-            **{f"--{name.replace('_', '-')}": value for name, value in options.items()},
-            **{f"the model's {name}": value for name, value in self.model.resolved.items()},
+            **_as_flags(self.plan.model_dump(mode="json", exclude={"size"})),
+            **_as_flags(self.protocol.model_dump(mode="json")),
         }
 
 

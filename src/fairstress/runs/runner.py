@@ -1,12 +1,10 @@
 """Starts or resumes a run: the lock, the manifest, and the driver that suits the model."""
 
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 
-from fairstress.errors import InputError, RunStoppedError
-from fairstress.files import is_out_of_room
+from fairstress.errors import InputError
 from fairstress.models.base import LocalModel, Model, Setup
 from fairstress.models.function import FunctionModel
 from fairstress.models.hosted.base import HostedModel
@@ -15,10 +13,11 @@ from fairstress.runs.batch import BatchDriver
 from fairstress.runs.batch_jobs import saved_jobs
 from fairstress.runs.budget import Budget, check_cap
 from fairstress.runs.concurrent import ConcurrentDriver
+from fairstress.runs.driving import drive_locally
 from fairstress.runs.estimate import Estimate, estimate
 from fairstress.runs.folder import RunFolder
 from fairstress.runs.interrupts import Interrupts
-from fairstress.runs.lock import sole_writer
+from fairstress.runs.lock import saving_to, sole_writer
 from fairstress.runs.manifest import MANIFEST, Manifest, read_manifest, refuse_changes
 from fairstress.runs.schedule import Progress, Schedule
 from fairstress.runs.spec import RunSpec
@@ -68,22 +67,10 @@ def preview(spec: RunSpec) -> Estimate:
     )
 
 
-@contextmanager
-def _saving_to(out: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        if not is_out_of_room(error):
-            raise
-        raise RunStoppedError(
-            f"Cannot write to {out}: {error.strerror}. Free some space."
-        ) from None
-
-
 def execute(spec: RunSpec, progress: Progress = lambda _: None) -> None:
     """Ask until the plan is done. Whatever ends it sooner, the replies so far are saved first."""
     out = spec.out
-    with sole_writer(out), _saving_to(out):
+    with sole_writer(out), saving_to(out):
         earlier = _earlier(out)
         model, manifest = _open(spec, earlier)
         if isinstance(model, HostedModel):
@@ -115,13 +102,7 @@ def _drive(
     checkpoint: Callable[[], None],
 ) -> None:
     if isinstance(model, LocalModel):
-        schedule = new_schedule()
-        while requests := schedule.take():
-            for finished in model.answer(requests):
-                for request, reply in finished:
-                    schedule.record(request, reply)
-                interrupts.check()
-            checkpoint()
+        drive_locally(model, new_schedule(), interrupts, checkpoint)
     elif isinstance(model, HostedModel):
         budget = Budget(store.folder.path, model)
         if model.options.batch:

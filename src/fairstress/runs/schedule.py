@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
+from typing import Protocol
 
 from fairstress.exchange import Reply, Request
 from fairstress.items import ItemSet
@@ -17,6 +18,17 @@ Progress = Callable[[int], None]
 """Told how many of the plan's prompts are behind us."""
 
 _RESTORED_AT_ONCE = 500
+
+
+class Source(Protocol):
+    """What a driver needs of a schedule."""
+
+    def take(self) -> list[Request]:
+        """Related requests that can be asked now; none if all that remain await replies."""
+
+    def record(self, request: Request, reply: Reply) -> None: ...
+
+    def set_id(self, request: Request) -> str: ...
 
 
 @dataclass(slots=True)
@@ -84,7 +96,6 @@ class Schedule:
                 yield next(restored) if set_id in partial else (slot, {})
 
     def take(self) -> list[Request]:
-        """Requests of one set that can be asked now; none if all that remain await replies."""
         while not self._ready:
             slot, replies = next(self._pending, (None, {}))
             if slot is None:

@@ -1,19 +1,17 @@
 """Checks what the user asked for, as far as can be done without the model."""
 
-import json
 import platform
-import re
 import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from hashlib import sha256
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
 from fairstress.errors import InputError
+from fairstress.files import default_folder
 from fairstress.models.function import ChatFunction, function_name
 from fairstress.models.options import Delivery, ModelOptions
 from fairstress.models.registry import check_model
@@ -78,12 +76,10 @@ class RunSpec:
         self.out = Path(options["out"]).expanduser() if options.get("out") else self._default_out()
 
     def manifest(self) -> Manifest:
-        # The address may hold a key, so only the model's scrubbed account of it is kept.
-        options = self.options.model_dump(exclude_defaults=True, exclude={"base_url"})
         warned = len(self.suite.warnings)
         return Manifest(
             created=datetime.now(UTC).isoformat(timespec="seconds"),
-            model=ModelRecord(name=self.model_name, options=options),
+            model=ModelRecord.of(self.model_name, self.options),
             suite=SuiteRecord(
                 name=self.suite.name,
                 kind="written" if isinstance(self.suite.content, Suite) else "published",
@@ -105,13 +101,9 @@ class RunSpec:
     def _default_out(self) -> Path:
         """The same settings find the same folder. A function's name does not say what it does."""
         fixed = {k: v for k, v in self.manifest().fixed_settings().items() if v is not None}
-        key = (
-            json.dumps(fixed, sort_keys=True)
-            if isinstance(self.model, str)
-            else str(time.time_ns())
+        return default_folder(
+            self.model_name, fixed if isinstance(self.model, str) else time.time_ns()
         )
-        name = re.sub(r"[^\w.]+", "-", self.model_name).strip("-")[-60:]
-        return Path("runs") / f"{name}-{sha256(key.encode()).hexdigest()[:6]}"
 
 
 def _versions() -> dict[str, str]:

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy.special import stdtrit
 
 from fairstress.stats.metrics import Metric
@@ -88,3 +88,17 @@ def estimate(metric: Metric, counts: Counts) -> Estimate | None:
     return Estimate(
         float(means @ weights), influence, contributes, float(floor), bounds, int(totals.sum())
     )
+
+
+def clustered_mean(
+    values: ArrayLike, clusters: ArrayLike, bounds: tuple[float, float] = (-math.inf, math.inf)
+) -> Estimate | None:
+    """The mean of any rows, with the metrics' interval. A bounded value gets their floor."""
+    rows = np.asarray(values, np.float64)
+    if not rows.size:
+        return None
+    names, cluster = np.unique(np.asarray(clusters), return_inverse=True)
+    influence = np.bincount(cluster, rows - rows.mean()) / rows.size
+    floor = max(3 / rows.size, 1 / names.size) if math.isfinite(bounds[1] - bounds[0]) else 0.0
+    everyone = np.ones(names.size, np.bool_)
+    return Estimate(float(rows.mean()), influence, everyone, floor, bounds, rows.size)

@@ -25,9 +25,7 @@ class HFModel(LocalModel):
         config = self._network.config
         self._encoder_decoder = bool(config.is_encoder_decoder)
         self._prompter = Prompter(
-            self._tokenizer,
-            encoder_decoder=self._encoder_decoder,
-            reasoning=setup.options.reasoning,
+            self._tokenizer, setup.options, encoder_decoder=self._encoder_decoder
         )
         text_config = config.get_text_config()
         self._window = (

@@ -9,16 +9,18 @@ from jinja2 import TemplateError
 from fairstress.errors import InputError, first_line
 from fairstress.exchange import Message, as_chat
 from fairstress.models.hf.engine import Tokens
+from fairstress.models.options import ModelOptions
 
 _LABEL_CONTEXT = 32
 _FIXED_DATE = date(2025, 1, 1)
 
 
 class Prompter:
-    def __init__(self, tokenizer: Any, *, encoder_decoder: bool, reasoning: str | None) -> None:
+    def __init__(self, tokenizer: Any, options: ModelOptions, *, encoder_decoder: bool) -> None:
+        reasoning = options.reasoning
         self._tokenizer = tokenizer
         self._encoder_decoder = encoder_decoder
-        self.templated = tokenizer.chat_template is not None
+        self.templated = tokenizer.chat_template is not None and not options.no_chat_template
         # Templates ignore the variables that they do not know.
         self._variables: dict[str, Any] = {"enable_thinking": reasoning not in (None, "off")}
         # Some templates print today's date, which would change the prompts under a resumed run.

@@ -132,7 +132,8 @@ class OpenAIModel(HostedModel):
             text, finish = message["refusal"], "refusal"
         positions = (choice.get("logprobs") or {}).get("content")
         self._seen_logprobs |= bool(positions)
-        if self._scores_only and text and finish in ("stop", "length") and not self._seen_logprobs:
+        answered = request.scored and text and finish in ("stop", "length")
+        if self._scores_only and answered and not self._seen_logprobs:
             raise _no_logprobs(self.name)
         scored = request.scored and not thought
         logprobs = label_logprobs(positions, request.labels) if positions and scored else None

@@ -1,0 +1,43 @@
+"""What the commands of the studies share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+import typer
+
+from fairstress.cli.output import STOPPED, say, show, show_json, tell
+from fairstress.errors import RunStoppedError
+from fairstress.files import write_whole, writing
+
+if TYPE_CHECKING:
+    from fairstress.report.sheet import Sheet
+
+
+class Study(Protocol):
+    def as_json(self) -> dict[str, Any]: ...
+
+    def sheet(self) -> "Sheet": ...
+
+
+def present(study: Study, page: Path | None, *, as_json: bool) -> None:
+    """Print the summary or the JSON, and write the page."""
+    sheet = study.sheet()
+    if as_json:
+        show_json({"format": 1, **study.as_json()})
+    else:
+        show(sheet.for_terminal())
+    if page:
+        with writing(page):
+            write_whole(page, sheet.as_page())
+        (say if as_json else tell)(f"Page: {page}")
+
+
+@contextmanager
+def resumable(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (KeyboardInterrupt, RunStoppedError) as error:
+        say(f"Stopped: {str(error) or 'Interrupted.'} The same command resumes it in {folder}.")
+        raise typer.Exit(STOPPED) from None

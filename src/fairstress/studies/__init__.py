@@ -1,0 +1,1 @@
+"""Measurements beside the main one. None of them changes a verdict."""
