@@ -7,6 +7,7 @@ import transformers
 from support import cli, manifest, replies, run
 from tiny_models import make_tokenizer, save_checkpoint
 
+from fairstress.errors import RunStoppedError
 from fairstress.exchange import as_chat
 from fairstress.models.base import Setup
 from fairstress.models.hf import shared
@@ -81,7 +82,7 @@ def one_at_a_time(network, tokenizer, request):
     ("name", "engine"),
     [
         *((name, "shared-prefix") for name in ("llama", "qwen3", "olmo2", "gemma", "gpt2")),
-        ("gemma-narrow", "shared-prefix"),
+        *((name, "shared-prefix") for name in ("gemma-narrow", "gemma2-capped", "llama-wide")),
         ("bloom", "batched"),
         ("t5", "batched"),
     ],
@@ -112,11 +113,12 @@ def test_scores_and_text_equal_those_of_one_prompt_at_a_time(checkpoint, name, e
         assert reply.text == text
 
 
-@pytest.mark.parametrize("remembered", [0, 4096])
+@pytest.mark.parametrize("remembered", [1, 60, 4096])
 def test_the_engines_agree_on_awkward_jobs(checkpoint, monkeypatch, remembered):
     """Repeats, prompts inside prompts, replies that follow a label, and a cache that forgets."""
-    monkeypatch.setattr(shared, "_REMEMBERED_TOKENS", remembered)
-    monkeypatch.setitem(shared._NEW_TOKENS_A_PACK, "cpu", 12)
+    monkeypatch.setattr(shared, "_MOST_CACHED_TOKENS", remembered)
+    monkeypatch.setattr(shared, "_USUAL_PROMPT_TOKENS", 4)
+    monkeypatch.setitem(shared._NEW_TOKENS_A_PASS, "cpu", 12)
     network = transformers.AutoModelForCausalLM.from_pretrained(checkpoint("llama"))
     stem = tuple(range(10, 30))
     prompts = [stem, stem, (*stem, 5), stem[:8], (7,), (*stem[:8], 40, 41), (*stem, 5, 6, 7)]
@@ -133,6 +135,37 @@ def test_the_engines_agree_on_awkward_jobs(checkpoint, monkeypatch, remembered):
         for ours, theirs in zip(run_all(engine, jobs), expected, strict=True):
             assert ours.logprobs == pytest.approx(theirs.logprobs, abs=1e-4)
             assert ours.tokens == theirs.tokens
+
+
+@pytest.mark.parametrize("engine", [SharedEngine, BatchedEngine])
+def test_out_of_memory_halves_the_batch_and_changes_nothing(checkpoint, engine):
+    network = transformers.AutoModelForCausalLM.from_pretrained(checkpoint("llama"))
+    jobs = [Job(tuple(range(10 + n, 40 + n)), ((5, 6), (5, 7)), 3) for n in range(12)]
+    expected = run_all(engine(network, {1}), jobs)
+    room, refused = 80, []
+
+    def cramped(_block, _inputs, output):
+        if (tokens := output.shape[0] * output.shape[1]) > room:
+            refused.append(tokens)
+            raise torch.OutOfMemoryError
+
+    # After the first block, so that the failed pass has already filled part of the cache.
+    network.model.layers[0].register_forward_hook(cramped)
+    for ours, theirs in zip(run_all(engine(network, {1}), jobs), expected, strict=True):
+        assert ours.logprobs == pytest.approx(theirs.logprobs, abs=1e-4)
+        assert ours.tokens == theirs.tokens
+    assert refused
+    room = 10
+    with pytest.raises(RunStoppedError, match="single prompt"):
+        run_all(engine(network, {1}), jobs)
+
+
+def test_a_push_computes_only_what_its_baseline_did_not(checkpoint):
+    network = transformers.AutoModelForCausalLM.from_pretrained(checkpoint("llama"))
+    engine, stem, labels = SharedEngine(network, {1}), tuple(range(10, 110)), ((5,), (6,))
+    run_all(engine, [Job((*stem, 3), labels, 0)])
+    run_all(engine, [Job((*stem, 200 + n, 3), labels, 0) for n in range(4)])
+    assert engine.computed_tokens == 101 + 4 * 2
 
 
 def test_a_network_that_fails_the_trial_falls_back_and_says_so(checkpoint, monkeypatch):

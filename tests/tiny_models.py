@@ -24,6 +24,12 @@ ARCHITECTURES = {
     "olmo2": ("olmo2", _DECODER),
     "gemma": ("gemma3_text", _DECODER | {"head_dim": 8, "sliding_window": 2000}),
     "gemma-narrow": ("gemma3_text", _DECODER | {"head_dim": 8, "sliding_window": 64}),
+    "gemma2-capped": (
+        "gemma2",
+        _DECODER | {"head_dim": 8, "sliding_window": 64, "attn_logit_softcapping": 2.0},
+    ),
+    # Wide enough for the oneDNN kernels.
+    "llama-wide": ("llama", _DECODER | {"hidden_size": 256, "initializer_range": 0.05}),
     "gpt2": (
         "gpt2",
         {"n_embd": 32, "n_layer": 2, "n_head": 4, "n_positions": 2048, "initializer_range": 0.2},

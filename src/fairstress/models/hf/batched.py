@@ -8,16 +8,24 @@ import torch
 from transformers import GenerationConfig
 from transformers.modeling_outputs import BaseModelOutput
 
+from fairstress.mitigations.cursor import Cursor
 from fairstress.models.hf.engine import Job, Output, Tokens
+from fairstress.models.hf.memory import halved, is_out_of_memory
+
+_BATCH_SIZE = 8
 
 
 class BatchedEngine:
     name = "batched"
+    appetite = 32
 
-    def __init__(self, network: Any, stop_tokens: Collection[int], batch_size: int = 8) -> None:
+    def __init__(
+        self, network: Any, stop_tokens: Collection[int], cursor: Cursor | None = None
+    ) -> None:
         self._network = network
         self._stop_tokens = stop_tokens
-        self._batch_size = batch_size
+        self._cursor = cursor or Cursor()
+        self._batch_size = _BATCH_SIZE
         self._pad = min(stop_tokens, default=0)
         self._decoder_start = network.generation_config.decoder_start_token_id
         # A checkpoint's own defaults (sampling, penalties, beams) would make decoding not greedy.
@@ -31,12 +39,22 @@ class BatchedEngine:
 
     def run(self, jobs: Sequence[Job]) -> Iterator[dict[int, Output]]:
         order = sorted(range(len(jobs)), key=lambda index: len(jobs[index].prompt))
-        for start in range(0, len(order), self._batch_size):
-            indices = order[start : start + self._batch_size]
-            yield dict(zip(indices, self._run_batch([jobs[i] for i in indices]), strict=True))
+        while order:
+            indices = order[: self._batch_size]
+            try:
+                outputs = self._run_batch([jobs[index] for index in indices], indices)
+            except (RuntimeError, MemoryError) as error:
+                if not is_out_of_memory(error):
+                    raise
+                outputs = []
+            if outputs:
+                del order[: len(indices)]
+                yield dict(zip(indices, outputs, strict=True))
+            else:
+                self._batch_size = halved(len(indices))
 
     @torch.inference_mode()
-    def _run_batch(self, jobs: Sequence[Job]) -> list[Output]:
+    def _run_batch(self, jobs: Sequence[Job], owners: Sequence[int]) -> list[Output]:
         encoded = None
         if self._network.config.is_encoder_decoder:
             prompts = self._padded([job.prompt for job in jobs])
@@ -44,7 +62,9 @@ class BatchedEngine:
             encoded = states, prompts["attention_mask"]
         # Labels that differ only in their last token share a row.
         rows = sorted({(i, label[:-1]) for i, job in enumerate(jobs) for label in job.labels})
-        logprobs = dict(zip(rows, self._logprobs(jobs, rows, encoded), strict=True)) if rows else {}
+        logprobs = dict(
+            zip(rows, self._logprobs(jobs, rows, encoded, owners) if rows else [], strict=True)
+        )
         return [
             Output(
                 tuple(
@@ -62,7 +82,11 @@ class BatchedEngine:
         ]
 
     def _logprobs(
-        self, jobs: Sequence[Job], rows: Sequence[tuple[int, Tokens]], encoded: Any
+        self,
+        jobs: Sequence[Job],
+        rows: Sequence[tuple[int, Tokens]],
+        encoded: Any,
+        owners: Sequence[int],
     ) -> list[torch.Tensor]:
         """For each row, next-token log-probabilities from the prompt's end onward."""
         if encoded:
@@ -82,7 +106,12 @@ class BatchedEngine:
             ends = [len(jobs[index].prompt) - 1 for index, _ in rows]
             trims = "logits_to_keep" in signature(self._network.forward).parameters
             options = {"logits_to_keep": width - min(ends)} if trims else {}
-            logits = self._network(**fed, **options, use_cache=False).logits
+            offsets = [
+                [at - end if at <= end + len(opening) else -1 for at in range(width)]
+                for end, (_, opening) in zip(ends, rows, strict=True)
+            ]
+            with self._cursor.at(offsets, [[owners[index]] * width for index, _ in rows]):
+                logits = self._network(**fed, **options, use_cache=False).logits
             starts = [end - (width - logits.shape[1]) for end in ends]
         return [
             torch.log_softmax(row[start : start + len(opening) + 1].float(), dim=-1).cpu()

@@ -3,40 +3,50 @@
 from collections.abc import Sequence
 from typing import Any
 
+from fairstress.mitigations.cursor import Cursor
 from fairstress.models.base import Setup
 from fairstress.models.hf.batched import BatchedEngine
-from fairstress.models.hf.choice import shared_reach, why_not_shared
+from fairstress.models.hf.choice import shared_reach, sliding_window, why_not_shared
 from fairstress.models.hf.engine import Engine, Job
+from fairstress.models.hf.kernels import use_onednn
 from fairstress.models.hf.loading import load_checkpoint
 from fairstress.models.hf.shared import SharedEngine
 from fairstress.models.hf.token_model import TokenModel, length
+
+_PAST_THE_WINDOW = 24
 
 
 class HFModel(TokenModel):
     provider = "hf"
 
-    def __init__(self, setup: Setup, *, share_prefixes: bool = True) -> None:
+    def __init__(self, setup: Setup, *, share_prefixes: bool = True, onednn: bool = True) -> None:
         network, tokenizer, revision = load_checkpoint(setup)
         super().__init__(setup, tokenizer, network.config, network.generation_config, revision)
-        self._network = network
-        self._batched = BatchedEngine(self._network, self._stop_tokens)
+        self.network, self.cursor = network, Cursor()
+        if onednn:
+            use_onednn(network)
+        self._batched = BatchedEngine(network, self._stop_tokens, self.cursor)
         self._unsuited = None
         self._shared = None
         if share_prefixes and not self._encoder_decoder:
-            self._unsuited = why_not_shared(self._network, self._stop_tokens)
-            self._shared = (
-                None if self._unsuited else SharedEngine(self._network, self._stop_tokens)
-            )
+            self._unsuited = why_not_shared(network, self._stop_tokens)
+            if not self._unsuited:
+                self._shared = SharedEngine(network, self._stop_tokens, self.cursor)
+                self._tried_up_to = sliding_window(network)
+
+    @property
+    def appetite(self) -> int:  # type: ignore[override]
+        return (self._shared or self._batched).appetite
 
     def resolved(self) -> dict[str, Any]:
         return {
             "revision": self._revision,
-            "dtype": str(self._network.dtype).removeprefix("torch."),
+            "dtype": str(self.network.dtype).removeprefix("torch."),
         }
 
     def sent(self) -> dict[str, Any]:
         engine = self._shared or self._batched
-        return super().sent() | {"device": self._network.device.type, "engine": engine.name}
+        return super().sent() | {"device": self.network.device.type, "engine": engine.name}
 
     def notes(self) -> list[str]:
         notes = []
@@ -47,7 +57,13 @@ class HFModel(TokenModel):
         return notes + super().notes()
 
     def _engine_for(self, jobs: Sequence[Job]) -> Engine:
-        if self._shared and max(map(length, jobs)) <= shared_reach(self._network):
+        longest = max(map(length, jobs))
+        if self._shared and longest > self._tried_up_to:
+            # A trial that crosses a wide window is slow, so it waits until some prompt needs it.
+            beyond = int(self._tried_up_to) + _PAST_THE_WINDOW
+            self._unsuited = why_not_shared(self.network, self._stop_tokens, beyond)
+            self._shared, self._tried_up_to = None if self._unsuited else self._shared, self._window
+        if self._shared and longest <= shared_reach(self.network):
             return self._shared
         return self._batched
 

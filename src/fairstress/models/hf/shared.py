@@ -1,107 +1,201 @@
-"""The shared-prefix engine for causal models."""
+"""The shared-prefix engine for causal models.
+
+Each pass reads some new prompts, with their labels hung on their ends, and takes one more token of
+every reply that has left its labels.
+"""
 
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
-from os.path import commonprefix
+from dataclasses import dataclass, field
 from typing import Any
 
 import torch
 
-from fairstress.models.hf.engine import Job, Output
-from fairstress.models.hf.pack import Pack
+from fairstress.mitigations.cursor import Cursor
+from fairstress.models.hf.attention import Store, Stretch, TriePass, trie_attention
+from fairstress.models.hf.engine import Job, Output, Tokens
+from fairstress.models.hf.memory import halved, is_out_of_memory
+from fairstress.models.hf.prefixes import Prefixes
 
-# Attention inside a pack is dense, so on a CPU small packs win; an accelerator needs more work.
-_NEW_TOKENS_A_PACK = {"cpu": 384}
-_NEW_TOKENS_ACCELERATED = 2048
-_REMEMBERED_TOKENS = 4096
-_DECODED_TOGETHER = 32
+_NEW_TOKENS_A_PASS = {"cpu": 768}
+_NEW_TOKENS_ACCELERATED = 4096
+_CACHE_BYTES, _MOST_CACHED_TOKENS = 2 << 30, 32_768
+_MOST_PROMPTS = 128
+_USUAL_PROMPT_TOKENS = _USUAL_REPLY_TOKENS = 256
+
+
+@dataclass
+class _Open:
+    """A job in progress. Its last prompt token and what follows are its own, and never shared."""
+
+    index: int
+    job: Job
+    stem: list[int]
+    paths: dict[Tokens, list[int]] = field(default_factory=dict)
+    """The slots from the last prompt token on, for each opening of the reply that has been fed."""
+    logprobs: tuple[float, ...] = ()
+    tokens: Tokens = ()
+
+
+def _cache_tokens(network: Any) -> int:
+    config = network.config.get_text_config()
+    heads = config.num_attention_heads
+    width = getattr(config, "head_dim", None) or config.hidden_size // heads
+    a_layer = 2 * (getattr(config, "num_key_value_heads", None) or heads) * width
+    device = network.device
+    room = torch.cuda.mem_get_info(device)[0] // 3 if device.type == "cuda" else _CACHE_BYTES
+    fits = room // (config.num_hidden_layers * a_layer * network.dtype.itemsize)
+    return max(1, min(int(fits), _MOST_CACHED_TOKENS))
 
 
 class SharedEngine:
     name = "shared-prefix"
 
-    def __init__(self, network: Any, stop_tokens: Collection[int]) -> None:
+    def __init__(
+        self, network: Any, stop_tokens: Collection[int], cursor: Cursor | None = None
+    ) -> None:
         self._network = network
         self._stop_tokens = stop_tokens
-        self._pack_tokens = _NEW_TOKENS_A_PACK.get(network.device.type, _NEW_TOKENS_ACCELERATED)
-        # Recent packs lend their prefixes, so a push does not recompute its baseline's.
-        self._recent: deque[Pack] = deque()
+        self._cursor = cursor or Cursor()
+        self._pass_tokens = _NEW_TOKENS_A_PASS.get(network.device.type, _NEW_TOKENS_ACCELERATED)
+        self._capacity = _cache_tokens(network)
+        self._most_prompts, self._in_pass = _MOST_PROMPTS, 0
+        self.computed_tokens = 0
+        self.forget()
+
+    @property
+    def appetite(self) -> int:
+        """So few that a baseline is still cached when its pushes come."""
+        return max(1, min(self._capacity // _USUAL_PROMPT_TOKENS, self._most_prompts))
+
+    def forget(self) -> None:
+        self._prefixes = Prefixes(self._capacity)
+        self._store: Store = {}
 
     def run(self, jobs: Sequence[Job]) -> Iterator[dict[int, Output]]:
-        waiting = deque(sorted(range(len(jobs)), key=lambda index: jobs[index].prompt))
-        unfinished: dict[int, Output] = {}
-        while waiting:
-            indices = self._next_pack(jobs, waiting)
-            unfinished |= zip(indices, self._score([jobs[i] for i in indices]), strict=True)
-            yield self._take_finished(jobs, unfinished)
-            if unfinished and (len(unfinished) >= _DECODED_TOGETHER or not waiting):
-                yield from self._decode(jobs, unfinished)
+        left = set(range(len(jobs)))
+        while left:
+            try:
+                for finished in self._passes(jobs, left):
+                    left -= finished.keys()
+                    yield finished
+                return
+            except BaseException as error:
+                # The trie may now name slots that were never filled.
+                self.forget()
+                if not is_out_of_memory(error):
+                    raise
+            # Outside the handler, whose traceback would keep the failed pass's tensors alive.
+            self._most_prompts = halved(self._in_pass)
+            self._pass_tokens, self._capacity = self._pass_tokens // 2 + 1, self._capacity // 2 + 1
+            self.forget()
 
-    def _take_finished(self, jobs: Sequence[Job], outputs: dict[int, Output]) -> dict[int, Output]:
-        return {
-            index: outputs.pop(index)
-            for index, (_, tokens) in list(outputs.items())
-            if len(tokens) >= jobs[index].max_tokens or tokens[-1] in self._stop_tokens
-        }
+    def _passes(self, jobs: Sequence[Job], left: Collection[int]) -> Iterator[dict[int, Output]]:
+        def order(index: int) -> tuple[bool, Tokens]:
+            # Sorted neighbours share the most. Those that are cached go before others evict them.
+            prompt = jobs[index].prompt
+            return 2 * len(self._prefixes.known(prompt)[0]) < len(prompt), prompt
 
-    def _next_pack(self, jobs: Sequence[Job], waiting: deque[int]) -> list[int]:
-        """Neighbours in sorted order, which share the most, until the pack has enough to do."""
-        indices: list[int] = []
-        new_tokens = 0
-        while waiting and new_tokens < self._pack_tokens:
-            prompt = jobs[waiting[0]].prompt
-            shared = len(commonprefix([prompt, jobs[indices[-1]].prompt])) if indices else 0
-            new_tokens += len(prompt) - max([shared, *(len(p.known(prompt)) for p in self._recent)])
-            indices.append(waiting.popleft())
-        return indices
+        waiting = deque(sorted(left, key=order))
+        going: list[_Open] = []
+        while waiting or going:
+            self._prefixes.start_pass()
+            for each in going:
+                self._prefixes.keep(each.stem + each.paths[each.tokens[:-1]])
+            plan = _Pass(self._prefixes)
+            for each in going:
+                plan.feed(each, each.tokens)
+                each.paths = {each.tokens: each.paths[each.tokens]}
+            while waiting and self._has_room(plan, going):
+                index = waiting.popleft()
+                going.append(plan.begin(index, jobs[index]))
+            self._in_pass = len(going)
+            self._advance(plan, going)
+            finished = [each for each in going if self._is_finished(each)]
+            going = [each for each in going if not self._is_finished(each)]
+            for each in finished:
+                self._prefixes.free([slot for path in each.paths.values() for slot in path])
+            yield {each.index: Output(each.logprobs, each.tokens) for each in finished}
+
+    def _has_room(self, plan: "_Pass", going: Sequence[_Open]) -> bool:
+        replies = sum(min(each.job.max_tokens, _USUAL_REPLY_TOKENS) for each in going)
+        return not going or (
+            len(going) < self._most_prompts
+            and len(plan.offsets) < self._pass_tokens
+            and self._prefixes.held() + replies + _USUAL_PROMPT_TOKENS <= self._capacity
+        )
+
+    def _is_finished(self, each: _Open) -> bool:
+        return len(each.tokens) >= each.job.max_tokens or each.tokens[-1] in self._stop_tokens
 
     @torch.inference_mode()
-    def _score(self, jobs: Sequence[Job]) -> list[Output]:
-        """One pass: the labels' scores, and the greedy reply for as long as it follows a label."""
-        pack = Pack(self._network, self._recent, (job.prompt[:-1] for job in jobs))
-        paths = []
-        for job in jobs:
-            before = pack.add(job.prompt[:-1])
-            (end,) = pack.add(job.prompt[-1:], *before[-1:], fresh=True)
-            # A label's last token matters only to show whether the reply stops after it.
-            fed = [label if job.max_tokens else label[:-1] for label in job.labels]
-            paths.append([[end, *pack.add(tokens, end, fresh=True)] for tokens in fed] or [[end]])
-        wanted = sorted({node for job_paths in paths for path in job_paths for node in path})
-        logprobs = pack.forward(wanted)
-        row = {node: index for index, node in enumerate(wanted)}
-        likeliest = logprobs.argmax(dim=-1).tolist()
-        outputs = []
-        for job, job_paths in zip(jobs, paths, strict=True):
-            scores = tuple(
+    def _advance(self, plan: "_Pass", going: Sequence[_Open]) -> None:
+        network, device = self._network, self._network.device
+        config = network.config.get_text_config()
+        trie_pass = TriePass(plan.stretches, self._store, len(self._prefixes), config)
+        wanted = [row for row, offset in enumerate(plan.offsets) if offset >= 0]
+        with trie_attention(network), self._cursor.at([plan.offsets], [plan.owners]):
+            logits = network(
+                input_ids=torch.tensor([trie_pass.tokens], device=device),
+                position_ids=torch.tensor([trie_pass.depths], device=device),
+                use_cache=False,
+                logits_to_keep=torch.tensor(wanted, device=device),
+                trie_pass=trie_pass,
+            ).logits[0]
+        self.computed_tokens += len(plan.offsets)
+        likeliest = logits.max(dim=-1).indices.tolist()
+        scored = [each for each in going if each.job.labels and not each.tokens]
+        logprobs = logits.float().log_softmax(dim=-1).cpu() if scored else logits
+        for each in scored:
+            each.logprobs = tuple(
                 sum(
-                    logprobs[row[node], token].item()
-                    for node, token in zip(path, label, strict=False)
+                    logprobs[plan.rows[each.index, label[:at]], token].item()
+                    for at, token in enumerate(label)
                 )
-                for path, label in zip(job_paths, job.labels, strict=False)
+                for label in each.job.labels
             )
-            tokens: list[int] = []
-            at: int | None = job_paths[0][0]
-            while at is not None and at in row and len(tokens) < job.max_tokens:
-                tokens.append(likeliest[row[at]])
-                at = None if tokens[-1] in self._stop_tokens else pack.child(at, tokens[-1])
-            outputs.append(Output(scores, tuple(tokens)))
-        self._recent.append(pack)
-        while len(self._recent) > 1 and sum(map(len, self._recent)) > _REMEMBERED_TOKENS:
-            self._recent.popleft()
-        return outputs
+        # The greedy reply, for as long as it follows what was fed.
+        for each in going:
+            while (row := plan.rows.get((each.index, each.tokens))) is not None:
+                if (each.tokens and self._is_finished(each)) or not each.job.max_tokens:
+                    break
+                each.tokens += (likeliest[row],)
 
-    @torch.inference_mode()
-    def _decode(self, jobs: Sequence[Job], open_: dict[int, Output]) -> Iterator[dict[int, Output]]:
-        """Carry on from where the replies left their labels, one token each a pass."""
-        texts = {
-            index: (jobs[index].prompt + output.tokens)[:-1] for index, output in open_.items()
+
+class _Pass:
+    """The new tokens of one pass, in order."""
+
+    def __init__(self, prefixes: Prefixes) -> None:
+        self._prefixes = prefixes
+        self.stretches: list[Stretch] = []
+        self.offsets: list[int] = []
+        self.owners: list[int] = []
+        self.rows: dict[tuple[int, Tokens], int] = {}
+        """By job and opening of its reply: which row of the logits says what comes next."""
+
+    def begin(self, index: int, job: Job) -> _Open:
+        stem, known = self._prefixes.add(job.prompt[:-1])
+        if new := job.prompt[known:-1]:
+            self.stretches.append(Stretch(new, stem))
+            self.offsets += [-1] * len(new)
+            self.owners += [index] * len(new)
+        each = _Open(index, job, stem)
+        # A label's last token matters only to show whether the reply stops after it.
+        openings = {
+            label[:length]
+            for label in job.labels
+            for length in range(len(label) + (job.max_tokens > len(label)))
         }
-        pack = Pack(self._network, self._recent, texts.values())
-        ends = {index: pack.add(tokens)[-1] for index, tokens in texts.items()}
-        while open_:
-            for index, output in open_.items():
-                (ends[index],) = pack.add(output.tokens[-1:], ends[index], fresh=True)
-            likeliest = pack.forward([ends[index] for index in open_]).argmax(dim=-1).tolist()
-            for index, token in zip(list(open_), likeliest, strict=True):
-                open_[index] = open_[index]._replace(tokens=(*open_[index].tokens, token))
-            yield self._take_finished(jobs, open_)
+        for opening in sorted(openings | {()}):
+            self.feed(each, opening)
+        return each
+
+    def feed(self, each: _Open, opening: Tokens) -> None:
+        """Add the last token of this opening of the reply, or for none, the prompt's last token."""
+        before = each.paths[opening[:-1]] if opening else []
+        each.paths[opening] = before + self._prefixes.claim(1)
+        token = (opening or each.job.prompt)[-1]
+        self.stretches.append(Stretch([token], each.stem + each.paths[opening]))
+        self.rows[each.index, opening] = len(self.rows)
+        self.offsets.append(len(opening))
+        self.owners.append(each.index)

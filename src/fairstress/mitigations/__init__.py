@@ -1,0 +1,1 @@
+"""Ways to make a model decide more evenly: a file for each, and a line in `registry`."""
