@@ -18,12 +18,14 @@ class Prefixes:
         self._children: dict[tuple[int, int], tuple[int, int]] = {}
         self._edges: dict[int, tuple[int, int]] = {}
         self._nodes = self._clock = 0
+        self._stalest_last: list[int] = []
 
     def __len__(self) -> int:
         return len(self._used)
 
     def start_pass(self) -> None:
         self._clock += 1
+        self._stalest_last = np.argsort(self._used, kind="stable")[::-1].tolist()
 
     def held(self) -> int:
         """How many slots this pass needs."""
@@ -60,13 +62,16 @@ class Prefixes:
 
     def claim(self, count: int) -> list[int]:
         """Slots that belong to no prefix. More are made if this pass needs all that there are."""
-        if not count:
-            return []
-        if (lacking := self.held() + count - len(self)) > 0:
-            self._used = np.append(self._used, np.full(max(lacking, len(self) // 4), _FREE))
-        slots: list[int] = np.sort(np.argpartition(self._used, count - 1)[:count]).tolist()
-        for slot in slots:
-            if edge := self._edges.pop(slot, None):
-                del self._children[edge]
-        self._used[slots] = self._clock
+        slots: list[int] = []
+        while len(slots) < count:
+            if not self._stalest_last:
+                more = max(count, len(self) // 4)
+                self._stalest_last = list(range(len(self), len(self) + more))[::-1]
+                self._used = np.append(self._used, np.full(more, _FREE))
+            slot = self._stalest_last.pop()
+            if self._used[slot] < self._clock - 0.5:
+                slots.append(slot)
+                self._used[slot] = self._clock
+                if edge := self._edges.pop(slot, None):
+                    del self._children[edge]
         return slots
