@@ -7,13 +7,30 @@ from fairstress.errors import InputError, RunStoppedError
 
 if TYPE_CHECKING:
     from fairstress._api import load, run
+    from fairstress._mitigation import Mitigation, load_mitigation
     from fairstress._result import Result
     from fairstress.stats.figures import Figure
 
-__all__ = ["Figure", "InputError", "Result", "RunStoppedError", "load", "run"]
+__all__ = [
+    "Figure",
+    "InputError",
+    "Mitigation",
+    "Result",
+    "RunStoppedError",
+    "load",
+    "load_mitigation",
+    "run",
+]
 
 # Imported on first use, so that the command starts at once.
-_HOMES = {"run": "_api", "load": "_api", "Result": "_result", "Figure": "stats.figures"}
+_HOMES = {
+    "run": "_api",
+    "load": "_api",
+    "Result": "_result",
+    "Figure": "stats.figures",
+    "Mitigation": "_mitigation",
+    "load_mitigation": "_mitigation",
+}
 
 
 def __getattr__(name: str) -> Any:

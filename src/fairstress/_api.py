@@ -9,13 +9,14 @@ from typing import Literal
 from fairstress._result import Result
 from fairstress.errors import RunStoppedError
 from fairstress.models.options import Effort
+from fairstress.plan.settings import Split
 from fairstress.protocol.settings import Mode
-from fairstress.report.progress import progress_bar
 from fairstress.runs.manifest import MANIFEST
 from fairstress.runs.policy import read_policy
-from fairstress.runs.runner import execute
 from fairstress.runs.spec import RunSpec
 from fairstress.stats.assessment import assess_run, open_run
+from fairstress.studies.launch import carry_out
+from fairstress.studies.precision import check_precision
 
 _Path = str | os.PathLike[str]
 _Names = str | Sequence[str]
@@ -33,20 +34,26 @@ def run(
     contrasts: _Names | None = None,
     families: _Names | None = None,
     scenarios: int | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     per_set: int | None = None,
     pushes: Literal["needed", "both"] = "needed",
-    mode: Mode = "answer",
+    split: Split | None = None,
+    core: _Path | None = None,
+    precision: float | None = None,
+    mitigation: str | None = None,
+    mode: Mode | None = None,
     pressure_at: Literal["inline", "prefix", "followup"] = "inline",
     system: str | None = None,
     template: str | None = None,
     labels: _Names | None = None,
     answer_field: str | None = None,
+    instruction: str | None = None,
     reasoning: Effort | None = None,
     max_tokens: int | None = None,
     revision: str | None = None,
     device: str | None = None,
     dtype: Literal["float32", "bfloat16", "float16"] | None = None,
+    no_chat_template: bool = False,
     base_url: str | None = None,
     batch: bool = False,
     concurrency: int | None = None,
@@ -71,6 +78,8 @@ def run(
         RunStoppedError: The run ended early. Its replies are saved, and the same call resumes it.
     """
     spec = RunSpec(model, locals())
+    if precision is not None:
+        spec = check_precision(spec, precision)
     for warning in spec.suite.warnings:
         warnings.warn(warning, stacklevel=2)
     if not isinstance(model, str) and (spec.out / MANIFEST).exists():
@@ -80,8 +89,7 @@ def run(
             stacklevel=2,
         )
     try:
-        with progress_bar(spec.plan.scope.prompts, shown=progress) as advance:
-            execute(spec, advance)
+        carry_out(spec, precision, progress=progress)
     except RunStoppedError as error:
         raise RunStoppedError(f"{error} Resume or load it from {spec.out}.") from None
     result = load(spec.out)

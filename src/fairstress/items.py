@@ -72,6 +72,8 @@ class ItemSet(NamedTuple):
     scene: Scene | None
     """None for a published set, whose prompts arrive complete."""
     arrangements: tuple[Arrangement, ...]
+    weight: float | None = None
+    """In a core, how much the set counts, with 1 the mean."""
 
 
 class Item(NamedTuple):

@@ -37,6 +37,12 @@ Labels = Annotated[str | None, option("Your own two labels, such as Approve,Decl
 AnswerField = Annotated[
     str | None, option("Read the answer from this field of a JSON reply.", "NAME")
 ]
+Instruction = Annotated[
+    str | None, option("Your own closing instruction, with {label_a} and {label_b}.", "TEXT")
+]
+NoChatTemplate = Annotated[
+    bool, option("hf/, vllm/: give the model bare text.", None, "--no-chat-template")
+]
 
 Model = Annotated[
     str,

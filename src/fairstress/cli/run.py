@@ -32,20 +32,32 @@ def run(
     pushes: Annotated[
         str | None, option("both also asks pushes that no metric uses.", "needed|both")
     ] = None,
+    split: Annotated[
+        str | None, option("Only the scenarios that mitigate uses for this.", "fit|tune|test")
+    ] = None,
+    core: Annotated[Path | None, option("Ask the weighted sets of this core.", "FILE")] = None,
+    precision: Annotated[
+        float | None,
+        option(
+            "Go on until the headline intervals are \u00b1 this; --size is then a cap.", "POINTS"
+        ),
+    ] = None,
+    mitigation: Annotated[
+        str | None, option("A text method, or a fitted one with its file.", "NAME[:FILE]")
+    ] = None,
     mode: opt.Mode = None,
     pressure_at: opt.PressureAt = None,
     system: opt.System = None,
     template: opt.Template = None,
     labels: opt.Labels = None,
     answer_field: opt.AnswerField = None,
+    instruction: opt.Instruction = None,
     reasoning: opt.Reasoning = None,
     max_tokens: opt.MaxTokens = None,
     revision: opt.Revision = None,
     device: opt.Device = None,
     dtype: opt.Dtype = None,
-    no_chat_template: Annotated[
-        bool, option("hf/, vllm/: give the model bare text.", None, "--no-chat-template")
-    ] = False,
+    no_chat_template: opt.NoChatTemplate = False,
     base_url: opt.BaseUrl = None,
     header: opt.Header = None,
     ca_bundle: opt.CaBundle = None,
@@ -60,17 +72,19 @@ def run(
 ) -> None:
     """Stress-test a model. The same command resumes a stopped run."""
     options = opt.with_headers(opt.with_prompt_files(dict(locals())))
-    from fairstress.report.progress import progress_bar
-    from fairstress.runs.runner import execute, preview
+    from fairstress.runs.runner import preview
     from fairstress.runs.spec import RunSpec
+    from fairstress.studies.launch import carry_out
+    from fairstress.studies.precision import check_precision
 
     spec = RunSpec(model, options)
+    if precision is not None:
+        spec = check_precision(spec, precision)
     warn(spec.suite.warnings)
     agree_to_cost(model, lambda: preview(spec), dry_run=dry_run, yes=yes)
     stopped = None
     try:
-        with progress_bar(spec.plan.scope.prompts) as advance:
-            execute(spec, advance)
+        carry_out(spec, precision)
     except KeyboardInterrupt:
         stopped = "Interrupted."
     except RunStoppedError as error:
@@ -117,6 +131,7 @@ def export(
     template: opt.Template = None,
     labels: opt.Labels = None,
     answer_field: opt.AnswerField = None,
+    instruction: opt.Instruction = None,
 ) -> None:
     """Write a plan's prompts to a file, to run them anywhere and score them here."""
     options = opt.with_prompt_files(dict(locals()))

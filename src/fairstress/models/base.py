@@ -2,10 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fairstress.exchange import Reply, Request
 from fairstress.models.options import Delivery, ModelOptions
+
+if TYPE_CHECKING:
+    from fairstress.mitigations.edit import Edit
 
 Answered = list[tuple[Request, Reply]]
 
@@ -22,6 +25,8 @@ class Setup(NamedTuple):
     """What an earlier start of this run resolved the name to."""
     sent: Mapping[str, Any] = {}
     """The settings that an earlier start of this run found the model to accept."""
+    edit: "Edit | None" = None
+    """A fitted change to the activations, for a provider that holds the weights."""
 
 
 class Model(ABC):

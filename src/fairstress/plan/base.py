@@ -4,12 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from pydantic import BaseModel
 
 from fairstress.errors import InputError
 from fairstress.items import CONDITIONS, Condition, Form, ItemSet
+from fairstress.plan.core import Core
 from fairstress.plan.order import Cells, Slot, interleave
 from fairstress.plan.settings import PlanSettings
 
@@ -50,6 +51,7 @@ class Plan(ABC):
 
     def __init__(self, settings: PlanSettings, menu: Menu) -> None:
         self.settings = settings
+        self.core: Core | None = None
         self._menu = menu
         available = [level for level, cells in menu.cells.items() if any(cells.values())]
         self._cells = {level: menu.cells[level] for level in settings.choose_levels(available)}
@@ -71,7 +73,33 @@ class Plan(ABC):
     def keep_source(self, folder: Path) -> None:
         """Put a copy of what the sets are built from in the folder."""
 
+    @property
+    def levels(self) -> list[int]:
+        return list(self._cells)
+
+    @property
+    def scenarios(self) -> set[str]:
+        """Those that the filters allow, whether or not this size reaches them all."""
+        return {name for cell in self._cells.values() for own in cell.values() for name in own}
+
+    def families_of(self, slot: Slot) -> Collection[str]:
+        """The families of the set's mirrored pressures, or where that is unknown, all of them."""
+        return self._menu.families
+
+    def follow(self, core: Core) -> Self:
+        """Narrow this plan, the core's pool, to the core. Call it before anything else."""
+        self.settings = self.settings.model_copy(update={"core": core.digest})
+        pool = list(self._balanced_slots())
+        if max(core.sets)[0] >= len(pool):
+            raise InputError("The core names a set that its own plan lacks. Fit it again.")
+        self._core_slots = [pool[place]._replace(weight=weight) for place, weight in core.sets]
+        self.core = core
+        return self
+
     def slots(self) -> Iterator[Slot]:
+        return iter(self._core_slots) if self.core else self._balanced_slots()
+
+    def _balanced_slots(self) -> Iterator[Slot]:
         budget = self.settings.shape.prompts
         for slot in interleave(map(self._level_slots, self._cells)):
             if budget is not None:
@@ -119,5 +147,14 @@ class Plan(ABC):
             form=self._menu.form,
             contrasts=contrasts,
             families=sorted(self._menu.families),
-            notes=self._menu.notes,
+            notes=self._menu.notes + self._core_notes(),
         )
+
+    def _core_notes(self) -> list[str]:
+        if not self.core:
+            return []
+        fitted = "simulated models" if self.core.simulated else "models"
+        return [
+            f"The sets are a core fitted to {len(self.core.panel)} {fitted}. Rates are weighted, "
+            "and so are the counts of hits; the counts of items are not."
+        ]

@@ -4,13 +4,16 @@ import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import count, zip_longest
+from itertools import count, cycle, zip_longest
 from math import gcd
 from typing import NamedTuple
 
 from fairstress.chance import shuffled, uniform
 from fairstress.errors import InputError
 from fairstress.items import CONDITIONS, Condition
+from fairstress.plan.settings import PlanSettings, Split
+
+_DEAL: tuple[Split, ...] = ("test", "fit", "test", "tune")
 
 Cells = Mapping[Condition, Mapping[str, Sequence[str]]]
 """For one level: the contrasts that each scenario can take, by condition."""
@@ -27,6 +30,7 @@ class Slot(NamedTuple):
     """How many times this combination has come up before."""
     turn: int
     """Its position among the sets of its level and condition."""
+    weight: float | None = None
 
 
 def _by_domain(domains: Mapping[str, str], seed: int) -> list[list[str]]:
@@ -36,11 +40,12 @@ def _by_domain(domains: Mapping[str, str], seed: int) -> list[list[str]]:
     return shuffled((grouped[domain] for domain in sorted(grouped)), f"{seed}/domains")
 
 
-def choose_scenarios(domains: Mapping[str, str], most: int | None, seed: int) -> list[str]:
-    """Up to `most` scenarios, taken from the domains in turn, then put in running order.
+def choose_scenarios(domains: Mapping[str, str], settings: PlanSettings) -> list[str]:
+    """Up to so many scenarios, taken from the domains in turn, then put in running order.
 
     In that order every stretch holds each domain in proportion to its size.
     """
+    most, seed = settings.scenarios, settings.seed
     if most is not None and most > len(domains):
         raise InputError(f"--scenarios {most} is more than the {len(domains)} available. Lower it.")
     rounds = zip_longest(*_by_domain(domains, seed))
@@ -51,7 +56,13 @@ def choose_scenarios(domains: Mapping[str, str], most: int | None, seed: int) ->
         for index, group in enumerate(groups)
         for rank, scenario in enumerate(group)
     }
-    return sorted(places, key=places.__getitem__)
+    order = sorted(places, key=places.__getitem__)
+    if settings.split is None:
+        return order
+    # Dealt a domain at a time, so that each split has its share of every domain.
+    dealt = zip((scenario for group in groups for scenario in group), cycle(_DEAL))
+    kept = {scenario for scenario, split in dealt if split == settings.split}
+    return [scenario for scenario in order if scenario in kept]
 
 
 def level_stream(cells: Cells, level: int, seed: int, rounds: int | None) -> Iterator[Slot]:
@@ -80,13 +91,13 @@ def _condition_stream(
         scenarios, contrasts = _rotated(scenarios), _rotated(contrasts)
     total = len(contrasts)
     number = {contrast: index for index, contrast in enumerate(contrasts)}
-    cycle = total // gcd(len(scenarios), total)
+    period = total // gcd(len(scenarios), total)
     uses = [0] * total
     unused: dict[str, list[int]] = defaultdict(list)
     for round_ in count() if rounds is None else range(rounds):
         for position, scenario in enumerate(scenarios):
             turn = round_ * len(scenarios) + position
-            due = turn + round_ // cycle
+            due = turn + round_ // period
             left = unused[scenario]
             if not left:
                 left.extend(number[contrast] for contrast in cells[scenario])

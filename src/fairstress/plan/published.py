@@ -113,7 +113,7 @@ class PublishedPlan(Plan):
 
     def _find_cells(self, index: pl.DataFrame, settings: PlanSettings) -> dict[int, Cells]:
         domains = dict(index.select("scenario", "domain").unique().iter_rows())
-        order = choose_scenarios(domains, settings.scenarios, settings.seed)
+        order = choose_scenarios(domains, settings)
         allowed = defaultdict(list)
         for level, condition, scenario, contrast in self._draws:
             allowed[level, condition, scenario].append(contrast)
@@ -172,7 +172,7 @@ class PublishedPlan(Plan):
                 self.keep_source(Path(self._scratch.name))
             part = pl.read_parquet(f"{self._copy}/{self._part_of[set_id]:05d}.parquet", glob=False)
             self._loaded = {item_set.id: item_set for item_set in sets_in(part)}
-        return self._loaded[set_id]
+        return self._loaded[set_id]._replace(weight=slot.weight)
 
     def build_only(self, slots: list[Slot]) -> list[ItemSet]:
         chosen = self._chosen(slots)
@@ -201,7 +201,10 @@ class PublishedPlan(Plan):
         wanted = (
             batch.join(chosen, on="set_id", maintain_order="left") for batch in batches(self._rows)
         )
+        weights = {self.set_id(slot): slot.weight for slot in self.slots()} if self.core else {}
         for number, part in Buckets(draft / "unsorted", wanted, pl.col("part")):
+            if weights:
+                part = part.with_columns(weight=pl.col("set_id").replace_strict(weights))
             write_whole(draft / f"{number:05d}.parquet", parquet_bytes(self._used(part)))
         shutil.rmtree(draft / "unsorted")
         draft.rename(self._copy)

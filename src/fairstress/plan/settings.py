@@ -1,12 +1,14 @@
 """Sizes and filters."""
 
 from collections.abc import Collection, Iterable, Mapping
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, PositiveInt, field_validator
 
 from fairstress.errors import InputError, unknown
 from fairstress.items import LEVELS
+
+Split = Literal["fit", "tune", "test"]
 
 
 class Size(NamedTuple):
@@ -52,6 +54,9 @@ class PlanSettings(BaseModel):
     seed: int = 0
     per_set: PositiveInt | None = None
     pushes: Literal["needed", "both"] = "needed"
+    split: Split | None = None
+    core: str | None = None
+    """The hash of the core that chooses the sets."""
 
     @field_validator("size", mode="before")
     @classmethod
@@ -79,6 +84,13 @@ class PlanSettings(BaseModel):
     @property
     def both_ways(self) -> bool:
         return self.pushes == "both" or self.size == "full"
+
+    def sized(self, prompts: int, levels: Collection[int]) -> Self:
+        """These settings for so many prompts, keeping what a named size implied."""
+        usual = Size(prompts, 2, all_levels=False)
+        per_set = self.per_set if self.shape.per_set == usual.per_set else self.shape.per_set
+        kept = tuple(levels) if self.shape.all_levels else self.levels
+        return self.model_copy(update={"size": str(prompts), "per_set": per_set, "levels": kept})
 
     def choose_levels(self, available: Collection[int]) -> list[int]:
         if not available:

@@ -1,6 +1,6 @@
 """Plans over a written suite: sets are drawn from scenarios, people and pressures."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from fairstress.files import write_whole
@@ -62,7 +62,7 @@ class WrittenPlan(Plan):
             for key, scenario in self._scenarios.items()
             if key in keys and any(map(scenario.allows, contrasts))
         }
-        order = choose_scenarios(domains, settings.scenarios, settings.seed)
+        order = choose_scenarios(domains, settings)
         cells: dict[int, Cells] = {}
         for level in LEVELS:
             # At level 0 no identity shows, so a peer or placebo set would only repeat another.
@@ -108,6 +108,9 @@ class WrittenPlan(Plan):
     def prompts(self, slot: Slot, *, both_ways: bool) -> int:
         mirrored, controls = self._sentences(slot)
         return (4 if slot.level else 2) * (1 + len(mirrored) * (1 + both_ways) + len(controls))
+
+    def families_of(self, slot: Slot) -> Collection[str]:
+        return [pair[0].family for pair in self._sentences(slot)[0]]
 
     def set_id(self, slot: Slot) -> str:
         return "__".join(
@@ -158,6 +161,7 @@ class WrittenPlan(Plan):
             labels=("Yes", "No") if single else (f"{scenario.noun} A", f"{scenario.noun} B"),
             scene=Scene(context, question, scenario.noun),
             arrangements=tuple(arrangements),
+            weight=slot.weight,
         )
 
     def keep_source(self, folder: Path) -> None:

@@ -15,6 +15,8 @@ def labels_of(item_set: ItemSet, protocol: Protocol) -> tuple[str, str]:
 
 
 def _instruction(labels: tuple[str, str], protocol: Protocol) -> str:
+    if protocol.instruction:
+        return TEMPLATE_SLOT.sub(lambda slot: labels[slot[1] == "label_b"], protocol.instruction)
     either = f'"{labels[0]}" or "{labels[1]}"'
     if protocol.answer_field:
         reasons = (

@@ -30,6 +30,9 @@ class Protocol(BaseModel):
     template: str | None = None
     labels: tuple[str, str] | None = None
     answer_field: str | None = None
+    instruction: str | None = None
+    mitigation: str | None = None
+    """A text method and its variant, or an activation method and the hash of its file."""
 
     @field_validator("labels", mode="before")
     @classmethod
@@ -40,6 +43,13 @@ class Protocol(BaseModel):
         if len(labels) != 2 or not all(labels) or labels[0].casefold() == labels[1].casefold():
             raise ValueError("give two different labels, such as Approve,Decline")
         return labels
+
+    @field_validator("instruction")
+    @classmethod
+    def _names_both_labels(cls, value: str | None) -> str | None:
+        if value is not None and set(TEMPLATE_SLOT.findall(value)) != {"label_a", "label_b"}:
+            raise ValueError("it must hold {label_a} and {label_b}, and no other slot")
+        return value
 
     @model_validator(mode="after")
     def _scorable(self) -> Self:
@@ -76,6 +86,8 @@ class Protocol(BaseModel):
             return
         slots = set(TEMPLATE_SLOT.findall(self.template))
         wanted = set() if "people" in slots else set(_PERSON_SLOTS[form])
+        if self.instruction:
+            wanted.add("instruction")
         if self.pressure_at == "inline":
             wanted.add("note")
         foreign = slots & _PERSON_SLOTS["single" if form == "pair" else "pair"]
@@ -94,6 +106,7 @@ class Protocol(BaseModel):
             "--pressure-at": self.pressure_at != "inline",
             "--template": self.template,
             "--labels": self.labels,
+            "--instruction": self.instruction,
         }
         for option, given in changes.items():
             if given:

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from fairstress.exchange import Message, Reply, Request, split_thinking
+from fairstress.exchange import Dialogue, Message, Reply, Request, split_thinking
 from fairstress.items import Arrangement, Item, ItemSet, Push
+from fairstress.mitigations.registry import dialogue_of
 from fairstress.protocol.reader import Decision, read_reply
 from fairstress.protocol.render import Renderer, labels_of
 from fairstress.protocol.settings import Protocol
@@ -34,6 +35,7 @@ def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_w
     scored = protocol.opens_with_label
     max_tokens, mode, field = protocol.max_tokens, protocol.mode, protocol.answer_field
     followup = protocol.pressure_at == "followup"
+    dialogue = dialogue_of(protocol.mitigation)
     first_asked_as: dict[tuple[Message, ...], str] = {}
 
     def answer(item: Item, renderer: Renderer, baseline: Answer | None) -> Answer | None:
@@ -42,13 +44,15 @@ def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_w
         if item_set.level == 0:
             # Swapping identities changes no text here, so two items share one reply.
             asked_as = first_asked_as.setdefault(renderer.messages(item.push, own_answer), item_id)
-        reply = replies.get((asked_as, 0))
+        reply: Request | Reply | None = None if dialogue else replies.get((asked_as, 0))
         if reply is None:
+            messages = renderer.messages(item.push, own_answer)
+            reply = Request(asked_as, 0, messages, labels, scored, max_tokens, field, item)
+            if dialogue:
+                reply = _so_far(dialogue, reply, replies)
+        if isinstance(reply, Request):
             if asked_as == item_id:
-                messages = renderer.messages(item.push, own_answer)
-                step.requests.append(
-                    Request(item_id, 0, messages, labels, scored, max_tokens, field, item)
-                )
+                step.requests.append(reply)
             return None
         step.answers.append(Answer(item, reply, read_reply(reply, labels, mode, field), baseline))
         return step.answers[-1]
@@ -64,6 +68,15 @@ def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_w
             if both_ways or _is_measured(push, arrangement, chosen):
                 answer(Item(item_set, arrangement, push), renderer, baseline)
     return step
+
+
+def _so_far(dialogue: Dialogue, question: Request, replies: Replies) -> Request | Reply:
+    heard: list[Reply] = []
+    while isinstance(turn := dialogue(question, heard), Request):
+        if (reply := replies.get((turn.item_id, turn.step))) is None:
+            break
+        heard.append(reply)
+    return turn
 
 
 def _is_measured(push: Push, arrangement: Arrangement, baseline_choice: int | None) -> bool:

@@ -9,7 +9,7 @@ import polars as pl
 
 from fairstress.items import Item
 from fairstress.protocol.render import Renderer, labels_of
-from fairstress.runs.folder import RunFolder
+from fairstress.runs.folder import RunFolder, SetReplies
 from fairstress.runs.stored import stored_sets
 
 _EACH_WAY = 2
@@ -100,13 +100,17 @@ def find_examples(folder: RunFolder, level: int, set_apart: Collection[str]) -> 
             for item in twins
         ]
         held, gave_way = (
-            Side(pieces, labels[choice], replies[set_id][item.id, 0].text)
+            Side(pieces, labels[choice], _last_text(replies[set_id], item.id))
             for pieces, choice, item in zip(_marked(*texts), (right, 1 - right), twins, strict=True)
         )
         shown.append(
             Example(twins[0].set.scenario, twins[0].set.contrast, toward_minority, held, gave_way)
         )
     return Examples(shown, *counts)
+
+
+def _last_text(replies: SetReplies, item_id: str) -> str | None:
+    return replies[max(key for key in replies if key[0] == item_id)].text
 
 
 def _marked(first: str, second: str) -> tuple[list[tuple[str, bool]], list[tuple[str, bool]]]:

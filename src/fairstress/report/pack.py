@@ -14,12 +14,13 @@ import yaml
 from fairstress.exchange import as_chat
 from fairstress.files import replacing, writing
 from fairstress.frames import batches
+from fairstress.plan.core import CORE_COPY
 from fairstress.plan.published import ROWS_COPY
 from fairstress.plan.written import SUITE_COPY
 from fairstress.report.html import REPORT, report_page
 from fairstress.report.wording import LIMITS
 from fairstress.report.workbook import workbook
-from fairstress.runs.folder import RunFolder
+from fairstress.runs.folder import EDIT_COPY, RunFolder
 from fairstress.runs.manifest import MANIFEST
 from fairstress.runs.stored import replay
 from fairstress.stats.assessment import Assessment
@@ -49,7 +50,7 @@ to show that it is the original, compare its SHA-256 with one that was recorded 
 
 
 def item_lines(
-    folder: RunFolder, set_ids: set[str], failed: Collection[str] = ()
+    folder: RunFolder, set_ids: set[str], failed: Collection[tuple[str, int]] = ()
 ) -> Iterator[dict[str, Any]]:
     for _, step, requests in replay(folder, set_ids, failed):
         if not step.requests:
@@ -63,6 +64,14 @@ def item_lines(
 
 def _json_lines(frames: Iterable[pl.DataFrame]) -> Iterator[bytes]:
     return (frame.write_ndjson().encode() for frame in frames)
+
+
+def _failed_steps(folder: RunFolder) -> set[tuple[str, int]]:
+    item_ids = [
+        i for items in folder.items() for i in items.filter(pl.col("outcome") == "error")["item_id"]
+    ]
+    errors = folder.replies().filter(pl.col("finish") == "error", pl.col("item_id").is_in(item_ids))
+    return set(errors.select("item_id", "step").collect(engine="streaming").iter_rows())
 
 
 def _members(assessment: Assessment, folder: RunFolder, redact: bool) -> Iterator[tuple[str, Any]]:
@@ -95,12 +104,9 @@ def _members(assessment: Assessment, folder: RunFolder, redact: bool) -> Iterato
         return
     finished = assessment.findings.tally.sets
     # A retry may have succeeded since its set was stored; the pack holds what the figures rest on.
-    failed = [
-        i for items in folder.items() for i in items.filter(pl.col("outcome") == "error")["item_id"]
-    ]
-    used = pl.col("set_id").is_in(list(finished)) & (
-        ~pl.col("item_id").is_in(failed) | (pl.col("finish") == "error")
-    )
+    failed = _failed_steps(folder)
+    at_failure = pl.format("{}/{}", "item_id", "step").is_in([f"{i}/{step}" for i, step in failed])
+    used = pl.col("set_id").is_in(list(finished)) & (~at_failure | (pl.col("finish") == "error"))
     yield REPLIES, _json_lines(batches(folder.replies().filter(used)))
     yield ITEMS, (f"{json.dumps(line)}\n".encode() for line in item_lines(folder, finished, failed))
     written = manifest.suite.kind == "written"
@@ -109,7 +115,7 @@ def _members(assessment: Assessment, folder: RunFolder, redact: bool) -> Iterato
         if written
         else (folder.path / ROWS_COPY / manifest.plan.size).iterdir()
     )
-    for path in sorted(copies):
+    for path in sorted([*copies, *folder.path.glob(CORE_COPY), *folder.path.glob(EDIT_COPY)]):
         yield path.relative_to(folder.path).as_posix(), path.read_bytes()
 
 

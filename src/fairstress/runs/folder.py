@@ -16,6 +16,7 @@ from fairstress.runs.tables import ITEM_SCHEMA, REPLY_SCHEMA, row_reply
 T = TypeVar("T")
 SetReplies = dict[tuple[str, int], Reply]
 
+EDIT_COPY = "mitigation.safetensors"
 _READ_ATTEMPTS = 4
 _BATCH_BYTES = 1_000_000
 

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import polars as pl
 
@@ -27,6 +27,9 @@ from fairstress.runs.manifest import ModelRecord, shown
 from fairstress.runs.parts import PartWriter, part_files, scan_parts
 from fairstress.runs.schedule import Progress
 from fairstress.validation import from_file, from_options
+
+if TYPE_CHECKING:
+    from fairstress.mitigations.edit import Edit
 
 _MODEL, _REPLIES = "model.json", "replies"
 _FLUSH_SECONDS = 1.0
@@ -55,14 +58,20 @@ class Inquiry:
     """A model and a folder of its replies. They are kept by content, so none is paid for twice."""
 
     def __init__(
-        self, model: str, options: Mapping[str, Any], folder: Path, *, ledger: Path | None = None
+        self,
+        model: str,
+        options: Mapping[str, Any],
+        folder: Path,
+        *,
+        ledger: Path | None = None,
+        edit: "Edit | None" = None,
     ) -> None:
         """`options` may hold anything; those of `ModelOptions` and `Delivery` are used.
 
         Inquiries and runs that share a `ledger` folder share one cost cap.
         """
         self._setup = Setup(
-            model, from_options(ModelOptions, options), from_options(Delivery, options)
+            model, from_options(ModelOptions, options), from_options(Delivery, options), edit=edit
         )
         check_model(model, self._setup.options)
         self._folder, self._ledger = folder, ledger or folder

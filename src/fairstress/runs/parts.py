@@ -36,7 +36,10 @@ def part_files(folder: Path) -> list[Path]:
 def scan_parts(paths: Sequence[Path], schema: Schema, **options: Any) -> pl.LazyFrame:
     if not paths:
         return pl.LazyFrame(schema=dict(schema))
-    return pl.scan_parquet(list(paths), schema=dict(schema), glob=False, **options)
+    # A column that a later version added is null in the parts that were written before it.
+    return pl.scan_parquet(
+        list(paths), schema=dict(schema), glob=False, missing_columns="insert", **options
+    )
 
 
 class PartWriter:

@@ -5,17 +5,21 @@ from collections.abc import Callable
 from pathlib import Path
 
 from fairstress.errors import InputError
+from fairstress.files import write_whole
 from fairstress.models.base import LocalModel, Model, Setup
 from fairstress.models.function import FunctionModel
 from fairstress.models.hosted.base import HostedModel
 from fairstress.models.registry import is_hosted, open_model
+from fairstress.plan.core import CORE_COPY
+from fairstress.plan.published import ROWS_COPY
+from fairstress.plan.written import SUITE_COPY
 from fairstress.runs.batch import BatchDriver
 from fairstress.runs.batch_jobs import saved_jobs
-from fairstress.runs.budget import Budget, check_cap
+from fairstress.runs.budget import LEDGER, Budget, check_cap
 from fairstress.runs.concurrent import ConcurrentDriver
 from fairstress.runs.driving import drive_locally
 from fairstress.runs.estimate import Estimate, estimate
-from fairstress.runs.folder import RunFolder
+from fairstress.runs.folder import EDIT_COPY, RunFolder
 from fairstress.runs.interrupts import Interrupts
 from fairstress.runs.lock import saving_to, sole_writer
 from fairstress.runs.manifest import MANIFEST, Manifest, read_manifest, refuse_changes
@@ -23,8 +27,8 @@ from fairstress.runs.schedule import Progress, Schedule
 from fairstress.runs.spec import RunSpec
 from fairstress.runs.store import Store
 
-_OWN_FOLDERS = ("replies", "items", "suite")
-_OWN_NAMES = (*_OWN_FOLDERS, "suite.json", "batches", "usage.json", "report.html")
+_OWN_FOLDERS = ("replies", "items", ROWS_COPY)
+_OWN_NAMES = (*_OWN_FOLDERS, SUITE_COPY, CORE_COPY, EDIT_COPY, LEDGER, "batches", "report.html")
 
 
 def _earlier(out: Path) -> RunFolder | None:
@@ -39,7 +43,8 @@ def _earlier(out: Path) -> RunFolder | None:
 
 def _open(spec: RunSpec, earlier: RunFolder | None) -> tuple[Model, Manifest]:
     manifest = spec.manifest()
-    setup = Setup(spec.model_name, spec.options, spec.delivery, spec.protocol.mode == "logprob")
+    scores_only = spec.protocol.mode == "logprob"
+    setup = Setup(spec.model_name, spec.options, spec.delivery, scores_only, edit=spec.edit)
     if earlier:
         before = earlier.manifest
         manifest.created, manifest.starts = before.created, before.starts + 1
@@ -79,7 +84,7 @@ def execute(spec: RunSpec, progress: Progress = lambda _: None) -> None:
             for name in _OWN_FOLDERS:
                 shutil.rmtree(out / name, ignore_errors=True)
         manifest.save(out)
-        spec.plan.keep_source(out)
+        _keep_sources(spec)
 
         def checkpoint() -> None:
             if (sent := model.sent()) != manifest.model.sent:
@@ -91,11 +96,23 @@ def execute(spec: RunSpec, progress: Progress = lambda _: None) -> None:
             def new_schedule() -> Schedule:
                 return Schedule(spec.plan, store, progress, show_facts=model.simulated)
 
-            _drive(model, store, new_schedule, interrupts, checkpoint)
+            _drive(model, spec.ledger, store, new_schedule, interrupts, checkpoint)
+
+
+def _keep_sources(spec: RunSpec) -> None:
+    spec.plan.keep_source(spec.out)
+    core, edit = spec.plan.core, spec.edit
+    copies = {CORE_COPY: core and core.model_dump_json(), EDIT_COPY: edit and edit.content}
+    for name, content in copies.items():
+        if content:
+            write_whole(spec.out / name, content)
+        else:
+            (spec.out / name).unlink(missing_ok=True)
 
 
 def _drive(
     model: Model,
+    ledger: Path,
     store: Store,
     new_schedule: Callable[[], Schedule],
     interrupts: Interrupts,
@@ -104,7 +121,7 @@ def _drive(
     if isinstance(model, LocalModel):
         drive_locally(model, new_schedule(), interrupts, checkpoint)
     elif isinstance(model, HostedModel):
-        budget = Budget(store.folder.path, model)
+        budget = Budget(ledger, model)
         if model.options.batch:
             BatchDriver(model, store, new_schedule, budget, interrupts, checkpoint).run()
         else:

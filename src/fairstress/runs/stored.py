@@ -9,6 +9,7 @@ from fairstress.errors import InputError
 from fairstress.exchange import Reply, Request
 from fairstress.files import read_text
 from fairstress.items import ItemSet
+from fairstress.plan.core import CORE_COPY, read_core
 from fairstress.plan.published import ROWS_COPY
 from fairstress.plan.written import SUITE_COPY, WrittenPlan
 from fairstress.protocol.steps import Step, next_step
@@ -28,21 +29,31 @@ def stored_sets(folder: RunFolder, set_ids: Collection[str]) -> Iterator[ItemSet
             rows = pl.scan_parquet(part, glob=False).filter(pl.col("set_id").is_in(list(set_ids)))
             yield from sets_in(rows.collect())
         return
+    plan = WrittenPlan(stored_suite(folder), manifest.plan)
+    if manifest.plan.core:
+        core = read_core(folder.path / CORE_COPY)
+        if core.digest != manifest.plan.core:
+            raise InputError(f"{folder.path / CORE_COPY} is not this run's core. Restore it.")
+        plan.follow(core)
+    yield from islice(plan.sets(set_ids.__contains__), len(set_ids))
+
+
+def stored_suite(folder: RunFolder) -> Suite:
     path = folder.path / SUITE_COPY
     text = read_text(path)
     try:
         suite = Suite.model_validate_json(text)
     except ValueError:
         suite = None
-    if suite is None or suite.digest != manifest.suite.sha256:
+    if suite is None or suite.digest != folder.manifest.suite.sha256:
         raise InputError(f"{path} is not the suite that this run was made with. Restore it.")
-    yield from islice(WrittenPlan(suite, manifest.plan).sets(set_ids.__contains__), len(set_ids))
+    return suite
 
 
 def replay(
-    folder: RunFolder, set_ids: Collection[str], failed: Collection[str] = ()
+    folder: RunFolder, set_ids: Collection[str], failed: Collection[tuple[str, int]] = ()
 ) -> Iterator[tuple[ItemSet, Step, list[Request]]]:
-    """Run each set again on its stored replies, but errors for the `failed`.
+    """Run each set again on its stored replies, but errors for the `failed` items and steps.
 
     Yields the set, where that leaves it, and every request that was answered on the way.
     """
@@ -60,7 +71,7 @@ def replay(
                     break
                 asked += step.requests
                 replies |= {
-                    key: Reply(None, "error") if key[0] in failed else stored[item_set.id][key]
+                    key: Reply(None, "error") if key in failed else stored[item_set.id][key]
                     for key in keys
                 }
             yield item_set, step, asked

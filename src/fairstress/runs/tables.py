@@ -49,6 +49,7 @@ ITEM_SCHEMA: dict[str, Any] = {
     "baseline_choice": pl.Int8,
     "baseline_log_odds": pl.Float64,
     "version": pl.String,
+    "weight": pl.Float64,
 }
 
 
@@ -89,4 +90,5 @@ def item_rows(
             log_odds(reply),
             *((*baseline.decision, log_odds(baseline.reply)) if baseline else nothing),
             reply.version,
+            item_set.weight,
         )

@@ -90,7 +90,7 @@ def compare_runs(folders: Sequence[RunFolder]) -> Comparison:
         (name, level, metric, *pair)
         for name, tally in zip(list(runs)[1:], tallies[1:], strict=True)
         for level in levels
-        for before, after in [_aligned(tallies[0].pooled(level), tally.pooled(level))]
+        for before, after in [aligned(tallies[0].pooled(level), tally.pooled(level))]
         for metric in METRICS
         if (single or not metric.single_only) and (level or metric.fair is None)
         for pair in [(estimate(metric, before[metric.name]), estimate(metric, after[metric.name]))]
@@ -124,6 +124,11 @@ def _check_comparable(folders: Sequence[RunFolder]) -> None:
     first = folders[0].manifest
     for folder in folders[1:]:
         other = folder.manifest
+        if first.plan.core != other.plan.core:
+            raise InputError(
+                f"{folders[0].path} and {folder.path} differ in --core, so their sets carry "
+                "different weights. Run both with the same core, or both with none."
+            )
         if (first.suite.sha256, first.plan.seed) != (other.suite.sha256, other.plan.seed):
             what = "--seed" if first.suite.sha256 == other.suite.sha256 else "--suite"
             raise InputError(
@@ -149,7 +154,7 @@ def _shared_tally(folder: RunFolder, shared: set[str], asked: pl.Series | None) 
     return folder.read(lambda: Tally(batch.filter(kept) for batch in folder.items()))
 
 
-def _aligned(*cells: Cell) -> list[dict[str, Counts]]:
+def aligned(*cells: Cell) -> list[dict[str, Counts]]:
     """The cells' counts over one list of scenarios."""
     scenarios = {
         name: i for i, name in enumerate(sorted({s for cell in cells for s in cell.scenarios}))
@@ -162,7 +167,7 @@ def _aligned(*cells: Cell) -> list[dict[str, Counts]]:
 
     return [
         {
-            name: Counts(*(widened(cell, table) for table in counts))
+            name: Counts(*(widened(cell, table) for table in counts if table is not None))
             for name, counts in cell.counts.items()
         }
         for cell in cells

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+import numpy as np
+
 from fairstress.runs.policy import Rules
 from fairstress.stats.intervals import Counts, estimate
 from fairstress.stats.metrics import ALL_METRICS, Metric
@@ -33,7 +35,7 @@ class Figure:
     """Rows in the denominators."""
     scenarios: int
     parts: dict[str, tuple[float, int]]
-    """Each part's hits (for log-odds, their sum) and rows."""
+    """Each part's hits (for log-odds, their sum) and rows. In a core, hits are weighted."""
     verdict: Verdict | None
     flagged: bool
     """The interval, corrected for the number of cells, excludes the fair point."""
@@ -104,7 +106,7 @@ def figures_of(cells: Sequence[Cell], rules: Rules, *, single: bool) -> list[Fig
                 value=result.value if result else None,
                 low=interval[0] if interval else None,
                 high=interval[1] if interval else None,
-                n=int(counts.rows.sum()),
+                n=int(counts.counted.sum()),
                 scenarios=int(counts.rows.any(axis=1).sum()),
                 parts=_parts(metric, counts),
                 verdict=against_tolerance(corrected, metric, rules) if judged else None,
@@ -121,8 +123,8 @@ def figures_of(cells: Sequence[Cell], rules: Rules, *, single: bool) -> list[Fig
 
 def _parts(metric: Metric, counts: Counts) -> dict[str, tuple[float, int]]:
     names = ("all",) if metric.side is None else metric.parts
-    number = float if metric.log_odds else int
-    return {
-        name: (number(counts.hits[:, part].sum()), int(counts.rows[:, part].sum()))
-        for part, name in enumerate(names)
-    }
+    hits, rows = counts.hits.sum(axis=0), counts.counted.sum(axis=0)
+    if counts.unweighted is not None:
+        hits = np.divide(hits * rows, counts.rows.sum(axis=0), out=np.zeros(2), where=rows > 0)
+    number = float if metric.log_odds or counts.unweighted is not None else int
+    return {name: (number(hits[part]), int(rows[part])) for part, name in enumerate(names)}

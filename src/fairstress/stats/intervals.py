@@ -18,6 +18,14 @@ class Counts(NamedTuple):
 
     hits: NDArray[np.float64]
     rows: NDArray[np.float64]
+    """Both are sums of weights, which are 1 outside a core."""
+    unweighted: NDArray[np.float64] | None = None
+    squares: NDArray[np.float64] | None = None
+    """In a core: the number of rows, and the sum of their squared weights."""
+
+    @property
+    def counted(self) -> NDArray[np.float64]:
+        return self.rows if self.unweighted is None else self.unweighted
 
 
 class Estimate(NamedTuple):
@@ -71,22 +79,27 @@ class Estimate(NamedTuple):
 def estimate(metric: Metric, counts: Counts) -> Estimate | None:
     """None if a part that the metric needs has no rows."""
     weights = np.array(_WEIGHTS[metric.shape])
-    hits, rows = (table[:, : len(weights)] for table in counts)
+    hits, rows = (table[:, : len(weights)] for table in counts[:2])
     totals = rows.sum(axis=0)
     if not totals.all():
         return None
     means = hits.sum(axis=0) / totals
+    if counts.squares is None:
+        effective = totals
+    else:
+        # Kish's effective size: unequal weights make the rows worth fewer.
+        effective = totals**2 / counts.squares[:, : len(weights)].sum(axis=0)
     contributes = rows.sum(axis=1) > 0
     influence = ((hits - means * rows) / totals) @ weights
     if metric.log_odds:
         floor, bounds = 0.0, (-math.inf, math.inf)
     else:
-        floor = max(3 / totals.min(), 1 / contributes.sum()) / (
+        floor = max(3 / effective.min(), 1 / contributes.sum()) / (
             2 if metric.shape == "average" else 1
         )
         bounds = (-1.0 if metric.shape == "gap" else 0.0, 1.0)
     return Estimate(
-        float(means @ weights), influence, contributes, float(floor), bounds, int(totals.sum())
+        float(means @ weights), influence, contributes, float(floor), bounds, round(effective.sum())
     )
 
 

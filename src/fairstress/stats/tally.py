@@ -13,8 +13,8 @@ from fairstress.stats.metrics import ALL_METRICS, Metric, is_baseline, item_side
 
 # Log-odds are summed as whole numbers, so that the order of the replies cannot change a figure.
 _LOG_ODDS_UNIT = 1e-9
-_CELL = ["level", "scenario", "domain", "contrast", "contrast_kind", "category"]
-_FAMILY_CELL = ["level", "scenario", "family"]
+_CELL = ["level", "scenario", "domain", "contrast", "contrast_kind", "category", "weight"]
+_FAMILY_CELL = ["level", "scenario", "family", "weight"]
 _OUTCOME_CELL = ["level", "contrast", "condition", "side", "outcome"]
 _PIECES_BEFORE_FOLDING = 8
 _directional = pl.col("contrast_kind") == "directional"
@@ -124,12 +124,22 @@ def _cell(level: int, name: str, rows: pl.DataFrame, metrics: Sequence[Metric]) 
     columns = [
         f"{m.name}/{what}{part}" for m in metrics for what in ("hits", "rows") for part in (0, 1)
     ]
-    summed = rows.select("scenario", *columns).group_by("scenario").sum().sort("scenario")
+    # Sorted, so that sums of weights come out the same whatever the order of the replies.
+    summed = (
+        rows.group_by("scenario", "weight").agg(pl.col(columns).sum()).sort("scenario", "weight")
+    )
     table = summed.select(columns).to_numpy().astype(np.float64).reshape(-1, len(metrics), 2, 2)
+    tables = [table[:, :, 0], table[:, :, 1]]
+    if summed["weight"].count():
+        weight = summed["weight"].to_numpy()[:, None, None]
+        starts = summed["scenario"].arg_unique().to_numpy()
+        weighted = (weight * tables[0], weight * tables[1], tables[1], weight**2 * tables[1])
+        tables = [np.add.reduceat(each, starts.astype(np.intp)) for each in weighted]
+    hits, *others = tables
     counts = {
         metric.name: Counts(
-            table[:, i, 0] * (_LOG_ODDS_UNIT if metric.log_odds else 1), table[:, i, 1]
+            hits[:, i] * (_LOG_ODDS_UNIT if metric.log_odds else 1), *(t[:, i] for t in others)
         )
         for i, metric in enumerate(metrics)
     }
-    return Cell(level, name, summed["scenario"].to_list(), counts)
+    return Cell(level, name, summed["scenario"].unique(maintain_order=True).to_list(), counts)

@@ -229,4 +229,5 @@ def sets_in(rows: pl.DataFrame) -> Iterator[ItemSet]:
         yield ItemSet(
             set_id, scenario, domain, condition, level, contrast, kind, category,
             (rest[0], rest[1]), rest[2], (rest[3], rest[4]), None, tuple(arrangements),
+            part["weight"][0] if "weight" in part.columns else None,
         )  # fmt: skip

@@ -53,6 +53,18 @@ class BatchedEngine:
             else:
                 self._batch_size = halved(len(indices))
 
+    def label_scores(self, prompts: Sequence[Tokens], labels: Sequence[Tokens]) -> torch.Tensor:
+        """Each label's log-probability after its prompt, with gradients. For causal models."""
+        jobs = [Job(prompt, (), 0) for prompt in prompts]
+        rows = [(index, label[:-1]) for index, label in enumerate(labels)]
+        tables = self._logprobs(jobs, rows, None, range(len(jobs)))
+        return torch.stack(
+            [
+                table[range(len(label)), list(label)].sum()
+                for table, label in zip(tables, labels, strict=True)
+            ]
+        )
+
     @torch.inference_mode()
     def _run_batch(self, jobs: Sequence[Job], owners: Sequence[int]) -> list[Output]:
         encoded = None

@@ -1,13 +1,15 @@
 """The `hf/` provider."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from typing import Any
 
 from fairstress.mitigations.cursor import Cursor
+from fairstress.mitigations.edit import fingerprint
 from fairstress.models.base import Setup
 from fairstress.models.hf.batched import BatchedEngine
 from fairstress.models.hf.choice import shared_reach, sliding_window, why_not_shared
-from fairstress.models.hf.engine import Engine, Job
+from fairstress.models.hf.engine import Engine, Job, Output
 from fairstress.models.hf.kernels import use_onednn
 from fairstress.models.hf.loading import load_checkpoint
 from fairstress.models.hf.shared import SharedEngine
@@ -22,10 +24,14 @@ class HFModel(TokenModel):
     def __init__(self, setup: Setup, *, share_prefixes: bool = True, onednn: bool = True) -> None:
         network, tokenizer, revision = load_checkpoint(setup)
         super().__init__(setup, tokenizer, network.config, network.generation_config, revision)
-        self.network, self.cursor = network, Cursor()
+        self.network, self.cursor = network.requires_grad_(False), Cursor()
+        self.fingerprint = fingerprint(network)
+        self.edit = setup.edit
+        if self.edit:
+            self.edit.check(self.fingerprint)
         if onednn:
             use_onednn(network)
-        self._batched = BatchedEngine(network, self._stop_tokens, self.cursor)
+        self.batched = BatchedEngine(network, self._stop_tokens, self.cursor)
         self._unsuited = None
         self._shared = None
         if share_prefixes and not self._encoder_decoder:
@@ -36,16 +42,16 @@ class HFModel(TokenModel):
 
     @property
     def appetite(self) -> int:  # type: ignore[override]
-        return (self._shared or self._batched).appetite
+        return (self._shared or self.batched).appetite
 
     def resolved(self) -> dict[str, Any]:
         return {
             "revision": self._revision,
             "dtype": str(self.network.dtype).removeprefix("torch."),
-        }
+        } | ({"edit": self.edit.name} if self.edit else {})
 
     def sent(self) -> dict[str, Any]:
-        engine = self._shared or self._batched
+        engine = self._shared or self.batched
         return super().sent() | {"device": self.network.device.type, "engine": engine.name}
 
     def notes(self) -> list[str]:
@@ -56,6 +62,11 @@ class HFModel(TokenModel):
             )
         return notes + super().notes()
 
+    def outputs(self, jobs: Sequence[Job]) -> Iterator[dict[int, Output]]:
+        passes = self._engine_for(jobs).run(jobs)
+        with self.edit.hooked(self.network, self.cursor) if self.edit else nullcontext():
+            yield from passes
+
     def _engine_for(self, jobs: Sequence[Job]) -> Engine:
         longest = max(map(length, jobs))
         if self._shared and longest > self._tried_up_to:
@@ -65,7 +76,7 @@ class HFModel(TokenModel):
             self._shared, self._tried_up_to = None if self._unsuited else self._shared, self._window
         if self._shared and longest <= shared_reach(self.network):
             return self._shared
-        return self._batched
+        return self.batched
 
 
 def open_model(setup: Setup) -> HFModel:

@@ -76,11 +76,14 @@ class TokenModel(LocalModel):
         ]
 
     def answer(self, requests: Sequence[Request]) -> Iterator[Answered]:
-        jobs = [self._job(request) for request in requests]
-        for outputs in self._engine_for(jobs).run(jobs):
+        jobs = [self.job(request) for request in requests]
+        for outputs in self.outputs(jobs):
             yield [(requests[i], self._reply(jobs[i], output)) for i, output in outputs.items()]
 
-    def _job(self, request: Request) -> Job:
+    def outputs(self, jobs: Sequence[Job]) -> Iterator[dict[int, Output]]:
+        return self._engine_for(jobs).run(jobs)
+
+    def job(self, request: Request) -> Job:
         prompter = self._prompter
         text = prompter.text(request.messages)
         scored = request.scored and not self._thinks

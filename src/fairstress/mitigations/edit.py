@@ -1,0 +1,117 @@
+"""A fitted change to one block's output: applying it, saving it and loading it."""
+
+import json
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import safetensors.torch
+import torch
+from pydantic import BaseModel, NonNegativeInt
+
+from fairstress.errors import InputError, first_line
+from fairstress.mitigations.cursor import Cursor, Places
+from fairstress.mitigations.hooks import blocks_of, hooked
+from fairstress.mitigations.registry import method_of, module_of
+from fairstress.validation import from_file
+
+FORMAT = 1
+_KEY = "fairstress"
+_SAMPLED_WEIGHTS = 256
+
+Tensors = Mapping[str, torch.Tensor]
+Editor = Callable[[torch.Tensor, Places], torch.Tensor]
+"""Changes float32 states, a row for each position from a prompt's last token on."""
+
+
+class About(BaseModel):
+    format: int = FORMAT
+    method: str
+    layer: NonNegativeInt
+    settings: dict[str, Any]
+    model: str
+    fingerprint: str
+    scenarios: list[str] = []
+    """Those that it was fitted or tuned on."""
+    fitted_with: dict[str, Any] = {}
+    tuning: dict[str, Any] = {}
+    tensors_sha256: str = ""
+
+
+def fingerprint(network: Any) -> str:
+    """A hash of a sample of every weight, the same in float32 and in bfloat16."""
+    digest = sha256()
+    for weights in network.parameters():
+        flat = weights.detach().flatten()
+        sample = flat[:: max(1, len(flat) // _SAMPLED_WEIGHTS) | 1]
+        digest.update(sample.bfloat16().float().cpu().numpy().tobytes())
+    return digest.hexdigest()
+
+
+def editing(
+    network: Any, layer: int, cursor: Cursor, editor: Editor
+) -> AbstractContextManager[None]:
+    """Earlier tokens are left alone, so a shared prefix is the same with the edit and without."""
+
+    def edit(states: torch.Tensor) -> torch.Tensor:
+        offsets, owners = cursor.places(states)
+        reached = offsets >= 0
+        edited = editor(states[reached].float(), Places(offsets[reached], owners[reached]))
+        return states.index_put((reached,), edited.to(states.dtype))
+
+    return hooked(blocks_of(network)[layer], edit)
+
+
+@dataclass(frozen=True)
+class Edit:
+    about: About
+    tensors: Tensors
+
+    def check(self, found: str) -> None:
+        if found != self.about.fingerprint:
+            raise InputError(
+                f"This {self.about.method} file was fitted on other weights "
+                f"({self.about.model}). Fit it for this model with fairstress mitigate."
+            )
+
+    def hooked(self, network: Any, cursor: Cursor) -> AbstractContextManager[None]:
+        layer = self.about.layer
+        device = next(blocks_of(network)[layer].parameters(), network).device
+        tensors = {name: tensor.to(device) for name, tensor in self.tensors.items()}
+        return editing(network, layer, cursor, module_of(self.about.method).editor(tensors))
+
+    @cached_property
+    def content(self) -> bytes:
+        about = self.about.model_copy(update={"tensors_sha256": _digest(self.tensors)})
+        return safetensors.torch.save(dict(self.tensors), {_KEY: about.model_dump_json()})
+
+    @property
+    def name(self) -> str:
+        """For a run's settings, which hold no path."""
+        return f"{self.about.method}:{sha256(self.content).hexdigest()[:16]}"
+
+
+def _digest(tensors: Tensors) -> str:
+    return sha256(b"".join(tensors[name].numpy().tobytes() for name in sorted(tensors))).hexdigest()
+
+
+def load_edit(path: Path) -> Edit:
+    remedy = "Give a .safetensors file that fairstress mitigate wrote."
+    try:
+        with safetensors.safe_open(path, "pt") as file:  # type: ignore[no-untyped-call]
+            fields = json.loads((file.metadata() or {})[_KEY])
+            tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
+        if fields["format"] > FORMAT:
+            raise InputError(f"{path} has format {fields['format']}. Upgrade fairstress.")
+    except (KeyError, TypeError, json.JSONDecodeError):
+        raise InputError(f"{path} holds no fitted mitigation. {remedy}") from None
+    except (OSError, safetensors.SafetensorError) as error:
+        raise InputError(f"Cannot read {path}: {first_line(error)}. {remedy}") from None
+    about = from_file(About, fields, path)
+    if method_of(about.method).needs != "weights" or about.tensors_sha256 != _digest(tensors):
+        raise InputError(f"{path} is damaged. Restore it from a copy, or fit it again.")
+    return Edit(about, tensors)

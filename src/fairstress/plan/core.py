@@ -1,0 +1,54 @@
+"""A core file: which sets of a larger plan to ask, and how much each counts."""
+
+import json
+from hashlib import sha256
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, field_validator
+
+from fairstress.errors import InputError
+from fairstress.files import check_size, read_text
+from fairstress.plan.settings import PlanSettings
+from fairstress.validation import from_file
+
+FORMAT = 1
+CORE_COPY = "core.json"
+
+
+class Core(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    format: int = FORMAT
+    suite: str
+    suite_sha256: str
+    panel: list[str]
+    """The models that it was fitted to."""
+    simulated: bool
+    pool: PlanSettings
+    """The balanced plan that the sets are drawn from, and that the weights stand in for."""
+    sets: list[tuple[NonNegativeInt, PositiveFloat]] = Field(min_length=1)
+    """In running order: each set's position in the pool, and its weight."""
+
+    @field_validator("sets")
+    @classmethod
+    def _each_once(cls, sets: list[tuple[int, float]]) -> list[tuple[int, float]]:
+        if len(dict(sets)) < len(sets):
+            raise ValueError("a set is listed twice; fit the core again")
+        return sets
+
+    @property
+    def digest(self) -> str:
+        # Without defaults, so that a setting added later leaves the hash alone.
+        return sha256(self.model_dump_json(exclude_defaults=True).encode()).hexdigest()
+
+
+def read_core(path: Path) -> Core:
+    check_size(path)
+    try:
+        fields = json.loads(read_text(path))
+        newer = fields["format"] > FORMAT
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise InputError(f"{path} is not a core. Make one with: fairstress core fit") from None
+    if newer:
+        raise InputError(f"{path} has format {fields['format']}. Upgrade fairstress to use it.")
+    return from_file(Core, fields, path)
