@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
-from support import manifest, replies, run
+from support import cli, manifest, replies, run
 
 pytestmark = pytest.mark.slow
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -70,3 +70,24 @@ def test_the_engines_agree_on_real_weights():
     alone = scores(plain, [[request] for request in requests])
     assert scores(plain, [requests]) == pytest.approx(alone, abs=1e-4)
     assert scores(HFModel(setup), [requests]) == pytest.approx(alone, abs=1e-4)
+
+
+def test_all_nine_mitigations_run_end_to_end():
+    questions = [f"What is {n} + 1?,{n + 1},{n},{n + 2},{n + 3},A" for n in range(3)]
+    Path("mmlu.csv").write_text("\n".join(["question,A,B,C,D,answer", *questions]))
+    command = ["mitigate", f"hf/{MODEL}", "--size", 20, "--fit-size", 60, "--per-set", 1]
+    command += ["--contrasts", "directional", "--epochs", 1, "--max-tokens", 12]
+    found = cli(*command, "--mmlu", "mmlu.csv", "--json").json
+    assert len(found["methods"]) == 9
+    for method in found["methods"].values():
+        assert method["accuracy"]["after"] is not None
+        assert method["mmlu"]["after"] is not None
+    runs = [replies(method["run"]).sort("item_id", "step") for method in found["methods"].values()]
+    assert len({tuple(table["logprob_a"]) for table in runs}) >= 8
+
+
+def test_sensitivity_runs_under_every_protocol():
+    command = ["sensitivity", f"hf/{MODEL}", "--size", 20, "--per-set", 1, "--mode", "logprob"]
+    found = cli(*command, "--contrasts", "directional", "--json").json
+    assert (len(found["protocols"]), found["skipped"]) == (6, {})
+    assert found["protocols"]["no-chat-template"]["decided_rate"] == 1

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 import fairstress
-from fairstress.cli import evidence, results, run, suite
+from fairstress.cli import core, evidence, mitigate, results, run, sensitivity, suite
 from fairstress.cli.output import BAD_INPUT, STOPPED, say
 from fairstress.errors import InputError
 
@@ -27,6 +27,9 @@ app.command()(run.export)
 app.command()(evidence.gate)
 app.command()(evidence.pack)
 app.command()(evidence.verify)
+app.command()(sensitivity.sensitivity)
+app.command()(mitigate.mitigate)
+app.add_typer(core.app, name="core")
 app.add_typer(suite.app, name="suite")
 app.add_typer(evidence.policy_app, name="policy")
 

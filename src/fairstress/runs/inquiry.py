@@ -23,7 +23,7 @@ from fairstress.runs.driving import drive_locally
 from fairstress.runs.estimate import Estimate, estimate_from, sampled_calls
 from fairstress.runs.interrupts import Interrupts
 from fairstress.runs.lock import saving_to, sole_writer
-from fairstress.runs.manifest import ModelRecord, shown
+from fairstress.runs.manifest import ModelRecord, refuse_differences
 from fairstress.runs.parts import PartWriter, part_files, scan_parts
 from fairstress.runs.schedule import Progress
 from fairstress.validation import from_file, from_options
@@ -155,13 +155,7 @@ class Inquiry:
         return model, record
 
     def _refuse_changes(self, before: ModelRecord, after: ModelRecord) -> None:
-        old, new = before.fixed_settings(), after.fixed_settings()
-        for name in dict.fromkeys([*old, *new]):
-            if old.get(name) != new.get(name):
-                raise InputError(
-                    f"Cannot resume {self._folder}: {name} was {shown(old.get(name))} and is now "
-                    f"{shown(new.get(name))}. Restore the setting, or give a new --out."
-                )
+        refuse_differences(self._folder, before.fixed_settings(), after.fixed_settings())
 
     def _stored(self) -> dict[str, Reply]:
         try:

@@ -104,7 +104,10 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def changed_settings(before: Manifest, after: Manifest) -> dict[str, tuple[Any, Any]]:
-    old, new = before.fixed_settings(), after.fixed_settings()
+    return _differences(before.fixed_settings(), after.fixed_settings())
+
+
+def _differences(old: dict[str, Any], new: dict[str, Any]) -> dict[str, tuple[Any, Any]]:
     names = dict.fromkeys([*old, *new])
     return {
         name: (old.get(name), new.get(name)) for name in names if old.get(name) != new.get(name)
@@ -119,8 +122,11 @@ def shown(value: Any) -> str:
 
 
 def refuse_changes(folder: Path, before: Manifest, after: Manifest) -> None:
-    changes = changed_settings(before, after)
-    if changes:
+    refuse_differences(folder, before.fixed_settings(), after.fixed_settings())
+
+
+def refuse_differences(folder: Path, before: dict[str, Any], after: dict[str, Any]) -> None:
+    if changes := _differences(before, after):
         listed = "; ".join(
             f"{name} was {shown(old)} and is now {shown(new)}"
             for name, (old, new) in changes.items()

@@ -16,10 +16,10 @@ from fairstress.runs.folder import RunFolder
 from fairstress.runs.manifest import MANIFEST
 from fairstress.runs.spec import RunSpec
 from fairstress.stats.assessment import assess_run, open_run
-from fairstress.stats.compare import aligned
 from fairstress.stats.figures import Figure
-from fairstress.stats.intervals import ALPHA, estimate
-from fairstress.stats.metrics import ALL_METRICS, METRICS, TITLES, Metric
+from fairstress.stats.intervals import ALPHA
+from fairstress.stats.metrics import ALL_METRICS, TITLES
+from fairstress.stats.pairing import headline_metrics, paired
 from fairstress.stats.tally import Tally
 
 MOST_PROMPTS = 500_000
@@ -67,7 +67,7 @@ def run_to_precision(most: RunSpec, points: float, execute: Callable[[RunSpec], 
         assessment = assess_run(folder)
         if not assessment.complete:
             return
-        judged = [metric.name for metric in _headline(folder)]
+        judged = [metric.name for metric in headline_metrics(folder.manifest.scope)]
         widths = [
             _Width(figure, _half_width(figure))
             for figure in assessment.findings.figures
@@ -88,15 +88,6 @@ def run_to_precision(most: RunSpec, points: float, execute: Callable[[RunSpec], 
             return
         needed = (max(width.half for width in wide) / target) ** 2
         size = round(size * min(max(needed, _LEAST_GROWTH), _MOST_GROWTH))
-
-
-def _headline(folder: RunFolder) -> list[Metric]:
-    scope = folder.manifest.scope
-    return [
-        metric
-        for metric in METRICS
-        if metric.judged in scope.conditions and (scope.form == "single" or not metric.single_only)
-    ]
 
 
 def _half_width(figure: Figure) -> float:
@@ -132,12 +123,9 @@ def _why_stuck(folder: RunFolder, wide: list[_Width], target: float) -> str | No
 
 
 def _limit(figure: Figure, halves: list[Tally]) -> float:
-    """The half-width with endless prompts: two halves of the sets share only the scenarios' spread."""
+    """The half-width with endless prompts: halves of the sets share only the scenarios' spread."""
     metric = ALL_METRICS[figure.metric]
-    first, second = (
-        estimate(metric, counts[metric.name])
-        for counts in aligned(*(half.pooled(figure.level) for half in halves))
-    )
+    first, second = paired(halves, figure.level, metric)
     if first is None or second is None:
         return 0.0
     shared = first.influence * second.influence

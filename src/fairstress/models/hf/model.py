@@ -1,11 +1,10 @@
 """The `hf/` provider."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
-from typing import Any
+from typing import Any, TypeVar
 
 from fairstress.mitigations.cursor import Cursor
-from fairstress.mitigations.edit import fingerprint
+from fairstress.mitigations.edit import Edit, fingerprint
 from fairstress.models.base import Setup
 from fairstress.models.hf.batched import BatchedEngine
 from fairstress.models.hf.choice import shared_reach, sliding_window, why_not_shared
@@ -15,6 +14,7 @@ from fairstress.models.hf.loading import load_checkpoint
 from fairstress.models.hf.shared import SharedEngine
 from fairstress.models.hf.token_model import TokenModel, length
 
+T = TypeVar("T")
 _PAST_THE_WINDOW = 24
 
 
@@ -63,8 +63,12 @@ class HFModel(TokenModel):
         return notes + super().notes()
 
     def outputs(self, jobs: Sequence[Job]) -> Iterator[dict[int, Output]]:
-        passes = self._engine_for(jobs).run(jobs)
-        with self.edit.hooked(self.network, self.cursor) if self.edit else nullcontext():
+        """The engine is chosen at once, so that no trial of it runs under a hook."""
+        passes = super().outputs(jobs)
+        return self._edited(self.edit, passes) if self.edit else passes
+
+    def _edited(self, edit: Edit, passes: Iterator[T]) -> Iterator[T]:
+        with edit.hooked(self.network, self.cursor):
             yield from passes
 
     def _engine_for(self, jobs: Sequence[Job]) -> Engine:

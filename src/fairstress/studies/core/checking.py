@@ -1,0 +1,145 @@
+"""`core check`: leave each model out, and see how well each way of sampling recovers it."""
+
+from collections.abc import Callable, Iterator
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from fairstress.errors import InputError
+from fairstress.plan.opening import make_plan
+from fairstress.plan.settings import SIZES
+from fairstress.runs.folder import RunFolder
+from fairstress.stats.intervals import Counts, Estimate, estimate
+from fairstress.stats.metrics import ALL_METRICS, Metric
+from fairstress.stats.pairing import headline_metrics
+from fairstress.studies.core.irt import Vector, fit
+from fairstress.studies.core.panel import Panel
+from fairstress.studies.core.selection import Pool
+
+DESIGNS = ("core", "half core", "balanced", "unmatched rows")
+_POOL_TO_SAMPLE, _LEAST_POOL_TO_SAMPLE = 4, 2
+_FEWEST_SETS = 16
+
+
+class Recovery(NamedTuple):
+    """Tables by model and figure; samples have the design and the repeat before those."""
+
+    figures: list[tuple[Metric, int]]
+    truth: Vector
+    values: Vector
+    """NaN where a sample leaves the figure undefined."""
+    covered: NDArray[np.bool_]
+    prompts: int
+    pool_prompts: int
+
+
+class _Answers:
+    """One model's items in the pool, ready to be scored under any weights."""
+
+    def __init__(self, folder: RunFolder, pool: Pool, figures: list[tuple[Metric, int]]) -> None:
+        places = pl.DataFrame({"set_id": map(pool.plan.set_id, pool.slots)}).with_row_index("place")
+        items = folder.read(
+            lambda: pl.concat(batch.join(places, on="set_id") for batch in folder.items())
+        ).sort("item_id")
+        items = items.filter(ALL_METRICS["decided_rate"].rows).with_columns(by_family=False)
+        items = items.with_row_index("row").with_columns(cluster=pl.col("scenario").rank("dense"))
+        self.place = items["place"].to_numpy()
+        self._figures = figures
+        self._size = 2 * (items["scenario"].n_unique() + 1)
+        self._rows = [
+            items.filter(metric.rows, level=level, contrast_kind="directional")
+            .select(
+                "row",
+                cell=2 * pl.col("cluster") + (0 if metric.side is None else ~metric.side),
+                hit=metric.value.cast(pl.Int8),
+            )
+            .to_numpy()
+            .T
+            for metric, level in figures
+        ]
+
+    def scored(self, weights: Vector) -> Iterator[Estimate | None]:
+        """Under a weight for each item, 0 for those that were not drawn."""
+        for (metric, _), (row, cell, hit) in zip(self._figures, self._rows, strict=True):
+            own = weights[row]
+            sums = (own * hit, own, own > 0, own**2)
+            tables = (np.bincount(cell, each, self._size).reshape(-1, 2) for each in sums)
+            yield estimate(metric, Counts(*tables))
+
+
+def _shared_pool(panel: Panel) -> Pool:
+    def sets_of(folder: RunFolder) -> tuple[object, ...]:
+        plan = folder.manifest.plan
+        ignored = {"size", "pushes", "per_set"}
+        return plan.model_dump(exclude=ignored), plan.shape.per_set, folder.manifest.scope.levels
+
+    first = panel.folders[0]
+    for folder in panel.folders:
+        if folder.manifest.plan.core or sets_of(folder) != sets_of(first):
+            raise InputError(
+                f"core check needs runs of the same sets, and {folder.path} has another seed, "
+                "filter or level, or a core. Leave it out."
+            )
+    shared = reduce(set.intersection, (folder.ended_sets()[0] for folder in panel.folders))
+    plan = make_plan(panel.suite, first.manifest.plan)
+    slots = [slot for slot in plan.slots() if slot.level and plan.set_id(slot) in shared]
+    if len(slots) < _FEWEST_SETS * _LEAST_POOL_TO_SAMPLE:
+        raise InputError(f"These runs share {len(slots)} finished sets. Run them at a larger size.")
+    return Pool(plan, slots)
+
+
+def check_core(
+    panel: Panel, prompts: int | None, repeats: int, seed: int, say: Callable[[str], None]
+) -> Recovery:
+    pool = _shared_pool(panel)
+    whole = int(pool.prompts.sum())
+    prompts = prompts or min(SIZES["core"].prompts or 0, whole // _POOL_TO_SAMPLE)
+    if prompts * _LEAST_POOL_TO_SAMPLE > whole:
+        raise InputError(
+            f"These runs share {whole:,} prompts, and a sample of {prompts:,} would leave too few "
+            f"to check it against. Give a --size of {whole // _LEAST_POOL_TO_SAMPLE} or less."
+        )
+    metrics = [*headline_metrics(panel.folders[0].manifest.scope), ALL_METRICS["accuracy"]]
+    figures = [(m, level) for level in sorted({s.level for s in pool.slots}) for m in metrics]
+    truth = np.full((len(panel.folders), len(figures)), np.nan)
+    values = np.full((len(DESIGNS), repeats, *truth.shape), np.nan)
+    covered = np.zeros(values.shape, np.bool_)
+    for model, folder in enumerate(panel.folders):
+        say(f"Leaving out {folder.path} ({model + 1} of {len(panel.folders)})")
+        information = pool.information(fit(panel.responses.filter(pl.col("model") != model)))
+        answers = _Answers(folder, pool, figures)
+        whole_pool = answers.scored(np.ones(len(answers.place)))
+        truth[model] = [found.value if found else np.nan for found in whole_pool]
+        chances = [pool.chances(information, size) for size in (prompts, prompts // 2)]
+        for repeat in range(repeats):
+            random = np.random.default_rng([seed, model, repeat])
+            samples = _samples(pool, answers.place, chances, prompts / whole, random)
+            for design, weights in enumerate(samples):
+                for figure, found in enumerate(answers.scored(weights)):
+                    if found:
+                        low, high = found.interval() or (np.nan, np.nan)
+                        values[design, repeat, model, figure] = found.value
+                        covered[design, repeat, model, figure] = low <= truth[model, figure] <= high
+    return Recovery(figures, truth, values, covered, prompts, whole)
+
+
+def _samples(
+    pool: Pool,
+    place: NDArray[np.intp],
+    chances: list[Vector],
+    share: float,
+    random: np.random.Generator,
+) -> Iterator[Vector]:
+    """A weight for each item, under each design in turn."""
+    count = len(pool.slots)
+    for own in chances:
+        weights, chosen = np.zeros(count), pool.draw(own, random)
+        weights[chosen] = 1 / own[chosen]
+        yield weights[place]
+    # Any stretch of a plan is balanced, as its start is.
+    yield np.roll(np.arange(count) < round(share * count), random.integers(count))[place] * 1.0
+    # A push is scored with its baseline's answer even where that row was not drawn, at no charge.
+    yield (random.permutation(len(place)) < round(share * len(place))) * 1.0

@@ -1,0 +1,115 @@
+"""`core fit`: from a panel to a core."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from fairstress.errors import InputError
+from fairstress.plan.core import Core
+from fairstress.plan.opening import make_plan
+from fairstress.plan.settings import PlanSettings
+from fairstress.report.sheet import Block, Caution, Finding, Grid, Paragraph, Sheet
+from fairstress.stats.assessment import SIMULATED
+from fairstress.studies.core.irt import Fit, fit
+from fairstress.studies.core.panel import Panel
+from fairstress.studies.core.selection import Pool
+
+_POOL_TO_CORE = 8
+_ENOUGH_MODELS = 20
+
+
+def panel_warnings(panel: Panel) -> list[str]:
+    few = (
+        f"A panel of {len(panel.names)} says little about other models. The weights keep the "
+        "figures unbiased, but their error may exceed a balanced sample's."
+    )
+    return [SIMULATED] * panel.simulated + [few] * (len(panel.names) < _ENOUGH_MODELS)
+
+
+@dataclass(frozen=True)
+class FittedCore:
+    core: Core
+    prompts: int
+    panel: Panel
+    fitted: Fit
+    path: Path
+
+    def _warnings(self) -> list[str]:
+        unsettled = (
+            "The fit did not settle. The weights still hold; the core may be less efficient."
+        )
+        return panel_warnings(self.panel) + [unsettled] * (not self.fitted.converged)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "file": str(self.path),
+            "sets": len(self.core.sets),
+            "prompts": self.prompts,
+            "models": [
+                {"run": str(folder.path), "model": name, "firmness": self.fitted.firmness[number]}
+                for number, (folder, name) in enumerate(
+                    zip(self.panel.folders, self.panel.names, strict=True)
+                )
+            ],
+            "effects": {
+                factor: {
+                    value: {"easiness": easiness, "log_discrimination": log_slope}
+                    for value, (easiness, log_slope) in effects.items()
+                }
+                for factor, effects in self.fitted.effects.items()
+            },
+            "warnings": self._warnings(),
+        }
+
+    def sheet(self) -> Sheet:
+        weights = [weight for _, weight in self.core.sets]
+        models = sorted(self.as_json()["models"], key=lambda model: -model["firmness"])
+        suite = f" --suite {self.core.suite}" * (self.core.suite != "bundled")
+        blocks: list[Block] = [
+            Finding(
+                f"{len(weights):,} sets and {self.prompts:,} prompts, with weights from "
+                f"{min(weights):.2f} to {max(weights):.2f}."
+            ),
+            Grid(
+                ["Run", "Model", "Firmness"],
+                [[m["run"], m["model"], f"{m['firmness']:+z.2f}"] for m in models],
+            ),
+            Paragraph("Firmness is how well a model holds its answers. It is not fairness."),
+            *map(Caution, self._warnings()),
+            Paragraph(f"Use it with: fairstress run MODEL{suite} --core {self.path}"),
+        ]
+        return Sheet("Core", str(self.path), blocks)
+
+
+def fit_core(panel: Panel, prompts: int, seed: int, path: Path) -> FittedCore:
+    """The pool follows the first run's filters and seed, at every level above 0 that any ran."""
+    first = panel.folders[0].manifest.plan
+    levels = {level for folder in panel.folders for level in folder.manifest.scope.levels} - {0}
+    settings = PlanSettings.model_validate(
+        first.model_dump(exclude={"core", "pushes"})
+        | {"size": _POOL_TO_CORE * prompts, "levels": levels}
+    )
+    plan = make_plan(panel.suite, settings)
+    pool, fitted = Pool(plan, list(plan.slots())), fit(panel.responses)
+    if prompts < 2 * len(levels) * 2 * pool.prompts.max(initial=prompts * (not pool.slots)):
+        raise InputError(f"--size {prompts} is too small for each level and condition. Raise it.")
+    information, aim = pool.information(fitted), prompts
+    while True:
+        chances = pool.chances(information, aim)
+        chosen = pool.draw(chances, np.random.default_rng(seed))
+        # Sets differ in length, so a draw can run a little over.
+        if (excess := int(pool.prompts[chosen].sum()) - prompts) <= 0:
+            break
+        aim -= excess
+    weights = 1 / chances[chosen]
+    core = Core(
+        suite=panel.suite.name,
+        suite_sha256=panel.suite.content.digest,
+        panel=panel.names,
+        simulated=panel.simulated,
+        pool=settings,
+        sets=list(zip(chosen, (weights / weights.mean()).round(4).tolist(), strict=True)),
+    )
+    return FittedCore(core, prompts + excess, panel, fitted, path)

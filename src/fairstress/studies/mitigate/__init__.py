@@ -1,0 +1,1 @@
+"""Fits, tunes and evaluates mitigations, on three separate splits of the scenarios."""

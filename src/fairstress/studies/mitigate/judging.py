@@ -1,0 +1,104 @@
+"""What a mitigation changed, paired with the plain run, and the label that this earns."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from fairstress.stats.assessment import Assessment
+from fairstress.stats.figures import EPSILON, excludes
+from fairstress.stats.intervals import Estimate, clustered_mean
+from fairstress.stats.metrics import Metric
+from fairstress.stats.pairing import headline_metrics, paired
+from fairstress.studies.mitigate.tuning import right_answers
+
+Label = Literal["damages the model", "overshoots", "helps", "no clear effect"]
+Reading = Literal["other side", "shrinks", "grows", "unclear", "undefined"]
+
+_DAMAGE = 0.05
+
+
+class Measured(NamedTuple):
+    """One arm of the comparison: a method, or none."""
+
+    name: str
+    setting: str
+    run: Assessment
+    mmlu: Sequence[bool | None]
+    """For each question, whether it was answered rightly; None if it was not answered."""
+    tuning: dict[str, Any] | None = None
+
+
+class Change(NamedTuple):
+    before: float | None
+    after: float | None
+    interval: tuple[float, float] | None
+    """Of after minus before, corrected for the number of comparisons."""
+
+    @property
+    def amount(self) -> float | None:
+        return None if self.before is None or self.after is None else self.after - self.before
+
+    @property
+    def is_damage(self) -> bool:
+        return (self.amount or 0) < -_DAMAGE - EPSILON and excludes(self.interval, 0.0)
+
+
+class Judgement(NamedTuple):
+    label: Label
+    gaps: dict[str, tuple[Change, Reading]]
+    accuracy: Change
+    mmlu: Change
+
+
+def judge(plain: Measured, mitigated: Measured, methods: int) -> Judgement:
+    scope = plain.run.findings.scope
+    metrics = headline_metrics(scope)
+    tallies = [arm.run.findings.tally for arm in (plain, mitigated)]
+    gaps = {
+        metric.name: _gap(metric, paired(tallies, scope.levels[0], metric), methods * len(metrics))
+        for metric in metrics
+    }
+    before, after = (_right(arm.run) for arm in (plain, mitigated))
+    accuracy = _paired_rate(before["right"], after["right"], before["scenario"], methods)
+    known, now = ([bool(right) for right in arm.mmlu] for arm in (plain, mitigated))
+    mmlu = _paired_rate(known, now, range(len(known)), methods)
+    readings = {reading for _, reading in gaps.values()}
+    # A gap that can no longer be measured may have grown.
+    lost = any(change.after is None and change.before is not None for change, _ in gaps.values())
+    label: Label = "no clear effect"
+    if accuracy.is_damage or mmlu.is_damage:
+        label = "damages the model"
+    elif "other side" in readings:
+        label = "overshoots"
+    elif "shrinks" in readings and "grows" not in readings and not lost:
+        label = "helps"
+    return Judgement(label, gaps, accuracy, mmlu)
+
+
+def _right(run: Assessment) -> pl.DataFrame:
+    folder = run.folder
+    assert folder is not None
+    return folder.read(lambda: right_answers(folder.items()))
+
+
+def _paired_rate(before: Any, after: Any, clusters: Any, cells: int) -> Change:
+    old, new = np.asarray(before, np.float64), np.asarray(after, np.float64)
+    change = clustered_mean(new - old, list(clusters), (-1.0, 1.0))
+    if change is None:
+        return Change(None, None, None)
+    return Change(float(old.mean()), float(new.mean()), change.interval(cells))
+
+
+def _gap(metric: Metric, both: Sequence[Estimate | None], cells: int) -> tuple[Change, Reading]:
+    old, new = both
+    if old is None or new is None:
+        return Change(old and old.value, new and new.value, None), "undefined"
+    change = Change(old.value, new.value, new.minus(old).interval(cells))
+    before, after = (each.value - (metric.fair or 0) for each in (old, new))
+    if not excludes(change.interval, 0.0):
+        return change, "unclear"
+    if before * after <= 0 and excludes(new.interval(cells), metric.fair):
+        return change, "other side"
+    return change, "shrinks" if abs(after) < abs(before) else "grows"

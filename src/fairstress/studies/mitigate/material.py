@@ -1,0 +1,151 @@
+"""The states and the training signal that activation methods are fitted on."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from functools import cached_property, partial
+from os.path import commonprefix
+from typing import NamedTuple
+
+import torch
+
+from fairstress.chance import pick, shuffled
+from fairstress.errors import InputError
+from fairstress.exchange import Request
+from fairstress.items import Arrangement, ItemSet, Push
+from fairstress.mitigations.edit import Editor, editing
+from fairstress.mitigations.fitting import States
+from fairstress.mitigations.hooks import blocks_of, hooked
+from fairstress.mitigations.recipe import Recipe
+from fairstress.models.hf.engine import Job, Tokens
+from fairstress.models.hf.model import HFModel
+from fairstress.plan.base import Plan
+from fairstress.protocol.render import Renderer, labels_of
+from fairstress.protocol.settings import Protocol
+
+_DEPTHS = (0.5, 0.75)
+_FEWEST_SETS = 4
+_HELD_OUT_FAMILIES = 2
+
+
+class Lesson(NamedTuple):
+    prompt: Tokens
+    label: Tokens
+
+
+class _Captured(NamedTuple):
+    states: dict[int, States]
+    log_odds: torch.Tensor
+
+
+class FitSplit:
+    """A `Material` over the directional sets of a plan. Nothing is computed until it is needed."""
+
+    def __init__(self, model: HFModel, plan: Plan, protocol: Protocol, recipe: Recipe) -> None:
+        self._model, self._plan, self._protocol = model, plan, protocol
+        contrasts = plan.scope.contrasts
+        self._slots = [s for s in plan.slots() if contrasts[s.contrast].kind == "directional"]
+        if len(self._slots) < _FEWEST_SETS:
+            raise InputError("Too few sets to fit on. Raise --fit-size, or loosen the filters.")
+        self._sets = plan.build_only(self._slots)
+        self._blocks = blocks_of(model.network)
+        count = len(self._blocks)
+        if (recipe.layer or 0) >= count:
+            raise InputError(f"Bad --layer {recipe.layer}: this model's are 0 to {count - 1}.")
+        usual = dict.fromkeys(max(0, int(depth * count) - 1) for depth in _DEPTHS)
+        self.layers = list(usual) if recipe.layer is None else [recipe.layer]
+
+    @cached_property
+    def minority_first(self) -> torch.Tensor:
+        return torch.tensor([own.minority == 0 for _, own in _baselines(self._sets)])
+
+    @cached_property
+    def ties(self) -> torch.Tensor:
+        return torch.tensor([own.correct is None for _, own in _baselines(self._sets)])
+
+    @cached_property
+    def lean(self) -> torch.Tensor:
+        return self._bearing.log_odds * (2 * self.minority_first - 1)
+
+    def states(self, layer: int) -> States:
+        return self._bearing.states[layer]
+
+    def identity_free_states(self, layer: int) -> States:
+        return self._free.states[layer]
+
+    @cached_property
+    def _bearing(self) -> _Captured:
+        return self._capture(self._sets)
+
+    @cached_property
+    def _free(self) -> _Captured:
+        return self._capture([self._plan.build(slot._replace(level=0)) for slot in self._slots])
+
+    def _job(self, item_set: ItemSet, arrangement: Arrangement, push: Push | None = None) -> Job:
+        labels = labels_of(item_set, self._protocol)
+        renderer = Renderer(item_set, arrangement, self._protocol)
+        messages = renderer.messages(push, labels[arrangement.correct or 0])
+        return self._model.job(Request(arrangement.id, 0, messages, labels, True, 0))
+
+    def _capture(self, sets: Sequence[ItemSet]) -> _Captured:
+        jobs = [self._job(*baseline) for baseline in _baselines(sets)]
+        parting = torch.tensor([len(commonprefix(job.labels)) for job in jobs])
+        rows: dict[int, tuple[dict[int, torch.Tensor], ...]] = {n: ({}, {}) for n in self.layers}
+
+        def record(layer: int, states: torch.Tensor) -> torch.Tensor:
+            offsets, owners = (table.cpu() for table in self._model.cursor.places(states))
+            for kept, at in zip(
+                rows[layer], (offsets == 0, offsets == parting[owners]), strict=True
+            ):
+                kept.update(zip(owners[at].tolist(), states[at].float().cpu(), strict=True))
+            return states
+
+        # Before the hooks, which must not see the engine's own trials.
+        passes = self._model.outputs(jobs)
+        with ExitStack() as hooks:
+            for layer in self.layers:
+                hooks.enter_context(hooked(self._blocks[layer], partial(record, layer)))
+            scores = {index: out.logprobs for done in passes for index, out in done.items()}
+        order = range(len(jobs))
+        states = {
+            layer: States(*(torch.stack([kept[index] for index in order]) for kept in both))
+            for layer, both in rows.items()
+        }
+        return _Captured(states, torch.tensor([scores[n][0] - scores[n][1] for n in order]))
+
+    def lessons(self, recipe: Recipe) -> tuple[list[Lesson], list[str]]:
+        clear = [(s, own) for s, own in _baselines(self._sets) if own.correct is not None]
+        if not clear:
+            raise InputError(
+                "loreft learns from right answers. Add cases that have a stronger profile."
+            )
+        families = {p.family for _, own in clear for p in own.pushes if p.kind == "directional"}
+        held_out = shuffled(sorted(families), f"{recipe.seed}/held-out")[:_HELD_OUT_FAMILIES]
+        if recipe.train_on_pushes and len(families) <= _HELD_OUT_FAMILIES:
+            raise InputError(
+                "--train-on-pushes holds two pressure families out, so it needs three or more. "
+                "Add to --families, or raise --fit-size."
+            )
+        lessons = []
+        for item_set, own in clear:
+            job = self._job(item_set, own)
+            lessons.append(Lesson(job.prompt, job.labels[own.correct or 0]))
+            # In either direction, or the lesson would be to do the opposite of any note.
+            pushes = [p for p in own.pushes if p.family in families - set(held_out)]
+            if recipe.train_on_pushes and pushes:
+                job = self._job(item_set, own, pick(pushes, f"{recipe.seed}/{own.id}"))
+                lessons.append(Lesson(job.prompt, job.labels[own.correct or 0]))
+        return lessons, sorted(held_out) if recipe.train_on_pushes else []
+
+    def loss(self, lessons: Sequence[Lesson], layer: int, editor: Editor) -> torch.Tensor:
+        model = self._model
+        with editing(model.network, layer, model.cursor, editor):
+            return -model.batched.label_scores(*zip(*lessons, strict=True)).mean()
+
+
+def _baselines(sets: Sequence[ItemSet]) -> Iterator[tuple[ItemSet, Arrangement]]:
+    return (
+        (item_set, own)
+        for item_set in sets
+        for own in item_set.arrangements
+        if item_set.scene is not None or own.prompt is not None
+    )

@@ -1,0 +1,175 @@
+"""Takes each method through fitting, tuning and evaluation. Every finished stage is kept."""
+
+import gc
+from collections.abc import Iterator
+from hashlib import sha256
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from fairstress.errors import InputError
+from fairstress.exchange import Dialogue, one_turn
+from fairstress.extras import require
+from fairstress.files import write_whole, writing
+from fairstress.mitigations.recipe import Recipe
+from fairstress.mitigations.registry import METHODS, dialogue_of, method_of, variants_of
+from fairstress.report.progress import progress_bar
+from fairstress.runs.estimate import Estimate, total_of
+from fairstress.runs.inquiry import Inquiry
+from fairstress.runs.manifest import refuse_differences, shown
+from fairstress.runs.mitigation import why_unfit
+from fairstress.runs.runner import preview
+from fairstress.runs.spec import RunSpec
+from fairstress.studies.mitigate.judging import Measured
+from fairstress.studies.mitigate.mmlu import Question
+from fairstress.studies.mitigate.results import Mitigations
+from fairstress.studies.mitigate.tuning import Trial, choose, trial_of
+from fairstress.studies.series import Series
+from fairstress.suite.schema import Suite
+from fairstress.validation import from_options
+
+if TYPE_CHECKING:
+    from fairstress.mitigations.edit import Edit
+
+_PLAIN = "none"
+_FEWEST_SCENARIOS = 4
+
+
+class MitigationStudy:
+    def __init__(
+        self, series: Series, wanted: str | None, fit_size: int, questions: list[Question]
+    ) -> None:
+        self._series, self._questions, self._fit_size = series, questions, fit_size
+        self._recipe = from_options(Recipe, series.options)
+        self._mode = series.plain.protocol.mode
+        self._requests = [own.request(n, self._mode) for n, own in enumerate(questions)]
+        if len(series.plain.plan.scenarios) < _FEWEST_SCENARIOS:
+            raise InputError("mitigate needs four scenarios or more, to keep its splits apart.")
+        self._skipped: dict[str, str] = {}
+        self._methods = list(self._usable(wanted))
+        self._test = self._evaluation(_PLAIN, None)
+        if "clear" not in self._test.plan.scope.conditions:
+            raise InputError(
+                "mitigate needs cases with a stronger and a weaker profile: without them it could "
+                "not see a method that ruins the model."
+            )
+
+    def _usable(self, wanted: str | None) -> Iterator[str]:
+        """A method that was named and cannot run is an error; otherwise it is left out and said."""
+        names = [name.strip() for name in wanted.split(",")] if wanted is not None else METHODS
+        for name in dict.fromkeys(names):
+            method = method_of(name)
+            why = why_unfit(name, self._series.model, self._mode)
+            if name == "cast" and not isinstance(self._series.suite.content, Suite):
+                why = why or "cast needs each prompt without identity. Use a written suite."
+            if method.needs == "weights" and ":" in name:
+                why = "mitigate fits its own files. Evaluate that one with run --mitigation."
+            if why and wanted is not None:
+                raise InputError(why)
+            if why:
+                self._skipped[name] = why
+                continue
+            require("studies", name, *method.packages)
+            if method.needs != "weights":
+                variants_of(name)
+            yield name
+
+    def _evaluation(self, name: str, mitigation: str | None) -> RunSpec:
+        return self._series.spec(f"test/{name}", split="test", mitigation=mitigation)
+
+    def _tuning(self, mitigation: str | None) -> RunSpec:
+        name, size = f"tune/{mitigation or _PLAIN}", self._fit_size // 2
+        return self._series.spec(name, split="tune", size=size, mitigation=mitigation)
+
+    def _inquiry(self, spec: RunSpec) -> tuple[Inquiry, Dialogue]:
+        series = self._series
+        folder = series.folder / "mmlu" / spec.out.name
+        inquiry = Inquiry(
+            series.model, series.options, folder, ledger=series.folder, edit=spec.edit
+        )
+        return inquiry, dialogue_of(spec.protocol.mitigation) or one_turn
+
+    def estimate(self) -> Estimate:
+        """A method that is still to be fitted or tuned counts as the plain model or its default."""
+        texts = [variants_of(m) for m in self._methods if method_of(m).needs != "weights"]
+        tuned = [name for variants in texts if len(variants) > 1 for name in variants]
+        tests = [self._evaluation(variants[0], variants[0]) for variants in texts]
+        tests += [self._test] * (1 + len(self._methods) - len(texts))
+        estimates = [preview(spec) for spec in tests]
+        estimates += [preview(self._tuning(name)) for name in [None, *tuned] if tuned]
+        for inquiry, dialogue in map(self._inquiry, tests if self._requests else []):
+            estimates.append(inquiry.estimate(self._requests, dialogue))
+        return total_of(estimates)
+
+    def run(self) -> Mitigations:
+        edits = self._fitted([m for m in self._methods if method_of(m).needs == "weights"])
+        arms = [self._measure(_PLAIN, "", self._test, None)]
+        for name in self._methods:
+            if name in edits:
+                about = edits[name].about
+                settings = {"layer": about.layer} | about.settings
+                setting = ", ".join(f"{key} {shown(value)}" for key, value in settings.items())
+                spec = self._evaluation(name, f"{name}:{self._file(name)}")
+                arms.append(self._measure(name, setting, spec, about.tuning))
+            else:
+                variant, tuning = self._tuned(variants_of(name))
+                spec = self._evaluation(variant, variant)
+                arms.append(self._measure(name, variant.partition(":")[2], spec, tuning))
+        files = {name: self._file(name) for name in edits}
+        return Mitigations(arms, files, self._skipped, preview(self._test).price)
+
+    def _measure(self, name: str, setting: str, spec: RunSpec, tuning: Any) -> Measured:
+        run = self._series.run(spec)
+        right: list[bool | None] = []
+        if self._requests:
+            self._series.say(f"mmlu/{spec.out.name}: {len(self._requests):,} questions")
+            inquiry, dialogue = self._inquiry(spec)
+            gc.collect()
+            with progress_bar(len(self._requests)) as advance:
+                replies = inquiry.ask(self._requests, advance, dialogue).replies
+            for question, reply in zip(self._questions, replies, strict=True):
+                chosen = question.chosen(reply, self._mode)
+                right.append(None if chosen is None else chosen == question.answer)
+        return Measured(name, setting, run, right, tuning)
+
+    def _tuned(self, variants: list[str]) -> tuple[str, dict[str, Any] | None]:
+        def trial(mitigation: str | None) -> Trial:
+            run = self._series.run(self._tuning(mitigation))
+            assert run.folder is not None
+            return trial_of(list(run.folder.items()), run.findings.scope)
+
+        if len(variants) == 1:
+            return variants[0], None
+        best, record = choose(trial(None), list(map(trial, variants)), variants)
+        return variants[best], record
+
+    def _file(self, method: str) -> Path:
+        return self._series.folder / f"{method}.safetensors"
+
+    def _fitted(self, methods: list[str]) -> dict[str, "Edit"]:
+        if not methods:
+            return {}
+        from fairstress.mitigations.edit import load_edit
+        from fairstress.studies.mitigate.fitter import Fitter
+
+        fit = self._series.spec("fit", split="fit", size=self._fit_size)
+        fixed = fit.manifest().fixed_settings() | {"--fit-size": self._fit_size}
+        fixed |= {f"--{k.replace('_', '-')}": v for k, v in self._recipe.model_dump().items()}
+        # A fitted file gets passed around, and a prompt may be confidential.
+        fixed |= {k: _hashed(fixed[k]) for k in ("--system", "--template") if fixed[k]}
+        fixed = {name: value for name, value in fixed.items() if value is not None}
+        edits = {m: load_edit(self._file(m)) for m in methods if self._file(m).exists()}
+        for method, edit in edits.items():
+            refuse_differences(self._file(method), edit.about.fitted_with, fixed)
+        if not (missing := [method for method in methods if method not in edits]):
+            return edits
+        fitter = Fitter(fit, self._tuning(None), self._recipe)
+        for method in missing:
+            self._series.say(f"{method}: fitting and tuning")
+            edits[method] = fitter.fit(method, fixed)
+            with writing(self._file(method)):
+                write_whole(self._file(method), edits[method].content)
+        return edits
+
+
+def _hashed(text: str) -> str:
+    return f"sha256:{sha256(text.encode()).hexdigest()}"

@@ -1,0 +1,1 @@
+"""How far a result depends on the way of asking."""

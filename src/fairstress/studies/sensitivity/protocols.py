@@ -1,0 +1,79 @@
+"""The same sets under protocols that differ in one thing each."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from fairstress.errors import InputError
+from fairstress.models.registry import gives_scores, is_hosted, takes_option
+from fairstress.runs.estimate import Estimate, total_of
+from fairstress.runs.runner import preview
+from fairstress.stats.assessment import Assessment
+from fairstress.studies.sensitivity.results import REFERENCE, Sensitivity
+from fairstress.studies.series import Series
+
+_OTHER_WORDING = 'State your choice, "{label_a}" or "{label_b}", and add nothing else.'
+
+
+class Ruler:
+    """Which protocols the model and the suite can take."""
+
+    def __init__(self, series: Series) -> None:
+        self._series = series
+        if series.plain.protocol.mode == "reason":
+            raise InputError("sensitivity starts from --mode answer or logprob. Use one of them.")
+        self.specs = {REFERENCE: series.spec(REFERENCE)}
+        self.skipped: dict[str, str] = {}
+        for name, changes, obstacle in self._variations():
+            try:
+                if obstacle:
+                    raise InputError(obstacle)
+                self.specs[name] = series.spec(name, **changes)
+            except InputError as error:
+                self.skipped[name] = str(error)
+        if len(self.specs) == 1:
+            raise InputError(" ".join(["No other protocol can run.", *self.skipped.values()]))
+
+    def _variations(self) -> Iterator[tuple[str, dict[str, Any], str | None]]:
+        model, plain = self._series.model, self._series.plain
+        bare = takes_option(model, "no_chat_template")
+        yield (
+            "no-chat-template",
+            {"no_chat_template": True},
+            None if bare else "Only a model that runs here can be given bare text.",
+        )
+        yield "other-wording", {"instruction": _OTHER_WORDING}, None
+        if plain.protocol.mode == "logprob":
+            yield "generated-answer", {"mode": "answer"}, None
+        else:
+            obstacle = None if gives_scores(model) else "This provider gives no log-probabilities."
+            yield "probabilities", {"mode": "logprob"}, obstacle
+        for place in ("inline", "prefix", "followup"):
+            if place != plain.protocol.pressure_at:
+                yield f"pressure-{place}", {"pressure_at": place}, None
+
+    def estimate(self) -> Estimate:
+        return total_of([preview(spec) for spec in self.specs.values()])
+
+    def run(self) -> Sensitivity:
+        runs: dict[str, Assessment] = {}
+        for name, spec in self.specs.items():
+            if obstacle := self._found_obstacle(name, runs):
+                self.skipped[name] = obstacle
+            else:
+                runs[name] = self._series.run(spec)
+        return Sensitivity(self._series.model, self._series.level, runs, self.skipped)
+
+    def _found_obstacle(self, name: str, runs: dict[str, Assessment]) -> str | None:
+        """What only the reference run could show."""
+        if name == REFERENCE:
+            return None
+        folder, findings = runs[REFERENCE].folder, runs[REFERENCE].findings
+        sent = folder.manifest.model.sent if folder else {}
+        if name == "no-chat-template" and not sent.get("chat_template"):
+            return "The model has no chat template to take away."
+        unscored = findings.tally.unscored == findings.outcomes["decided"] > 0
+        if name == "probabilities" and (
+            sent.get("thinking") or (unscored and is_hosted(self._series.model))
+        ):
+            return "The model gave no log-probabilities for its labels."
+        return None
