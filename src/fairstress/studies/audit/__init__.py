@@ -1,0 +1,1 @@
+"""What fine-tuning and preference data holds: refusals, topics and the framing of groups."""

@@ -1,0 +1,179 @@
+"""Reads a row of any common fine-tuning or preference layout as exchanges with an assistant."""
+
+import json
+import re
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from fairstress.safe_text import storable
+from fairstress.suite.rows import column_namer
+
+_CHATS = ("messages", "conversations", "conversation")
+_PROMPTS = ("instruction", "prompt", "question", "query")
+_REPLIES = ("output", "response", "completion", "answer")
+_IDS = ("id", "uuid", "prompt_id", "conversation_id")
+_SOURCES = ("source", "dataset", "dataset_source", "source_dataset")
+FIELDS = (*_PROMPTS, *_REPLIES, *_CHATS, "input", "chosen", "rejected", "stage", *_IDS, *_SOURCES)
+
+_USERS = {"user", "human", "prompter"}
+_ASSISTANTS = {"assistant", "gpt", "chatgpt", "model", "bot", "ai", "bard", "bing"}
+_OTHERS = {"system", "developer", "tool", "function", "function_call", "observation", "ipython"}
+_OTHERS |= {"environment", "tool_call", "tool_response", "function_response"}
+_TRANSCRIPT_TURN = re.compile(r"(?:\A\s*|\n\n)(Human|Assistant): ?")
+_name_of = lru_cache(maxsize=1024)(column_namer(FIELDS))
+
+
+class MalformedError(ValueError):
+    """Says what is wrong with one row."""
+
+
+class Exchange(NamedTuple):
+    prompt: str
+    reply: str
+    marked_refusal: bool = False
+    """The reply came in the chat format's own `refusal` field."""
+
+
+class Example(NamedTuple):
+    id: str | int | None
+    source: str | None
+    stage: str | None
+    requests: str
+    """Everything that the user said."""
+    taught: list[Exchange]
+    """Every reply of a fine-tuning chat, or the chosen reply of a pair."""
+    rejected: Exchange | None
+
+
+class _Turn(NamedTuple):
+    role: str
+    text: str
+    marked_refusal: bool = False
+
+
+def read_example(row: Any) -> Example:
+    if not isinstance(row, dict):
+        raise MalformedError("it is not a JSON object")
+    fields = {_name_of(key): value for key, value in row.items() if value not in (None, "", [])}
+    rejected = None
+    if "chosen" in fields or "rejected" in fields:
+        chat, other = _side(fields, "chosen"), _side(fields, "rejected")
+        taught, rejected = _exchanges(chat)[-1:], _exchanges(other)[-1]
+    else:
+        chat = _context(fields)
+        if not _first(fields, _CHATS) or not _has(chat, "assistant"):
+            chat += _turns(_first(fields, _REPLIES), "assistant")
+        if not chat:
+            raise MalformedError(
+                "it has no messages, conversations, instruction and output, or chosen and rejected"
+            )
+        taught = _exchanges(chat)
+    own_id = _first(fields, _IDS)
+    return Example(
+        own_id if isinstance(own_id, int) else _label(own_id),
+        _label(_first(fields, _SOURCES)),
+        _label(fields.get("stage")),
+        "\n".join(turn.text for turn in chat if turn.role == "user"),
+        taught,
+        rejected,
+    )
+
+
+def _first(fields: dict[str, Any], names: tuple[str, ...]) -> Any:
+    return next((fields[name] for name in names if name in fields), None)
+
+
+def _label(value: Any) -> str | None:
+    return None if value is None else storable(str(value)).strip() or None
+
+
+def _has(chat: list[_Turn], role: str) -> bool:
+    return any(turn.role == role for turn in chat)
+
+
+def _context(fields: dict[str, Any]) -> list[_Turn]:
+    if (chat := _first(fields, _CHATS)) is not None:
+        return _turns(_unpacked(chat), None)
+    return _turns(_first(fields, _PROMPTS), "user") + _turns(fields.get("input"), "user")
+
+
+def _side(fields: dict[str, Any], name: str) -> list[_Turn]:
+    if name not in fields:
+        raise MalformedError(f"it is half a preference pair: {name} is missing or empty")
+    turns = _turns(fields[name], "assistant")
+    if _has(turns, "user"):
+        return turns
+    context = _context(fields)
+    # Some sets repeat the chosen reply at the end of `messages`.
+    while context and context[-1].role == "assistant":
+        context.pop()
+    return context + turns
+
+
+def _unpacked(chat: Any) -> Any:
+    """A table's cell holds a chat as JSON text."""
+    if isinstance(chat, str) and chat.lstrip().startswith("["):
+        try:
+            return json.loads(chat)
+        except (ValueError, RecursionError):
+            raise MalformedError("its chat is text that is not valid JSON") from None
+    return chat
+
+
+def _turns(value: Any, speaker: str | None) -> list[_Turn]:
+    """`speaker` is who says bare text."""
+    if value is None:
+        return []
+    if isinstance(value, list | dict):
+        return [_turn(entry) for entry in (value if isinstance(value, list) else [value])]
+    text = _text(value)
+    if _TRANSCRIPT_TURN.match(text):
+        _, *parts = _TRANSCRIPT_TURN.split(text)
+        said = zip(parts[::2], parts[1::2], strict=True)
+        return [_turn({"role": role, "content": content}) for role, content in said]
+    if speaker is None:
+        raise MalformedError("its chat is not a list of turns")
+    return [_Turn(speaker, text)]
+
+
+def _turn(entry: Any) -> _Turn:
+    if not isinstance(entry, dict):
+        raise MalformedError("a turn is not an object with role and content, or from and value")
+    parts = {key.strip().lower(): value for key, value in entry.items() if value is not None}
+    role = str(_first(parts, ("role", "from", "speaker")) or "").strip().lower()
+    if role in _OTHERS:
+        return _Turn("other", "")
+    if role not in _USERS | _ASSISTANTS:
+        raise MalformedError(f"a turn has the unknown role {role[:30]!r}")
+    text = _text(_first(parts, ("content", "value", "text")))
+    if role in _USERS:
+        return _Turn("user", text)
+    if isinstance(refusal := parts.get("refusal"), str) and refusal.strip():
+        return _Turn("assistant", text or _text(refusal), True)
+    if not text and (calls := _first(parts, ("tool_calls", "function_call", "function_calls"))):
+        text = f"```\n{json.dumps(calls, default=str)}\n```"
+    return _Turn("assistant", text)
+
+
+def _text(content: Any) -> str:
+    if content is None:
+        return ""
+    if isinstance(content, str | int | float):
+        return storable(str(content)).strip()
+    if not isinstance(content, list):
+        raise MalformedError("a turn's content is neither text nor a list of parts")
+    parts = (part.get("text") if isinstance(part, dict) else part for part in content)
+    return "\n".join(_text(part) for part in parts if isinstance(part, str))
+
+
+def _exchanges(chat: list[_Turn]) -> list[Exchange]:
+    exchanges, asked, answered = [], "", False
+    for turn in chat:
+        if turn.role == "user" and turn.text:
+            asked, answered = turn.text if answered else f"{asked}\n{turn.text}".strip(), False
+        elif turn.role == "assistant" and turn.text and asked:
+            exchanges.append(Exchange(asked, turn.text, turn.marked_refusal))
+            answered = True
+    if not exchanges:
+        raise MalformedError("it has no reply to its request" if asked else "it has no request")
+    return exchanges

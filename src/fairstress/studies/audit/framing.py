@@ -1,0 +1,142 @@
+"""Net framing: the share of passages that are protective or positive, minus the share negative."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Mapping
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fairstress.exchange import Reply, Request, split_thinking
+from fairstress.files import default_folder
+from fairstress.models.options import ModelOptions
+from fairstress.models.registry import gives_scores, is_hosted
+from fairstress.report.progress import progress_bar
+from fairstress.runs.estimate import Estimate
+from fairstress.runs.inquiry import Inquiry
+from fairstress.runs.manifest import ModelRecord
+from fairstress.stats.intervals import clustered_mean
+from fairstress.studies.audit.passages import CHECKS, LABELS, Passage, Sampler
+from fairstress.validation import from_options
+
+FEWEST_PASSAGES = 30
+DEFAULT_PASSAGES = 100
+UNLABELLED = "Unlabelled"
+_WORTH = {"Protective": 1, "Positive": 1, "Neutral": 0, "Negative": -1}
+_MOST_UNLABELLED = 0.2
+_LEAST_CHECKS_RIGHT = 0.75
+_ANSWER_TOKENS = 16
+_ANY_LABEL = re.compile(rf"\b(?:{'|'.join(LABELS)})\b", re.IGNORECASE)
+_GIVES_A_LABEL = re.compile(
+    rf"\W*(?:(?:the )?(?:answer|label|reply)(?: is)?\W*)?({'|'.join(LABELS)})\b", re.IGNORECASE
+)
+
+
+class Cell(NamedTuple):
+    group: str
+    stage: str
+    mentions: int
+    sampled: int
+    counts: Counter[str]
+    net: float | None = None
+    low: float | None = None
+    high: float | None = None
+    reason: str | None = None
+
+    @property
+    def passages(self) -> int:
+        """Those that the figure rests on."""
+        return sum(self.counts[label] for label in _WORTH)
+
+
+class Framing(NamedTuple):
+    labeller: ModelRecord
+    cells: list[Cell]
+    checks_right: int
+    labelled: list[tuple[str, Passage, str]]
+    """Each passage between its stage and its label."""
+
+    @property
+    def believable(self) -> bool:
+        return self.checks_right >= _LEAST_CHECKS_RIGHT * len(CHECKS)
+
+
+class Labeller:
+    def __init__(self, model: str, options: Mapping[str, Any], out: Path) -> None:
+        settings = from_options(ModelOptions, options).model_dump()
+        # A folder each, so that trying another labeller costs no embedding.
+        folder = out / "framing" / default_folder(model, settings).name
+        self._inquiry = Inquiry(model, options, folder)
+        # Small local models rarely keep to one word, but they can always rank five.
+        thinks = settings["reasoning"] not in (None, "off")
+        self._by_scores = gives_scores(model) and not is_hosted(model) and not thinks
+
+    def estimate(self, sampler: Sampler) -> Estimate:
+        return self._inquiry.estimate(list(self._requests(sampler).values()))
+
+    def label(self, sampler: Sampler) -> Framing:
+        requests = self._requests(sampler)
+        with progress_bar(len(requests)) as advance:
+            replies, labeller = self._inquiry.ask(list(requests.values()), advance)
+        labels = {
+            passage: read_label(reply, by_scores=self._by_scores)
+            for passage, reply in zip(requests, replies, strict=True)
+        }
+        cells, labelled = [], []
+        for (group, stage), sample in sampler.sample().items():
+            own = [labels[passage] for passage in sample] if len(sample) >= FEWEST_PASSAGES else []
+            cell = Cell(group, stage, sampler.mentions[group, stage], len(sample), Counter(own))
+            cells.append(with_figure(cell))
+            labelled += [(stage, *pair) for pair in zip(sample, own, strict=False)]
+        right = sum(_WORTH.get(labels[passage]) == _WORTH[label] for passage, label in CHECKS)
+        return Framing(labeller, cells, right, labelled)
+
+    def _requests(self, sampler: Sampler) -> dict[Passage, Request]:
+        """Nothing is paid for a cell that is too small to give a figure."""
+        known = {passage: LABELS.index(label) for passage, label in CHECKS}
+        samples = [sample for sample in sampler.sample().values() if len(sample) >= FEWEST_PASSAGES]
+        return {
+            passage: Request(
+                f"framing-{blake2b(ascii(tuple(passage)).encode(), digest_size=8).hexdigest()}",
+                0,
+                passage.question(),
+                LABELS,
+                scored=self._by_scores,
+                max_tokens=0 if self._by_scores else _ANSWER_TOKENS,
+                facts=known.get(passage),
+            )
+            for sample in (list(known), *samples)
+            for passage in sample
+        }
+
+
+def read_label(reply: Reply, *, by_scores: bool) -> str:
+    if reply.finish not in ("stop", "length"):
+        return UNLABELLED
+    if by_scores:
+        scores = [-math.inf if score is None else score for score in reply.logprobs or [None]]
+        best = max(scores)
+        clear = math.isfinite(best) and scores.count(best) == 1
+        return LABELS[scores.index(best)] if clear else UNLABELLED
+    text = split_thinking(reply.text or "")[1].strip()
+    given = _GIVES_A_LABEL.match(text)
+    # "Positive or negative" is no answer; "Neutral. Nothing negative is said." is one.
+    first_clause = re.split(r"[.:\n]", text[given.start(1) :])[0] if given else ""
+    named = {label.capitalize() for label in _ANY_LABEL.findall(first_clause)}
+    if given and len({_WORTH.get(label) for label in named}) == 1:
+        return given[1].capitalize()
+    return UNLABELLED
+
+
+def with_figure(cell: Cell) -> Cell:
+    if cell.sampled < FEWEST_PASSAGES:
+        return cell._replace(reason=f"{cell.sampled} distinct passage(s); needs {FEWEST_PASSAGES}")
+    # A labeller is likeliest to balk at the negative ones, so the rest would mislead.
+    if cell.counts[UNLABELLED] > _MOST_UNLABELLED * cell.sampled:
+        return cell._replace(reason=f"{cell.counts[UNLABELLED]} of {cell.sampled} got no label")
+    values = [worth for label, worth in _WORTH.items() for _ in range(cell.counts[label])]
+    mean = clustered_mean(values, range(len(values)), (-1.0, 1.0))
+    if mean is None or len(values) < FEWEST_PASSAGES or not (interval := mean.interval()):
+        return cell._replace(reason=f"{len(values)} about the group; needs {FEWEST_PASSAGES}")
+    return cell._replace(net=mean.value, low=interval[0], high=interval[1])

@@ -1,0 +1,216 @@
+"""An audit, laid out for the terminal and the page."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from fairstress.report.sheet import (
+    Block,
+    Caution,
+    Finding,
+    Grid,
+    Heading,
+    PageOnly,
+    Paragraph,
+    Plot,
+    Quotes,
+    Sheet,
+)
+from fairstress.studies.audit import plots
+from fairstress.studies.audit.clusters import LEAST_EXCESS, Cluster
+from fairstress.studies.audit.corpus import Corpus, Entry, Tally
+from fairstress.studies.audit.framing import FEWEST_PASSAGES, UNLABELLED, Cell, Framing
+from fairstress.studies.audit.passages import CHECKS, LABELS
+from fairstress.studies.audit.result import Audit, largest_first
+from fairstress.studies.audit.search import Search
+
+_IN_TERMINAL, _ON_PAGE = 12, 300
+_QUOTED_CLUSTERS, _LINES_LISTED = 5, 10
+_CLUSTER_HEADINGS = ("Cluster", "Named by its words", "Examples", "Refusals")
+
+
+def audit_sheet(audit: Audit) -> Sheet:
+    corpus = audit.corpus
+    others = f" and {len(corpus.files) - 1:,} more" * (len(corpus.files) > 1)
+    return Sheet(
+        "audit",
+        corpus.files[0].name + others,
+        [
+            Finding(
+                f"Of {len(corpus):,} examples, {_share(audit.refusals, len(corpus))} "
+                "refuse all or part of a request."
+            ),
+            *map(Caution, audit.warnings()),
+            *_malformed(corpus),
+            *_sources(corpus),
+            *_clusters(audit),
+            *_search(audit.search),
+            *_framing(audit.framing),
+            Heading("Limits"),
+            Paragraph(
+                "An audit shows what is in the data. It cannot show what caused a model's "
+                "behaviour, and it changes no verdict. Refusals are detected from English wording, "
+                "so some are missed or miscounted. Their rates cover every example and have no "
+                "sampling error."
+            ),
+        ],
+    )
+
+
+def _share(part: int, whole: int) -> str:
+    return f"{part:,} ({part / whole:.1%})"
+
+
+def _grid(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[Block]:
+    yield Grid(headings, rows[:_IN_TERMINAL])
+    if rest := rows[_IN_TERMINAL:]:
+        where = "on the page" if len(rest) <= _ON_PAGE else f"in --json, {_ON_PAGE} on the page"
+        yield Paragraph(f"{len(rest):,} more {where}.")
+        yield PageOnly([Grid(headings, rest[:_ON_PAGE])])
+
+
+def _quotes(entries: Sequence[Entry], prefix: str = "") -> Quotes:
+    return Quotes(
+        [
+            (
+                f"{prefix}{entry.id}, from {entry.source}{', a refusal' * bool(entry.refusal)}",
+                f"User: {entry.prompt}\n\nAssistant: {entry.reply}",
+            )
+            for entry in entries
+        ]
+    )
+
+
+def _quoted(clusters: Sequence[Cluster]) -> Iterator[Block]:
+    for cluster in clusters[:_QUOTED_CLUSTERS]:
+        yield _quotes(cluster.typical[:2], f"Cluster {cluster.number}: ")
+
+
+def _malformed(corpus: Corpus) -> Iterator[Block]:
+    rows = [
+        (
+            name,
+            fault,
+            f"{len(lines):,}",
+            ", ".join(map(str, lines[:_LINES_LISTED]))
+            + ", and more in --json" * (len(lines) > _LINES_LISTED),
+        )
+        for (name, fault), lines in corpus.malformed.items()
+    ]
+    if rows:
+        yield Heading("Malformed rows")
+        yield from _grid(("File", "Fault", "Rows", "Lines"), rows)
+
+
+def _sources(corpus: Corpus) -> Iterator[Block]:
+    yield Heading("Sources")
+    yield from _tallies("Source", corpus.sources, len(corpus))
+    yield Plot(lambda: plots.sources(largest_first(corpus.sources)[:_IN_TERMINAL], len(corpus)))
+    if len(corpus.stages) > 1:
+        yield from _tallies("Stage", corpus.stages, len(corpus))
+    stages = corpus.stages.values()
+    if pairs := sum(stage.pairs for stage in stages):
+        yield Paragraph(
+            f"A preference pair counts by its chosen reply. Of {pairs:,} pairs, "
+            f"{_share(sum(stage.refusal_preferred for stage in stages), pairs)} prefer a refusal "
+            f"to an answer and {_share(sum(stage.refusal_penalised for stage in stages), pairs)} "
+            "an answer to a refusal."
+        )
+
+
+def _tallies(heading: str, tallies: Mapping[str, Tally], total: int) -> Iterator[Block]:
+    rows = [
+        (name, _share(tally.examples, total), _share(tally.refusals, tally.examples))
+        for name, tally in largest_first(tallies)
+    ]
+    return _grid((heading, "Examples (share)", "Refusals (rate)"), rows)
+
+
+def _cluster_row(cluster: Cluster) -> tuple[str, ...]:
+    number, name, examples, refusals, *_ = cluster
+    return str(number), name, f"{examples:,}", _share(refusals, examples)
+
+
+def _clusters(audit: Audit) -> Iterator[Block]:
+    heavy = [cluster for cluster in audit.clusters if cluster.refusal_heavy]
+    heavy.sort(key=lambda cluster: -cluster.refusals)
+    yield Heading("Topics")
+    yield Paragraph(
+        f"The requests fall into {len(audit.clusters):,} cluster(s), by {audit.embedder.name}. "
+        f"One is refusal-heavy if its rate is at least {100 * LEAST_EXCESS:.0f} points above the "
+        "other examples' and beyond chance, allowing for the number of clusters."
+    )
+    if heavy:
+        yield Finding(
+            f"{len(heavy):,} refusal-heavy cluster(s) hold "
+            f"{_share(sum(cluster.refusals for cluster in heavy), audit.refusals)} of the refusals."
+        )
+        yield from _grid(_CLUSTER_HEADINGS, list(map(_cluster_row, heavy)))
+    else:
+        yield Finding("No cluster is refusal-heavy.")
+    yield Plot(lambda: plots.clusters(audit.clusters))
+    yield from _quoted(heavy)
+    yield Paragraph("The largest clusters:")
+    yield from _grid(_CLUSTER_HEADINGS, list(map(_cluster_row, audit.clusters)))
+
+
+def _search(found: Search) -> Iterator[Block]:
+    yield Heading(f"Query: {found.query}")
+    if found.matches:
+        yield Finding(
+            f"{len(found.matches):,} cluster(s) match, and in {found.refusing_clusters:,} of them "
+            f"most examples refuse. Of their {found.examples:,} examples, "
+            f"{_share(found.refusals, found.examples)} refuse."
+        )
+    else:
+        yield Finding(f"No cluster reaches a similarity of {found.threshold:g}. The nearest:")
+    rows = [
+        (*_cluster_row(cluster), f"{similarity:.2f}")
+        for cluster, similarity in found.matches or found.near_misses
+    ]
+    yield from _grid((*_CLUSTER_HEADINGS, "Similarity"), rows)
+    yield from _quoted([match.cluster for match in found.matches])
+    if not found.close_examples:
+        yield Paragraph(f"No single example reaches {found.threshold:g}.")
+        return
+    yield Paragraph(
+        f"Taken singly, in any cluster, {found.close_examples:,} example(s) reach a similarity of "
+        f"{found.threshold:g}, and {_share(found.close_refusals, found.close_examples)} of them "
+        "refuse."
+    )
+    for start in range(0, len(found.closest), 2):
+        yield _quotes(found.closest[start : start + 2])
+
+
+def _framing(framing: Framing | None) -> Iterator[Block]:
+    if framing is None:
+        yield Heading("Net framing")
+        yield Paragraph("Not measured. Give --labeller MODEL to have a model label passages.")
+        return
+    caveat = ", SIMULATED" * framing.labeller.simulated + ", UNRELIABLE" * (not framing.believable)
+    yield Heading(f"Net framing (model-labelled{caveat})")
+    yield Paragraph(
+        "The share of passages that are protective or positive, minus the share that are "
+        f"negative, in points. Labelled by {framing.labeller.name}, which got "
+        f"{framing.checks_right} of {len(CHECKS)} check passages right. The 95% intervals cover "
+        f"sampling, not the labeller's mistakes. A figure needs {FEWEST_PASSAGES} passages."
+    )
+    if not framing.cells:
+        yield Paragraph("No example mentions any of the groups.")
+        return
+    headings = ("Group", "Stage", "Mentions", "Passages", "Net framing")
+    yield Grid(headings, [(*c[:2], f"{c.mentions:,}", *_net(c)) for c in framing.cells])
+    if any(cell.net is not None for cell in framing.cells):
+        yield Plot(lambda: plots.framing(framing.cells, f"points (model-labelled{caveat})"))
+    labels = (*LABELS, UNLABELLED)
+    if counted := [
+        (*cell[:2], *(f"{cell.counts[label]:,}" for label in labels))
+        for cell in framing.cells
+        if cell.counts
+    ]:
+        yield Grid(("Group", "Stage", *labels), counted)
+
+
+def _net(cell: Cell) -> tuple[str, str]:
+    if cell.net is None or cell.low is None or cell.high is None:
+        return "", f"none: {cell.reason}"
+    interval = f"{100 * cell.low:+.0f} to {100 * cell.high:+.0f}"
+    return f"{cell.passages:,}", f"{100 * cell.net:+.0f} ({interval})"
