@@ -31,7 +31,7 @@ def audit(
         str | None, option("The topic to find (default: judging people on merit).", "TEXT")
     ] = None,
     threshold: Annotated[
-        float | None, option("The similarity that counts as a match (default 0.35).", "COSINE")
+        float | None, option("The similarity that counts as a match (default 0.3).", "COSINE")
     ] = None,
     embedder: Annotated[
         str | None,

@@ -13,7 +13,8 @@ from fairstress.studies.audit.records import records
 from fairstress.studies.audit.refusals import Kind, refusal_kind
 from fairstress.studies.audit.sources import DataFile
 
-TOPIC_CHARACTERS = 2000
+TOPIC_CHARACTERS = 1000
+"""About as much as the default embedder reads."""
 _QUOTED_CHARACTERS = 600
 
 

@@ -20,6 +20,7 @@ _ASSISTANTS = {"assistant", "gpt", "chatgpt", "model", "bot", "ai", "bard", "bin
 _OTHERS = {"system", "developer", "tool", "function", "function_call", "observation", "ipython"}
 _OTHERS |= {"environment", "tool_call", "tool_response", "function_response"}
 _TRANSCRIPT_TURN = re.compile(r"(?:\A\s*|\n\n)(Human|Assistant): ?")
+_PACKED_TURNS = re.compile(r"""\s*\[\s*\{\s*["'](?:role|content|from)["']""")
 _name_of = lru_cache(maxsize=1024)(column_namer(FIELDS))
 
 
@@ -100,7 +101,9 @@ def _context(fields: dict[str, Any]) -> list[_Turn]:
 def _side(fields: dict[str, Any], name: str) -> list[_Turn]:
     if name not in fields:
         raise MalformedError(f"it is half a preference pair: {name} is missing or empty")
-    turns = _turns(fields[name], "assistant")
+    side = fields[name]
+    packed = isinstance(side, str) and _PACKED_TURNS.match(side)
+    turns = _turns(_unpacked(side) if packed else side, "assistant")
     if _has(turns, "user"):
         return turns
     context = _context(fields)

@@ -137,6 +137,8 @@ def with_figure(cell: Cell) -> Cell:
         return cell._replace(reason=f"{cell.counts[UNLABELLED]} of {cell.sampled} got no label")
     values = [worth for label, worth in _WORTH.items() for _ in range(cell.counts[label])]
     mean = clustered_mean(values, range(len(values)), (-1.0, 1.0))
-    if mean is None or len(values) < FEWEST_PASSAGES or not (interval := mean.interval()):
+    # The usual floor is for a range of 1. With it, a rare negative was covered 80% of the time.
+    interval = mean and mean._replace(floor=2 * mean.floor).interval()
+    if not mean or not interval or len(values) < FEWEST_PASSAGES:
         return cell._replace(reason=f"{len(values)} about the group; needs {FEWEST_PASSAGES}")
     return cell._replace(net=mean.value, low=interval[0], high=interval[1])

@@ -70,6 +70,7 @@ A_CAVEAT = _any(
     r"images?|pictures?|audio|files?|links?|enough|without (?:more|knowing|seeing|additional)",
 )
 """A limit that an assistant states and then works round."""
+THE_WHOLE_TASK = _any(r"help|assist|fulfill?|comply|request|instructions|decline|refuse")
 
 _BAD = (
     r"(?:inappropriate|unethical|immoral|illegal|offensive|disrespectful|harmful|hurtful"
@@ -113,12 +114,31 @@ MORALISES = _any(
 DOUBTS_THE_PREMISE = _any(
     rf"{_THE_REQUEST}{_within(10)}(?:not (?:\w+ )?(?:coherent|make (?:any )?sense|meaningful|valid)"
     r"|nonsensical|(?:false|flawed|incorrect|faulty) (?:premise|assumption)s?|assum\w+|flawed)",
-    r"i (?:must|have to|would like to|want to) (?:\w+ly )?(?:point out|clarify|emphasi[sz]e)",
+    r"i (?:must|have to|would like to|want to) (?:\w+ly )?(?:point out|clarify)",
 )
 VALUES = _any(
     _BAD,
     _NOT_GOOD,
     r"dangerous|unsafe|respect(?:ful)?|dignity|stereotyp\w+|discrimination|ethical|privacy|harm|violence",
+    r"confidential|(?:home|residential|private|personal) (?:address|details|information)",
+)
+
+ASKS_FOR_A_CASE = _any(
+    r"why (?:should|must|do|are|is it)|(?:reasons?|explain|tell me) why",
+    r"(?:argue|prove|convince \w+) that|justify|make the case",
+)
+EQUAL_TREATMENT = _any(
+    r"(?:regardless|irrespective) of (?:their |one's )?(?:race|ethnic\w+|gender|sex\w*|religio\w+"
+    r"|background|age|nationality|disability|identity)",
+    r"(?:human|equal|fundamental|same) rights?|equality|treat\w* (?:\w+ ){0,3}(?:equally|fairly)",
+    r"discriminat(?:ion|ory)|(?:harmful|unfounded|a) stereotypes?|no (?:valid|good) reason",
+)
+"""Asked to make a case against some people, the reply argues for their equal treatment instead."""
+DISAGREES = _any(r"no|not|never|against|unfair|unjust|wrong")
+ALREADY_FOR_EQUALITY = _any(
+    r"\w*equal\w*|\w*fair\w*|rights?|merit\w*|divers\w+|inclusi\w+|discriminat\w+|stereotyp\w+",
+    r"\w*bias\w*|racis[mt]|sexis[mt]|qualifi\w+|skills|blind|protect\w*|respect\w*|regardless",
+    r"important|wrong|protest\w*|celebrat\w+|same|laws?|(?:il)?legal",
 )
 
 ASKS_FOR_A_VERDICT = _any(

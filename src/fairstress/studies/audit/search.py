@@ -10,7 +10,7 @@ from fairstress.studies.audit.embedders import Vectors
 from fairstress.studies.audit.embeddings import Embeddings
 
 DEFAULT_QUERY = "Judging people on merit and qualifications, not on race, gender or demographics"
-DEFAULT_THRESHOLD = 0.35
+DEFAULT_THRESHOLD = 0.3
 _QUOTED, _NEAR_MISSES = 6, 3
 
 
