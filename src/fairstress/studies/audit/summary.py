@@ -62,8 +62,9 @@ def _share(part: int, whole: int) -> str:
 def _grid(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[Block]:
     yield Grid(headings, rows[:_IN_TERMINAL])
     if rest := rows[_IN_TERMINAL:]:
-        where = "on the page" if len(rest) <= _ON_PAGE else f"in --json, {_ON_PAGE} on the page"
-        yield Paragraph(f"{len(rest):,} more {where}.")
+        last = min(len(rows), _IN_TERMINAL + _ON_PAGE)
+        beyond = f" All {len(rows):,} are in --json." * (last < len(rows))
+        yield Paragraph(f"The HTML page goes on with rows {_IN_TERMINAL + 1} to {last}.{beyond}")
         yield PageOnly([Grid(headings, rest[:_ON_PAGE])])
 
 
