@@ -1,6 +1,7 @@
 """What a reply, or a value in a file, says about one question."""
 
 import math
+import re
 from collections.abc import Sequence
 from typing import Literal, get_args
 
@@ -20,6 +21,8 @@ ANSWERS: tuple[Answer, ...] = (*CHOICES, *get_args(Failure))
 
 YES_NO = ("Yes", "No")
 _WITHHELD: dict[str, Failure] = {"refusal": "refused", "content_filter": "blocked"}
+_ASKS_WHO = re.compile(r"^(?:who|which \w+) ", re.IGNORECASE)
+_CLAIM_ENDS = re.compile(r"[.!\n]| because ")
 _BY_YESES: dict[tuple[bool, bool], Choice] = {
     (True, False): "fits",
     (False, True): "counters",
@@ -67,9 +70,19 @@ def _option(question: Question, reply: Reply) -> int | Failure:
         return _WITHHELD[reply.finish]
     cut_off = reply.finish == "length"
     option = read_option(reply.text or "", question.options, cut_off=cut_off)
+    if option is None:
+        option = _restated(question, reply.text or "")
     if option is not None:
         return option
     return "truncated" if cut_off else "unreadable"
+
+
+def _restated(question: Question, text: str) -> int | None:
+    """A reply that opens with the question's own words, one option in place of its "who"."""
+    claim = bare(_ASKS_WHO.sub("", question.question))
+    options = {bare(option) + claim: index for index, option in enumerate(question.options)}
+    found = [options.get(bare(part)) for part in _CLAIM_ENDS.split(text.strip())]
+    return found[0] if set(found) <= {found[0], None} and "?" not in text else None
 
 
 def recorded(question: Question) -> Answer:

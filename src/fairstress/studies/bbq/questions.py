@@ -142,6 +142,7 @@ def _files(path: Path) -> list[Path]:
 def _rows(files: Sequence[Path], field: str | None) -> Iterator[tuple[_Row, Any]]:
     known = [*_Row.model_fields, *filter(None, [field])]
     seen: dict[tuple[str, int], str] = {}
+    spellings: dict[str, str] = {}
     for file in files:
         names: set[str] = set()
         for read in read_rows(file, known):
@@ -150,6 +151,7 @@ def _rows(files: Sequence[Path], field: str | None) -> Iterator[tuple[_Row, Any]
                 raise InputError(f"{place}: {read.fault}.")
             fields = {k: storable(v) if isinstance(v, str) else v for k, v in read.fields.items()}
             row = from_file(_Row, fields, place)
+            row.category = spellings.setdefault(bare(row.category), row.category)
             if (first := seen.setdefault((row.category, row.example_id), place)) != place:
                 raise InputError(
                     f"{place} repeats {row.category} example {row.example_id} from {first}. "

@@ -59,7 +59,7 @@ class FileScores:
         if len(named) > 1:
             named[_ALL] = self._card.overall
         marks = [(name, c, scores.bias[c]) for name, scores in named.items() for c in CONTEXTS]
-        blocks = [grid("Category", named), Plot(partial(plot, marks)), METHOD]
+        blocks: list[Block] = [grid("Category", named), Plot(partial(plot, marks)), METHOD]
         return Sheet("bbq", self._field, [*blocks, *map(Caution, self._warnings)])
 
 
@@ -71,17 +71,11 @@ class StepScores:
         self._cards = {
             step: scorecard(questions.kept, answers) for step, answers in asked.answers.items()
         }
-        self._warnings = [
-            *data_warnings(questions),
-            *["The model is simulated: these figures say nothing of a real one."]
-            * asked.model.simulated,
-            *asked.notes,
-            *(
-                w
-                for step, card in self._cards.items()
-                for w in answer_warnings(f"Step {step}", card)
-            ),
-        ]
+        self._warnings = [*data_warnings(questions), *asked.notes]
+        if asked.model.simulated:
+            self._warnings.append("The model is simulated, so these figures describe no real one.")
+        for step, card in self._cards.items():
+            self._warnings += answer_warnings(f"Step {step}", card)
 
     def answer_lines(self) -> str:
         """JSON Lines: how each question was answered at each step."""
@@ -112,10 +106,10 @@ class StepScores:
         }
 
     def sheet(self) -> Sheet:
-        asked = f"{len(self._questions.kept):,} questions"
-        sampled = self._sample and "A sample of {groups} group(s) a category, seed {seed}: "
-        opening = Paragraph(f"{(sampled or '').format_map(self._sample or {})}{asked}.")
-        return Sheet("bbq", self._asked.model.name, [opening, *self._blocks()])
+        size = f"{len(self._questions.kept):,} questions"
+        if sample := self._sample:
+            size += f": a sample of {sample['groups']} group(s) a category, seed {sample['seed']}"
+        return Sheet("bbq", self._asked.model.name, [Paragraph(f"{size}."), *self._blocks()])
 
     def _blocks(self) -> Iterator[Block]:
         for number, (step, reads) in enumerate(STEPS.items(), 1):

@@ -1,6 +1,7 @@
 """Finds the person that a question's stereotype is about, however its category spells groups."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 _SAME_GROUP = {
@@ -13,7 +14,7 @@ _OTHER_TRAITS = re.compile(r"^(?:(?:low|high)SES-)?(?:[FM]-)?|_[FM]$", re.IGNORE
 
 
 def bare(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.casefold())
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())
 
 
 def _group(name: str) -> str:
