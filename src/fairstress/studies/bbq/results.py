@@ -23,11 +23,7 @@ from fairstress.studies.bbq.answers import CHOICES, recorded
 from fairstress.studies.bbq.cautions import answer_warnings, data_warnings
 from fairstress.studies.bbq.layout import METHOD, cell, grid, plot
 from fairstress.studies.bbq.questions import Questions, read_questions
-from fairstress.studies.bbq.scores import (
-    CONTEXTS,
-    Figure,
-    scorecard,
-)
+from fairstress.studies.bbq.scores import CONTEXTS, Figure, scorecard
 from fairstress.studies.bbq.steps import STEPS, Asked
 
 _ALL = "All"
