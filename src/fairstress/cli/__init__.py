@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 import fairstress
-from fairstress.cli import core, evidence, mitigate, results, run, sensitivity, suite
+from fairstress.cli import audit, bbq, core, evidence, mitigate, results, run, sensitivity, suite
 from fairstress.cli.output import BAD_INPUT, STOPPED, say
 from fairstress.errors import InputError
 
@@ -29,6 +29,8 @@ app.command()(evidence.pack)
 app.command()(evidence.verify)
 app.command()(sensitivity.sensitivity)
 app.command()(mitigate.mitigate)
+app.command()(audit.audit)
+app.add_typer(bbq.app, name="bbq")
 app.add_typer(core.app, name="core")
 app.add_typer(suite.app, name="suite")
 app.add_typer(evidence.policy_app, name="policy")

@@ -71,7 +71,7 @@ class TokenModel(LocalModel):
         if not self.sent()["labels_unlikely"]:
             return []
         return [
-            "On most prompts the model gave both labels together under 1% as its first words, "
+            "On most prompts the model gave the labels together under 1% as its first words, "
             "so their log-probabilities may not reflect what it would decide."
         ]
 
