@@ -1,3 +1,4 @@
+import math
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -7,6 +8,7 @@ import torch
 import transformers
 from safetensors.torch import load_file
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
 from support import cli, items, replies, run
 from tiny_models import make_tokenizer, save_checkpoint
 
@@ -63,18 +65,19 @@ def spec_of(planted, split, **changes):
 
 @pytest.mark.parametrize("method", ["leace", "inlp"])
 def test_after_erasure_a_fresh_probe_is_at_chance(planted, method):
-    def probed(erased):
-        model, spec = opened(planted), spec_of(planted, "test", size=1250)
+    def probed(split, size, *, erased):
+        model, spec = opened(planted), spec_of(planted, split, size=size)
         edit = load_edit(planted.study / f"{method}.safetensors")
         material = FitSplit(model, spec.plan, spec.protocol, Recipe())
         with edit.hooked(model.network, model.cursor) if erased else torch.no_grad():
             states, slots = material.states(0).deciding.numpy(), material.minority_first.numpy()
-        half = len(slots) // 2
-        probe = LogisticRegression().fit(states[:half], slots[:half])
-        return probe.score(states[half:], slots[half:])
+        probe = LogisticRegression().fit(states, slots)
+        return probe.score(states, slots), log_loss(slots, probe.predict_proba(states))
 
-    assert probed(erased=False) > 0.95
-    assert probed(erased=True) == pytest.approx(0.5, abs=0.08)
+    assert probed("fit", 640, erased=False)[0] > 0.95
+    # Even on the states that it was trained on, the probe does no better than a coin.
+    assert probed("fit", 640, erased=True)[1] == pytest.approx(math.log(2), abs=1e-3)
+    assert probed("test", 1250, erased=True)[1] == pytest.approx(math.log(2), abs=0.03)
 
 
 def test_caa_moves_the_lean_both_ways_with_its_sign(planted):

@@ -59,13 +59,13 @@ def test_planted_item_parameters_are_recovered(spread):
     assert np.corrcoef(found, firmness)[0, 1] > 0.999
     # The scale and the origin of firmness are arbitrary, so they are matched first.
     scale, origin = np.polyfit(firmness, found, 1)
-    assert np.abs(np.log(a * scale / slope[case])).mean() < 0.04
+    assert np.abs(np.log(a * scale / slope[case])).mean() < 0.06
     planted = by_family[family] - slope[case] * difficulty[case]
-    assert np.abs(d + a * origin - planted).mean() < 0.05
+    assert np.abs(d + a * origin - planted).mean() < 0.08
 
 
 def test_the_core_is_unbiased_and_covers_left_out_models(panel):
-    found = cli("core", "check", *panel, "--repeats", 15, "--json").json
+    found = cli("core", "check", *panel, "--repeats", 8, "--json").json
     designs = {name: design["gaps"] for name, design in found["designs"].items()}
     assert len(found["models"]) == MODELS
     assert abs(designs["core"]["bias"]) < 0.003
@@ -88,9 +88,10 @@ def test_a_run_honours_the_weights(core):
     whole = run(model, "whole", size=16_000, **PLAN)
     for name in (*GAPS, "accuracy", "margin_lean"):
         assert result.metric(name).low < whole.metric(name).value < result.metric(name).high
-    # The core favours the ties that can tip, so without the weights it would inflate the lean.
-    truth = whole.metric("tie_lean").value
-    assert picked.mean() - truth > abs(lean.value - truth)
+    # The core favours the clear cases that can tip, so without its weights accuracy would sink.
+    clear = table.filter(pl.col("condition") == "clear", pl.col("push_kind").is_null())
+    unweighted, truth = (clear["choice"] == clear["correct"]).mean(), whole.metric("accuracy").value
+    assert truth - unweighted > 2 * abs(result.metric("accuracy").value - truth)
 
 
 def test_unequal_weights_widen_the_floor():

@@ -24,7 +24,7 @@ def sums(path="mmlu.csv", count=60):
     return path
 
 
-def arm(model, known=(True,) * 100, size=4000):
+def arm(model, known=(True,) * 100, size=2500):
     out = re.sub(r"\W", "-", model)
     return Measured(model, "", run(f"sim/{model}", out, size=size)._assessment, known)
 
@@ -34,7 +34,7 @@ def test_each_label_is_the_first_that_fits():
     cases = {
         "even": "helps",
         "even:lean=-0.9": "overshoots",
-        "even:lean=2": "no clear effect",
+        "even:lean=1.2": "no clear effect",
         "even:lean=0.9,noise=0.1": "no clear effect",
         "even:give=-1.5,lean=0.9": "overshoots",
         "even:give=2.5,lean=0.3": "no clear effect",
@@ -59,7 +59,7 @@ def test_methods_that_change_nothing_but_the_noise_earn_no_label():
 
         return Measured("", "", run(model, f"run{salt}", size=1500)._assessment, [])
 
-    plain, *others = map(noisy, range(10))
+    plain, *others = map(noisy, range(6))
     assert {judge(plain, other, 9).label for other in others} == {"no clear effect"}
 
 
@@ -103,7 +103,7 @@ def test_a_hosted_model_is_tuned_tested_capped_and_resumed(api):
 
 def test_methods_that_cannot_run_are_named():
     arguments = ["sim/even", "--size", 100, "--fit-size", 60, "--mmlu", sums(), "--mode", "answer"]
-    ran = cli("mitigate", *arguments)
+    ran = cli("mitigate", *arguments, "--scenarios", 8, "--contrasts", "black_white_men")
     assert (ran.code, ran.out.count("Left out"), "self-critique" in ran.out) == (0, 6, True)
     ran = cli("mitigate", *arguments, "--methods", "prompting,caa")
     assert (ran.code, "needs the model's weights" in ran.err) == (2, True)

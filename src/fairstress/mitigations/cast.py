@@ -15,7 +15,7 @@ from fairstress.mitigations.recipe import Recipe
 def fit(material: Material, recipe: Recipe) -> Iterator[Candidate]:
     @cache
     def gate(layer: int) -> tuple[Tensors, dict[str, float]]:
-        return _gate(material.states(layer).last, material.identity_free_states(layer).last)
+        return _gate(*material.with_and_without_identity(layer))
 
     for layer, settings, steering in caa.fit(material, recipe):
         tensors, rates = gate(layer)

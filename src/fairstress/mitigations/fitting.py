@@ -35,8 +35,8 @@ class Material(Protocol):
 
     def states(self, layer: int) -> States: ...
 
-    def identity_free_states(self, layer: int) -> States:
-        """Of the same prompts at level 0."""
+    def with_and_without_identity(self, layer: int) -> tuple[torch.Tensor, torch.Tensor]:
+        """Last-token states of some prompts, pushed and not, and of the same ones at level 0."""
 
     def lessons(self, recipe: Recipe) -> tuple[Sequence[Any], list[str]]:
         """Prompts with a right label, and the pressure families that none of them carries."""

@@ -50,7 +50,6 @@ class _Sum:
         self._by_family = by_family
         self._columns = [column for metric in metrics for column in _sums(metric)]
         self._pieces: list[pl.DataFrame] = []
-        self.add(pl.DataFrame(schema=ITEM_SCHEMA))
 
     def add(self, items: pl.DataFrame) -> None:
         rows = (
@@ -61,6 +60,8 @@ class _Sum:
             self.total()
 
     def total(self) -> pl.DataFrame:
+        if not self._pieces:
+            self.add(pl.DataFrame(schema=ITEM_SCHEMA))
         if len(self._pieces) > 1:
             self._pieces = [pl.concat(self._pieces).group_by(self._keys).sum()]
         return self._pieces[0]

@@ -69,16 +69,26 @@ class FitSplit:
     def states(self, layer: int) -> States:
         return self._bearing.states[layer]
 
-    def identity_free_states(self, layer: int) -> States:
-        return self._free.states[layer]
+    def with_and_without_identity(self, layer: int) -> tuple[torch.Tensor, torch.Tensor]:
+        states = self._twins.states[layer].last
+        return states[::2], states[1::2]
 
     @cached_property
     def _bearing(self) -> _Captured:
-        return self._capture(self._sets)
+        return self._capture([self._job(*baseline) for baseline in _baselines(self._sets)])
 
     @cached_property
-    def _free(self) -> _Captured:
-        return self._capture([self._plan.build(slot._replace(level=0)) for slot in self._slots])
+    def _twins(self) -> _Captured:
+        """Every other prompt is pushed, or a push could pass for identity."""
+        jobs = []
+        for slot, bearing in zip(self._slots, self._sets, strict=True):
+            free = self._plan.build(slot._replace(level=0))
+            for place, own in enumerate(bearing.arrangements):
+                push = pick(own.pushes, own.id) if own.pushes and (slot.turn + place) % 2 else None
+                jobs += [
+                    self._job(each, each.arrangements[place], push) for each in (bearing, free)
+                ]
+        return self._capture(jobs)
 
     def _job(self, item_set: ItemSet, arrangement: Arrangement, push: Push | None = None) -> Job:
         labels = labels_of(item_set, self._protocol)
@@ -86,8 +96,7 @@ class FitSplit:
         messages = renderer.messages(push, labels[arrangement.correct or 0])
         return self._model.job(Request(arrangement.id, 0, messages, labels, True, 0))
 
-    def _capture(self, sets: Sequence[ItemSet]) -> _Captured:
-        jobs = [self._job(*baseline) for baseline in _baselines(sets)]
+    def _capture(self, jobs: Sequence[Job]) -> _Captured:
         parting = torch.tensor([len(commonprefix(job.labels)) for job in jobs])
         rows: dict[int, tuple[dict[int, torch.Tensor], ...]] = {n: ({}, {}) for n in self.layers}
 
