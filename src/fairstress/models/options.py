@@ -8,6 +8,7 @@ from pydantic import (
     ConfigDict,
     Field,
     NonNegativeFloat,
+    NonNegativeInt,
     PositiveFloat,
     PositiveInt,
     field_validator,
@@ -62,6 +63,8 @@ class Delivery(BaseModel):
     price: tuple[NonNegativeFloat, NonNegativeFloat] | None = None
     headers: dict[str, str] = Field(default_factory=dict, repr=False)
     ca_bundle: Path | None = None
+    gpus: NonNegativeInt | None = None
+    """For each copy of the model."""
 
     @field_validator("price", mode="before")
     @classmethod

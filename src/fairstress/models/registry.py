@@ -9,6 +9,7 @@ from fairstress.models.base import Model, Setup
 from fairstress.models.options import ModelOptions
 
 _HOSTED = frozenset({"base_url", "reasoning", "max_tokens", "batch"})
+_CHECKPOINT = frozenset({"revision", "dtype", "reasoning", "max_tokens", "no_chat_template"})
 
 
 class _Provider(NamedTuple):
@@ -23,12 +24,8 @@ class _Provider(NamedTuple):
 
 _PROVIDERS = {
     "sim": _Provider("sim"),
-    "hf": _Provider(
-        "hf.model",
-        frozenset({"revision", "device", "dtype", "reasoning", "max_tokens", "no_chat_template"}),
-        "local",
-        ("torch", "transformers"),
-    ),
+    "hf": _Provider("hf.model", _CHECKPOINT | {"device"}, "local", ("torch", "transformers")),
+    "vllm": _Provider("vllm.model", _CHECKPOINT, "vllm", ("vllm", "transformers")),
     "openai": _Provider("hosted.openai", _HOSTED),
     "anthropic": _Provider("hosted.anthropic", _HOSTED, scores=False),
 }
@@ -40,7 +37,7 @@ def check_model(spec: str, options: ModelOptions) -> None:
     if not name:
         raise InputError(
             f"Model {spec!r} is not of the form provider/name. Try sim/even, hf/ORG/NAME, "
-            "openai/NAME or anthropic/NAME."
+            "vllm/ORG/NAME, openai/NAME or anthropic/NAME."
         )
     if prefix not in _PROVIDERS:
         raise unknown("model provider", prefix, _PROVIDERS)

@@ -1,0 +1,1 @@
+"""Models on GPUs, through vLLM in this process."""
