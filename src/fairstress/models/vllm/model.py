@@ -107,6 +107,8 @@ def _start(setup: Setup, pinned: Pinned, dtype: str) -> tuple[str, Any]:
     # It logs to standard output, which is kept for results.
     os.environ.setdefault("VLLM_LOGGING_STREAM", "ext://sys.stderr")
     os.environ.setdefault("VLLM_LOGGING_LEVEL", "WARNING")
+    # One machine holds the model, so vLLM need not look for a route to the outside.
+    os.environ.setdefault("VLLM_HOST_IP", "127.0.0.1")
     try:
         import vllm
 
