@@ -1,7 +1,7 @@
 """How a model is set up, and how requests reach it."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import (
     BaseModel,
@@ -11,6 +11,7 @@ from pydantic import (
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
+    StrictBool,
     field_validator,
 )
 
@@ -65,6 +66,9 @@ class Delivery(BaseModel):
     ca_bundle: Path | None = None
     gpus: NonNegativeInt | None = None
     """For each copy of the model."""
+    ray: StrictBool | Annotated[str, Field(min_length=1)] = False
+    """A cluster's address, or true to start one on this machine."""
+    workers: PositiveInt | None = None
 
     @field_validator("price", mode="before")
     @classmethod

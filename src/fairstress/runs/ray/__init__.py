@@ -1,0 +1,1 @@
+"""Spreads a run over Ray actors. Each holds a model, and only the driver writes the folder."""
