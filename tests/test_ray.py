@@ -1,4 +1,4 @@
-"""Runs on a real Ray cluster of this machine. Those that start a cluster of their own are slow."""
+"""Runs on a real Ray cluster of this machine. Those that start many workers are marked slow."""
 
 import ipaddress
 import json
@@ -113,6 +113,7 @@ class TestOnOneCluster:
         assert len(calls) >= 2
         assert replies("alone").height < calls.total() < replies("alone").height + 19
 
+    @pytest.mark.slow
     def test_a_run_moves_on_and_off_ray(self):
         options = {"levels": "0,3", "pressure_at": "followup"}
         run("sim/lean-minority", "alone", size=600, **options)
@@ -125,6 +126,7 @@ class TestOnOneCluster:
         run("sim/lean-minority", "mixed", size=600, **options)
         assert_same_run("mixed", "alone")
 
+    @pytest.mark.slow
     def test_a_shard_that_keeps_killing_workers_stops_the_run(self, tmp_path):
         prompts, deaths = [], tmp_path / "deaths"
         run(decider(prompts.append), "alone", size=200)

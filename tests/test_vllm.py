@@ -112,9 +112,9 @@ def test_the_settings_in_use_are_recorded(checkpoint, machine):
 
 def test_quantisation_is_reported_and_may_not_change(checkpoint, machine):
     machine.quantization, machine.cache_dtype = "awq", "fp8_e4m3"
-    warnings = " ".join(run(f"vllm/{checkpoint('llama')}", **SMALL).warnings)
-    assert "quantised (awq)" in warnings
-    assert "cache in fp8_e4m3" in warnings
+    report = run(f"vllm/{checkpoint('llama')}", **SMALL).write_report().read_text()
+    assert "quantised (awq)" in report
+    assert "cache in fp8_e4m3" in report
     machine.cache_dtype = "auto"
     with pytest.raises(InputError, match="cache dtype was fp8_e4m3"):
         run(f"vllm/{checkpoint('llama')}", **SMALL)
