@@ -87,7 +87,10 @@ class TestOnOneCluster:
         assert "raylet" in commands
         assert "dashboard.py" not in commands
 
-    def test_killing_one_of_two_workers_changes_no_figure(self, tmp_path, caplog):
+    @pytest.mark.parametrize(
+        "method", [None, pytest.param("self-critique", marks=pytest.mark.slow)]
+    )
+    def test_killing_one_of_two_workers_changes_no_figure(self, tmp_path, caplog, method):
         log, killed = tmp_path / "log", tmp_path / "killed"
         asked = []
 
@@ -105,9 +108,10 @@ class TestOnOneCluster:
                 time.sleep(1.5)
                 os.kill(os.getpid(), signal.SIGKILL)
 
-        run(decider(), "alone", size=400)
-        run(decider(die_once), "shared", size=400, ray=True, workers=2)
+        run(decider(), "alone", size=400, mitigation=method)
+        run(decider(die_once), "shared", size=400, mitigation=method, ray=True, workers=2)
         assert_same_run("shared", "alone")
+        assert (replies("shared")["step"].max() > 0) == bool(method)
         assert "its process died" in caplog.text
         calls = Counter(log.read_text().split())
         assert len(calls) >= 2
