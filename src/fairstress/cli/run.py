@@ -9,6 +9,7 @@ from fairstress.cli import options as opt
 from fairstress.cli.options import option
 from fairstress.cli.output import STOPPED, say, tell, warn
 from fairstress.cli.paying import agree_to_cost
+from fairstress.cli.ray_options import Gpus, Ray, Workers
 from fairstress.cli.results import show_assessment
 from fairstress.errors import InputError, RunStoppedError
 
@@ -58,6 +59,9 @@ def run(
     device: opt.Device = None,
     dtype: opt.Dtype = None,
     no_chat_template: opt.NoChatTemplate = False,
+    gpus: Gpus = None,
+    ray: Ray = None,
+    workers: Workers = None,
     base_url: opt.BaseUrl = None,
     header: opt.Header = None,
     ca_bundle: opt.CaBundle = None,

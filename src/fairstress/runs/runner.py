@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 
 from fairstress.errors import InputError
@@ -23,6 +24,8 @@ from fairstress.runs.folder import EDIT_COPY, RunFolder
 from fairstress.runs.interrupts import Interrupts
 from fairstress.runs.lock import saving_to, sole_writer
 from fairstress.runs.manifest import MANIFEST, Manifest, read_manifest, refuse_changes
+from fairstress.runs.ray.layout import check_workers
+from fairstress.runs.ray.shards import Dealer, SharedOut
 from fairstress.runs.schedule import Progress, Schedule
 from fairstress.runs.spec import RunSpec
 from fairstress.runs.store import Store
@@ -41,7 +44,7 @@ def _earlier(out: Path) -> RunFolder | None:
     return folder if folder.has_replies() or saved_jobs(out) else None
 
 
-def _open(spec: RunSpec, earlier: RunFolder | None) -> tuple[Model, Manifest]:
+def _open(spec: RunSpec, earlier: RunFolder | None, cleanup: ExitStack) -> tuple[Model, Manifest]:
     manifest = spec.manifest()
     scores_only = spec.protocol.mode == "logprob"
     setup = Setup(spec.model_name, spec.options, spec.delivery, scores_only, edit=spec.edit)
@@ -51,7 +54,15 @@ def _open(spec: RunSpec, earlier: RunFolder | None) -> tuple[Model, Manifest]:
         manifest.model.resolved = before.model.resolved
         refuse_changes(spec.out, before, manifest)
         setup = setup._replace(resolved=before.model.resolved, sent=before.model.sent)
-    model = open_model(setup) if isinstance(spec.model, str) else FunctionModel(spec.model, setup)
+    model: Model
+    if spec.delivery.ray:
+        from fairstress.runs.ray.pool import RayPool
+
+        model = RayPool(spec, setup, cleanup)
+    elif isinstance(spec.model, str):
+        model = open_model(setup)
+    else:
+        model = FunctionModel(spec.model, setup)
     manifest.model.resolved = model.resolved()
     manifest.model.simulated = model.simulated
     manifest.model.sent, manifest.model.notes = model.sent(), model.notes()
@@ -64,9 +75,10 @@ def _open(spec: RunSpec, earlier: RunFolder | None) -> tuple[Model, Manifest]:
 
 def preview(spec: RunSpec) -> Estimate:
     """What running would still ask. Nothing is sent or written, and no weights are loaded."""
+    check_workers(spec)
     earlier = _earlier(spec.out)
     hosted = isinstance(spec.model, str) and is_hosted(spec.model)
-    model = _open(spec, earlier)[0] if hosted else None
+    model = _open(spec, earlier, ExitStack())[0] if hosted else None
     return estimate(
         spec.plan, spec.protocol, model if isinstance(model, HostedModel) else None, earlier
     )
@@ -74,10 +86,11 @@ def preview(spec: RunSpec) -> Estimate:
 
 def execute(spec: RunSpec, progress: Progress = lambda _: None) -> None:
     """Ask until the plan is done. Whatever ends it sooner, the replies so far are saved first."""
+    check_workers(spec)
     out = spec.out
-    with sole_writer(out), saving_to(out):
+    with sole_writer(out), saving_to(out), ExitStack() as cleanup:
         earlier = _earlier(out)
-        model, manifest = _open(spec, earlier)
+        model, manifest = _open(spec, earlier, cleanup)
         if isinstance(model, HostedModel):
             model.connect()
         if earlier is None:
@@ -96,7 +109,10 @@ def execute(spec: RunSpec, progress: Progress = lambda _: None) -> None:
             def new_schedule() -> Schedule:
                 return Schedule(spec.plan, store, progress, show_facts=model.simulated)
 
-            _drive(model, spec.ledger, store, new_schedule, interrupts, checkpoint)
+            if isinstance(model, SharedOut):
+                model.drive(Dealer(spec.plan, store, progress), interrupts, checkpoint)
+            else:
+                _drive(model, spec.ledger, store, new_schedule, interrupts, checkpoint)
 
 
 def _keep_sources(spec: RunSpec) -> None:
