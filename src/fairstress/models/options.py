@@ -1,15 +1,17 @@
 """How a model is set up, and how requests reach it."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
     NonNegativeFloat,
+    NonNegativeInt,
     PositiveFloat,
     PositiveInt,
+    StrictBool,
     field_validator,
 )
 
@@ -62,6 +64,11 @@ class Delivery(BaseModel):
     price: tuple[NonNegativeFloat, NonNegativeFloat] | None = None
     headers: dict[str, str] = Field(default_factory=dict, repr=False)
     ca_bundle: Path | None = None
+    gpus: NonNegativeInt | None = None
+    """For each copy of the model."""
+    ray: StrictBool | Annotated[str, Field(min_length=1)] = False
+    """A cluster's address, or true to start one on this machine."""
+    workers: PositiveInt | None = None
 
     @field_validator("price", mode="before")
     @classmethod
