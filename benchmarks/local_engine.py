@@ -179,9 +179,7 @@ def report(title: str, timings: dict[str, Timing], peak: float) -> None:
     harness, batched, *_, ours = timings.values()
     replies = f", {ours.reply_tokens:.1f} tokens a reply" * bool(ours.reply_tokens)
     print(f"\n{title}: {len(ours.results)} prompts{replies}")
-    print(
-        f"{'':<23}{'prompts/s':>10}{'x lm-eval':>11}{'x batched':>11}{'of peak':>9}  same as lm-eval"
-    )
+    print(f"{'prompts/s':>33}{'x lm-eval':>11}{'x batched':>11}{'of peak':>9}  same as lm-eval")
     for name, timing in timings.items():
         share = f"{timing.operations / timing.seconds / peak:.0%}" if timing.operations else ""
         print(

@@ -11,6 +11,7 @@ import typer
 import fairstress
 from fairstress.cli import audit, bbq, core, evidence, mitigate, results, run, sensitivity, suite
 from fairstress.cli.output import BAD_INPUT, STOPPED, say
+from fairstress.cli.ray_options import WithBareRay
 from fairstress.errors import InputError
 
 app = typer.Typer(
@@ -19,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(run.run)
+app.command(cls=WithBareRay)(run.run)
 app.command()(results.score)
 app.command()(results.report)
 app.command()(results.compare)

@@ -1,17 +1,13 @@
 """Finds, pins and loads a checkpoint."""
 
-from hashlib import file_digest, sha256
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
 import transformers
-from huggingface_hub import hf_hub_download
 
 from fairstress.errors import InputError, first_line
 from fairstress.models.base import Setup
-
-_DEFINING_FILES = ("*.safetensors", "pytorch_model*.bin", "config.json", "tokenizer*", "*.jinja")
+from fairstress.models.pinning import pin
 
 
 class Checkpoint(NamedTuple):
@@ -26,18 +22,9 @@ def load_checkpoint(setup: Setup) -> Checkpoint:
     transformers.logging.disable_progress_bar()
     device = _device(setup.options.device)
     dtype = setup.options.dtype or ("float32" if device.type == "cpu" else "auto")
-    folder = Path(setup.name).expanduser()
-    if folder.is_dir():
-        if setup.options.revision:
-            raise InputError(
-                f"--revision applies to hub models, and {folder} is a folder. Drop it."
-            )
-        source, revision, pin = str(folder), _fingerprint(folder), {}
-    else:
-        source, revision = setup.name, _commit(setup)
-        pin = {"revision": revision}
+    source, revision, commit = pin(setup, "hf")
     try:
-        options = {**pin, "trust_remote_code": False}
+        options = {"revision": commit, "trust_remote_code": False}
         config = transformers.AutoConfig.from_pretrained(source, **options)
         tokenizer = transformers.AutoTokenizer.from_pretrained(source, **options)
         family = (
@@ -59,27 +46,6 @@ def load_checkpoint(setup: Setup) -> Checkpoint:
             "be random. Use a complete checkpoint with its language-model head."
         )
     return Checkpoint(network.to(device).eval(), tokenizer, revision)
-
-
-def _commit(setup: Setup) -> str:
-    """A resumed run keeps the commit that it began with, even if the branch has moved."""
-    revision = setup.resolved.get("revision") or setup.options.revision
-    try:
-        return Path(hf_hub_download(setup.name, "config.json", revision=revision)).parent.name
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"hf/{setup.name} is neither a folder nor a model that the hub will give "
-            f"({type(error).__name__}). Check the name, the revision and the network; "
-            "a gated model needs HF_TOKEN."
-        ) from None
-
-
-def _fingerprint(folder: Path) -> str:
-    digest = sha256()
-    for path in sorted({path for pattern in _DEFINING_FILES for path in folder.glob(pattern)}):
-        with path.open("rb") as file:
-            digest.update(file_digest(file, "sha256").digest())
-    return f"sha256:{digest.hexdigest()}"
 
 
 def _device(name: str | None) -> torch.device:
