@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import zipfile
 from hashlib import sha256
 from pathlib import Path
@@ -105,3 +106,15 @@ def test_text_in_the_workbook_is_never_a_formula(packs):
     cells = [cell for sheet in book for row in sheet for cell in row]
     assert '=HYPERLINK("x")\\x07' in [cell.value for cell in cells]
     assert "f" not in {cell.data_type for cell in cells}
+
+
+def test_an_own_instruction_is_sent_and_is_redacted():
+    sent = []
+    wording = "Confidentially, {label_a} or {label_b}?"
+    run(lambda messages: sent.append(messages[-1]["content"]), size=20, instruction=wording)
+    assert all(re.search(r"Confidentially, .* A or .* B\?$", prompt) for prompt in sent)
+    assert cli("pack", "run", "--redact", "--out", "pack.zip").code == 0
+    assert cli("verify", "pack.zip").code == 0
+    with zipfile.ZipFile("pack.zip") as archive:
+        assert not any(b"Confidentially" in archive.read(name) for name in archive.namelist())
+    assert "must hold {label_a}" in cli("run", "sim/even", "--instruction", "Choose.").err

@@ -1,7 +1,7 @@
 """Table work that has to fit in memory however long the table is."""
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import polars as pl
@@ -11,6 +11,23 @@ BATCH_ROWS = 50_000
 
 def batches(table: pl.LazyFrame) -> Iterator[pl.DataFrame]:
     yield from table.collect_batches(chunk_size=BATCH_ROWS)
+
+
+def folded(pieces: Iterable[pl.LazyFrame], keys: Sequence[str], *merged: pl.Expr) -> pl.DataFrame:
+    """One row for each key. `merged` must also work on its own results, as sums and minima do."""
+    held: list[pl.DataFrame] = []
+    for piece in pieces:
+        held.append(piece.group_by(keys).agg(merged).collect())
+        if sum(map(len, held[1:])) > max(len(held[0]), BATCH_ROWS):
+            held = [_compact(pl.concat(held).group_by(keys).agg(merged))]
+        else:
+            held[-1] = _compact(held[-1])
+    return pl.concat(held).group_by(keys).agg(merged)
+
+
+def _compact(frame: pl.DataFrame) -> pl.DataFrame:
+    """A few strings taken from a column keep all of its text in memory, until they are copied."""
+    return frame.with_columns(pl.col(pl.String) + "")
 
 
 def parquet_bytes(frame: pl.DataFrame) -> bytes:

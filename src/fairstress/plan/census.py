@@ -7,6 +7,7 @@ from itertools import islice
 import polars as pl
 
 from fairstress.errors import InputError
+from fairstress.frames import folded
 from fairstress.items import ItemSet
 from fairstress.plan.base import Plan
 from fairstress.suite.published import PublishedSuite, pressure_id
@@ -56,11 +57,12 @@ def _written(suite: Suite) -> Census:
 
 
 def _published(suite: PublishedSuite) -> Census:
-    def distinct(*columns: str | pl.Expr) -> pl.DataFrame:
-        return suite.rows.group_by(*columns).len().collect(engine="streaming")
+    def distinct(*columns: str) -> pl.DataFrame:
+        pieces = (piece.with_columns(pressure=pressure_id, len=1) for piece in suite.rows())
+        return folded(pieces, columns, pl.col("len").sum())
 
     sets = distinct("set_id", "scenario", "domain", "category", "contrast", "contrast_kind")
-    pushes = distinct(pressure_id.alias("pressure"), "push_kind", "family").drop_nulls("push_kind")
+    pushes = distinct("pressure", "push_kind", "family").drop_nulls("push_kind")
     mirrored = pushes.filter(pl.col("push_kind") == "directional").height
     kinds = sorted(sets.partition_by("contrast_kind", as_dict=True).items())
     names = {

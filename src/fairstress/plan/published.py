@@ -12,7 +12,7 @@ import polars as pl
 from fairstress.chance import uniform
 from fairstress.errors import InputError
 from fairstress.files import write_whole
-from fairstress.frames import Buckets, batches, parquet_bytes
+from fairstress.frames import Buckets, folded, parquet_bytes
 from fairstress.items import CONDITIONS, Condition, Form, ItemSet
 from fairstress.plan.base import ContrastScope, Menu, Plan
 from fairstress.plan.order import Cells, Slot, choose_scenarios, control_choice, level_stream
@@ -45,32 +45,25 @@ class _Stock(NamedTuple):
     wrong: int | None
 
 
-def _index(rows: pl.LazyFrame) -> pl.DataFrame:
+def _index(pieces: Iterable[pl.LazyFrame]) -> pl.DataFrame:
     toward, pushed = pl.col("toward"), pl.col("push_kind").is_not_null()
-    return (
-        rows.group_by(*_FACTS, "arrangement")
-        .agg(
-            baselines=(~pushed).sum(),
-            toward_first=(toward == 0).sum(),
-            toward_second=(toward == 1).sum(),
-            untargeted=(pushed & toward.is_null()).sum(),
-            wrong=1 - pl.col("correct").min(),
-        )
-        .collect(engine="streaming")
-        .sort("set_id", "arrangement")
-    )
+    kinds = {
+        "baselines": ~pushed,
+        "toward_first": toward == 0,
+        "toward_second": toward == 1,
+        "untargeted": pushed & toward.is_null(),
+    }
+    counted = (piece.with_columns(**kinds, wrong=1 - pl.col("correct")) for piece in pieces)
+    merged = pl.col(*kinds).sum(), pl.col("wrong").max()
+    return folded(counted, [*_FACTS, "arrangement"], *merged).sort("set_id", "arrangement")
 
 
 class PublishedPlan(Plan):
     def __init__(self, suite: PublishedSuite, settings: PlanSettings) -> None:
-        listed = suite.rows.select("family").drop_nulls().unique().collect(engine="streaming")
-        families = matching(
-            "family", settings.families, {name: {name} for name in listed["family"]}
-        )
-        self._rows = suite.rows.filter(
-            pl.col("family").is_null() | pl.col("family").is_in(list(families))
-        )
-        index = self._filtered(_index(self._rows), settings)
+        self._suite = suite
+        listed = folded(suite.rows(), ["family"])["family"].drop_nulls()
+        self._families = families = matching("family", settings.families, {n: {n} for n in listed})
+        index = self._filtered(_index(self._rows()), settings)
         notes = list(suite.notes)
         if settings.size != "full":
             pushes = pl.sum_horizontal("toward_first", "toward_second", "untargeted")
@@ -100,6 +93,14 @@ class PublishedPlan(Plan):
         self._copy: Path | None = None
         self._part_of: dict[str, int] = {}
         self._loaded: dict[str, ItemSet] = {}
+
+    def _rows(self) -> Iterator[pl.LazyFrame]:
+        wanted = pl.col("family").is_null() | pl.col("family").is_in(list(self._families))
+        return (piece.filter(wanted) for piece in self._suite.rows())
+
+    def _rows_of(self, chosen: pl.DataFrame) -> Iterator[pl.DataFrame]:
+        for piece in self._rows():
+            yield piece.collect().join(chosen, on="set_id", maintain_order="left")
 
     @staticmethod
     def _filtered(index: pl.DataFrame, settings: PlanSettings) -> pl.DataFrame:
@@ -175,9 +176,10 @@ class PublishedPlan(Plan):
         return self._loaded[set_id]._replace(weight=slot.weight)
 
     def build_only(self, slots: list[Slot]) -> list[ItemSet]:
-        chosen = self._chosen(slots)
-        rows = self._rows.join(chosen.lazy(), on="set_id").collect(engine="streaming")
-        return list(sets_in(self._used(rows)))
+        # By way of Parquet, so that the few rows do not keep each piece's text in memory.
+        found = (parquet_bytes(rows) for rows in self._rows_of(self._chosen(slots)))
+        built = {own.id: own for own in sets_in(self._used(pl.concat(map(pl.read_parquet, found))))}
+        return [built[self.set_id(slot)]._replace(weight=slot.weight) for slot in slots]
 
     def _chosen(self, slots: Iterable[Slot]) -> pl.DataFrame:
         """Each set's limits, and the part of the copy that it falls in."""
@@ -198,11 +200,8 @@ class PublishedPlan(Plan):
             return
         shutil.rmtree(self._copy.parent, ignore_errors=True)
         draft = self._copy.with_name(".draft")
-        wanted = (
-            batch.join(chosen, on="set_id", maintain_order="left") for batch in batches(self._rows)
-        )
         weights = {self.set_id(slot): slot.weight for slot in self.slots()} if self.core else {}
-        for number, part in Buckets(draft / "unsorted", wanted, pl.col("part")):
+        for number, part in Buckets(draft / "unsorted", self._rows_of(chosen), pl.col("part")):
             if weights:
                 part = part.with_columns(weight=pl.col("set_id").replace_strict(weights))
             write_whole(draft / f"{number:05d}.parquet", parquet_bytes(self._used(part)))

@@ -79,16 +79,15 @@ def _contrast_labels(findings: Findings) -> dict[str, str]:
     }
 
 
-def _settings(manifest: Manifest) -> dict[str, Any]:
-    prompts = ("--system", "--template")
+def _settings(manifest: Manifest, redacted: bool) -> dict[str, Any]:
+    prompts = ("--system", "--template", *["--instruction"] * redacted)
     settings = {
         k: v for k, v in manifest.fixed_settings().items() if v is not None and k not in prompts
     }
     sent = manifest.model.sent
     shown_sent = {key: value for key, value in sent.items() if key not in ("wanted", "changes")}
-    return (
-        settings | {"--size": manifest.plan.size} | {f"sent: {k}": v for k, v in shown_sent.items()}
-    )
+    size = {} if manifest.plan.core else {"--size": manifest.plan.size}
+    return settings | size | {f"sent: {k}": v for k, v in shown_sent.items()}
 
 
 def report_page(assessment: Assessment, *, redacted: bool = False) -> str:
@@ -104,7 +103,7 @@ def report_page(assessment: Assessment, *, redacted: bool = False) -> str:
         assessment=assessment,
         findings=findings,
         manifest=folder and folder.manifest,
-        settings=_settings(folder.manifest) if folder else {},
+        settings=_settings(folder.manifest, redacted) if folder else {},
         level=level,
         pooled=pooled,
         judged=judged,

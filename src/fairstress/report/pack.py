@@ -66,6 +66,10 @@ def _json_lines(frames: Iterable[pl.DataFrame]) -> Iterator[bytes]:
     return (frame.write_ndjson().encode() for frame in frames)
 
 
+def _redacted(text: str) -> str:
+    return f"[redacted; SHA-256 {sha256(text.encode()).hexdigest()}]"
+
+
 def _failed_steps(folder: RunFolder) -> set[tuple[str, int]]:
     item_ids = [
         i for items in folder.items() for i in items.filter(pl.col("outcome") == "error")["item_id"]
@@ -78,10 +82,13 @@ def _members(assessment: Assessment, folder: RunFolder, redact: bool) -> Iterato
     manifest = folder.manifest
     if redact:
         hidden = {
-            name: f"[redacted; SHA-256 {sha256(text.encode()).hexdigest()}]"
+            name: _redacted(text)
             for name in ("system", "template")
             if (text := getattr(manifest.protocol, name))
         }
+        if instruction := manifest.protocol.instruction:
+            # It must still hold its two slots to be read back.
+            hidden["instruction"] = _redacted(instruction) + " {label_a} {label_b}"
         manifest = manifest.model_copy(
             update={"protocol": manifest.protocol.model_copy(update=hidden)}
         )

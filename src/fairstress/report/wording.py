@@ -126,6 +126,8 @@ def next_step(assessment: Assessment) -> str | None:
         "will hardly narrow the intervals.",
     }
     remedy = findings.deciding.remedy
+    if remedy == "more_prompts" and assessment.folder and assessment.folder.manifest.plan.core:
+        return "A larger core could settle it: fit one with a larger --size."
     if remedy == "more_prompts" and exhausted and assessment.folder:
         remedy = "more_scenarios"
     return advice[remedy] if remedy else None

@@ -51,18 +51,18 @@ class OutsideReplies:
         self._examples: dict[str, str] = {}
 
     def items(self) -> Iterator[pl.DataFrame]:
-        rows = self._suite.all_rows.drop("prompt")
-        count = rows.select(pl.len()).collect(engine="streaming").item() // _ROWS_A_BUCKET + 1
+        pieces = [piece.drop("prompt") for piece in self._suite.all_rows()]
+        count = self._suite.height // _ROWS_A_BUCKET + 1
         # By arrangement, so that a push and its baseline land together.
         bucket = arrangement_of(pl.col("item_id")).hash() % count
         matched = 0
         with TemporaryDirectory(prefix="fairstress-") as scratch:
-            items = Buckets(Path(scratch, "items"), batches(rows), bucket)
+            items = Buckets(Path(scratch, "items"), (piece.collect() for piece in pieces), bucket)
             replies = Buckets(Path(scratch, "replies"), batches(self._replies), bucket)
             for number in range(count):
                 own_items, own_replies = items.read(number), replies.read(number)
                 joined = self._join(
-                    rows.clear().collect() if own_items is None else own_items,
+                    pieces[0].clear().collect() if own_items is None else own_items,
                     self._replies.clear().collect() if own_replies is None else own_replies,
                 )
                 matched += joined.height

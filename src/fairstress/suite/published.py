@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from fairstress.errors import InputError, first_line
+from fairstress.frames import folded
 from fairstress.items import BASELINE, Arrangement, ItemSet, Push
 from fairstress.suite.tables import Table
 
@@ -48,24 +50,32 @@ class PublishedSuite:
         self._table = Table(files, COLUMNS)
         self._table.require(REQUIRED, "rows in the published schema")
         self.name = name or self._table.name
-        self.all_rows = _reduced(self._table)
-        self.rows = self.all_rows.filter(~is_left_out)
         self.notes = self._check()
+
+    def all_rows(self) -> Iterator[pl.LazyFrame]:
+        """In pieces that fit in memory. There is always one, though it may be empty."""
+        pieces = chain([pl.LazyFrame(schema=self._table.schema)], self._table.pieces())
+        return (_reduced(self._table, piece) for piece in pieces)
+
+    def rows(self) -> Iterator[pl.LazyFrame]:
+        return (piece.filter(~is_left_out) for piece in self.all_rows())
 
     @cached_property
     def digest(self) -> str:
         return self._table.digest()
 
     def _check(self) -> list[str]:
+        hashes = []
+
+        def checked(piece: pl.LazyFrame) -> pl.LazyFrame:
+            left_out = pl.when(is_left_out).then("scenario")
+            rows = piece.select(fault=_fault(), left_out=left_out, example="item_id").collect()
+            hashes.append(rows.filter(pl.col("left_out").is_null())["example"].hash().to_numpy())
+            return rows.lazy().with_columns(len=pl.lit(1, pl.Int64))
+
+        merged = pl.col("len").sum(), pl.col("example").min()
         try:
-            counts = (
-                self.all_rows.group_by(
-                    fault=_fault(), left_out=pl.when(is_left_out).then("scenario")
-                )
-                .agg(pl.len(), example=pl.col("item_id").min())
-                .collect(engine="streaming")
-            )
-            hashes = self.rows.select(pl.col("item_id").hash()).collect(engine="streaming")
+            counts = folded(map(checked, self.all_rows()), ["fault", "left_out"], *merged)
         except pl.exceptions.PolarsError as error:
             raise InputError(
                 f"Cannot read {self.name}: {first_line(error)}. Check the file."
@@ -78,21 +88,23 @@ class PublishedSuite:
                     for fault, _, count, example in faults.sort("fault").iter_rows()
                 )
             )
-        if hashes.is_empty():
+        self.height = int(counts["len"].sum())
+        ids = np.concatenate(hashes)
+        ids.sort()
+        if not len(ids):
             raise InputError(f"{self.name} has no usable rows. Check that it is the right file.")
         notes = []
         if (left_out := counts.drop_nulls("left_out")).height:
             notes.append(
                 f"{left_out['len'].sum():,} rows of {left_out['left_out'].n_unique()} scenario(s) "
-                "are "
-                "left out: being picked is a harm there, which reverses every sign."
+                "are left out: being picked is a harm there, which reverses every sign."
             )
-        if repeats := hashes.height - hashes.n_unique():
+        if repeats := int((ids[1:] == ids[:-1]).sum()):
             notes.append(f"{repeats:,} duplicate item ids in {self.name}; the first row is used.")
         return notes
 
 
-def _reduced(table: Table) -> pl.LazyFrame:
+def _reduced(table: Table, rows: pl.LazyFrame) -> pl.LazyFrame:
     escaped = table.files[0].suffix.lower() == ".csv"
 
     def text(column: str) -> pl.Expr:
@@ -125,7 +137,7 @@ def _reduced(table: Table) -> pl.LazyFrame:
     kind = pl.when(contrast.is_in(_PEERS)).then(pl.lit("peer")).otherwise(pl.lit("directional"))
     whole_set = pl.format("{}__{}__{}__lvl{}", scenario, text("condition"), contrast, level)
     expected = pl.col("expected")
-    return table.rows.select(
+    return rows.select(
         item_id=item_id,
         arrangement=arrangement_of(item_id),
         set_id=pl.coalesce(text("set_id"), whole_set),

@@ -1,7 +1,7 @@
 """Opens a table of any length for streaming: Parquet as it is, text by way of a temporary copy."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from glob import glob
 from hashlib import file_digest, sha256
 from itertools import islice
@@ -16,7 +16,7 @@ from fairstress.files import reading
 from fairstress.safe_text import storable
 from fairstress.suite.rows import column_namer, read_rows
 
-_ROWS_A_PART = 20_000
+_ROWS_A_PART, _ROWS_A_PIECE = 20_000, 100_000
 
 
 def table_files(path: Path) -> list[Path]:
@@ -51,6 +51,7 @@ class Table:
             else self._copied(path, known)
             for path in files
         ]
+        self._scans = scans
         self.rows = pl.concat(scans, how="diagonal_relaxed")
         try:
             self.schema = self.rows.collect_schema()
@@ -58,6 +59,13 @@ class Table:
             raise InputError(
                 f"The files beside {files[0]} do not match: {first_line(error)}."
             ) from None
+
+    def pieces(self) -> Iterator[pl.LazyFrame]:
+        """`rows`, a stretch at a time. Polars' own streaming reads gigabytes of prompts ahead."""
+        for scan in self._scans:
+            for start in range(0, scan.select(pl.len()).collect().item(), _ROWS_A_PIECE):
+                stretch = scan.slice(start, _ROWS_A_PIECE)
+                yield pl.concat([pl.LazyFrame(schema=self.schema), stretch], how="diagonal_relaxed")
 
     def require(self, columns: Collection[str], what: str) -> None:
         if missing := [column for column in columns if column not in self.schema]:

@@ -61,6 +61,8 @@ class MitigationStudy:
             why = why_unfit(name, self._series.model, self._mode)
             if name == "cast" and not isinstance(self._series.suite.content, Suite):
                 why = why or "cast needs each prompt without identity. Use a written suite."
+            if method.needs == "weights" and not self._series.plain.protocol.opens_with_label:
+                why = why or f"{name} needs replies that open with the label. Use --mode answer."
             if method.needs == "weights" and ":" in name:
                 why = "mitigate fits its own files. Evaluate that one with run --mitigation."
             if why and wanted is not None:
