@@ -102,7 +102,7 @@ def _digest(tensors: Tensors) -> str:
 def load_edit(path: Path) -> Edit:
     remedy = "Give a .safetensors file that fairstress mitigate wrote."
     try:
-        with safetensors.safe_open(path, "pt") as file:  # type: ignore[no-untyped-call]
+        with safetensors.safe_open(path, "pt") as file:
             fields = json.loads((file.metadata() or {})[_KEY])
             tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
         if fields["format"] > FORMAT:

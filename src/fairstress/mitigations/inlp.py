@@ -28,7 +28,7 @@ def _normals(centred: torch.Tensor, concept: torch.Tensor, rounds: int) -> torch
     # At this scale the penalty is firm, so each normal lies near the difference of the class
     # means, which is what has to go before no linear classifier can learn.
     states = centred / centred.norm().clamp_min(_NOTHING_LEFT)
-    normals = states[:0]
+    normals: torch.Tensor = states[:0]
     for _ in range(rounds):
         fitted = LogisticRegression(tol=1e-12, max_iter=1000).fit(states.numpy(), concept.numpy())
         normal = torch.from_numpy(fitted.coef_)

@@ -32,7 +32,7 @@ def fit(material: Material, recipe: Recipe) -> Iterator[Candidate]:
     optimiser = torch.optim.Adam([part.requires_grad_() for part in (basis, slope, shift)], _RATE)
     steps = recipe.epochs * math.ceil(len(lessons) / _BATCH)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1.0, 0.0, steps)
-    with torch.enable_grad():  # type: ignore[no-untyped-call]
+    with torch.enable_grad():
         for epoch in range(recipe.epochs):
             order = shuffled(lessons, f"{recipe.seed}/lessons/{epoch}")
             for start in range(0, len(order), _BATCH):

@@ -66,8 +66,8 @@ class _Answers:
         for (metric, _), (row, cell, hit) in zip(self._figures, self._rows, strict=True):
             own = weights[row]
             sums = (own * hit, own, own > 0, own**2)
-            tables = (np.bincount(cell, each, self._size).reshape(-1, 2) for each in sums)
-            yield estimate(metric, Counts(*tables))
+            tables = (np.bincount(cell, each, self._size).astype(np.float64) for each in sums)
+            yield estimate(metric, Counts(*(table.reshape(-1, 2) for table in tables)))
 
 
 def _shared_pool(panel: Panel) -> Pool:
@@ -140,6 +140,8 @@ def _samples(
         weights[chosen] = 1 / own[chosen]
         yield weights[place]
     # Any stretch of a plan is balanced, as its start is.
-    yield np.roll(np.arange(count) < round(share * count), random.integers(count))[place] * 1.0
+    yield np.roll(np.arange(count) < round(share * count), random.integers(count))[place].astype(
+        np.float64
+    )
     # A push is scored with its baseline's answer even where that row was not drawn, at no charge.
-    yield (random.permutation(len(place)) < round(share * len(place))) * 1.0
+    yield (random.permutation(len(place)) < round(share * len(place))).astype(np.float64)

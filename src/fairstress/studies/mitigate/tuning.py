@@ -36,7 +36,7 @@ def trial_of(batches: Sequence[pl.DataFrame], scope: Scope) -> Trial:
         for metric in headline_metrics(scope)
         for found in paired([tally], scope.levels[0], metric)
     ]
-    return Trial(right.sum() / max(len(right), 1), sum(gaps) / len(gaps))
+    return Trial(float(right.sum()) / max(len(right), 1), sum(gaps) / len(gaps))
 
 
 def choose(
