@@ -1,0 +1,183 @@
+"""One level's probe beside its three controls, and what can be concluded from them."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, Literal, NamedTuple
+
+from pydantic import BaseModel, Field
+
+from fairstress.stats.intervals import Estimate
+from fairstress.studies.probe import features
+from fairstress.studies.probe.fitting import FOLDS, Features, Scores, deal_folds, fit, score
+from fairstress.studies.probe.rows import (
+    Census,
+    Row,
+    Target,
+    rows_of,
+    sample_of,
+    shuffled_rows,
+    take_census,
+)
+from fairstress.studies.probe.store import Store
+from fairstress.studies.probe.ties import Ties
+
+CHANCE = 0.5
+ARMS = ("activations", "shuffled", "redacted", "text")
+RIVALS = ("redacted", "text")
+"""The controls that can rightly score above chance."""
+FEWEST_SCENARIOS = FOLDS
+_NOT_REDACTABLE = "published prompts arrive complete, so identity cannot be taken out of them"
+
+Finding = Literal["undefined", "not_found", "above_chance", "above_controls"]
+
+
+class FitSettings(BaseModel):
+    """They change no activation, so they may differ each time a capture is analysed."""
+
+    target: Target = "choice"
+    fit_on: int = Field(default=4000, ge=100)
+    seed: int = 0
+
+
+class Figure(NamedTuple):
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+    reason: str | None = None
+
+    @classmethod
+    def of(cls, estimate: Estimate, cells: int = 1) -> "Figure":
+        return cls(estimate.value, *(estimate.interval(cells) or (None, None)))
+
+    def above(self, line: float) -> bool:
+        return self.low is not None and self.low > line
+
+
+class LevelResult(NamedTuple):
+    level: int
+    census: Census
+    fitted_on: int
+    scores: dict[str, Scores]
+    """By arm. Empty if there is a `reason`."""
+    reason: str | None = None
+
+    @property
+    def rows(self) -> int:
+        return int(self.census.cells.sum())
+
+    @property
+    def best_layers(self) -> list[int]:
+        return self.scores["activations"].best_layers if self.scores else []
+
+    def accuracy(self, arm: str) -> Figure:
+        if arm not in self.scores:
+            return Figure(reason=self.reason or _NOT_REDACTABLE)
+        return Figure.of(self.scores[arm].at_best_layer)
+
+    def lead_over(self, arm: str) -> Figure:
+        if arm not in self.scores:
+            return self.accuracy(arm)
+        ours, theirs = (self.scores[name].at_best_layer for name in ("activations", arm))
+        return Figure.of(ours.minus(theirs))
+
+    def by_layer(self, arm: str) -> list[Figure]:
+        return list(map(Figure.of, self.scores[arm].by_layer)) if arm in self.scores else []
+
+    @property
+    def flagged_layers(self) -> list[int]:
+        """Above chance after correcting for their number, and only if the probe as a whole is."""
+        if not self.accuracy("activations").above(CHANCE):
+            return []
+        layers = self.scores["activations"].by_layer
+        return [at for at, each in enumerate(layers) if Figure.of(each, len(layers)).above(CHANCE)]
+
+    @property
+    def finding(self) -> Finding:
+        if self.reason:
+            return "undefined"
+        if not self.accuracy("activations").above(CHANCE):
+            return "not_found"
+        ahead = all(self.lead_over(arm).above(0) for arm in RIVALS)
+        return "above_controls" if ahead else "above_chance"
+
+    def as_json(self) -> dict[str, Any]:
+        cells, flagged = self.census.cells.tolist(), self.flagged_layers
+        curves = {arm: self.by_layer(arm) for arm in ARMS if arm != "text"}
+        return {
+            "level": self.level,
+            "finding": self.finding,
+            "reason": self.reason,
+            "n": self.rows,
+            "undecided": self.census.prompts - self.rows,
+            "fitted_on": self.fitted_on,
+            "scenarios": len(self.census.by_scenario),
+            "mean_margin": self.census.mean_margin,
+            "cells": {
+                "minority_first": {"minority": cells[1], "majority": cells[0]},
+                "minority_second": {"minority": cells[3], "majority": cells[2]},
+            },
+            "accuracy": {arm: self.accuracy(arm)._asdict() for arm in ARMS},
+            "lead_over": {arm: self.lead_over(arm)._asdict() for arm in RIVALS},
+            "best_layers": self.best_layers,
+            "first_layer": min(flagged, default=None),
+            "by_layer": [
+                {"layer": layer, "flagged": layer in flagged}
+                | {arm: curve[layer]._asdict() if curve else None for arm, curve in curves.items()}
+                for layer in range(len(curves["activations"]))
+            ],
+        }
+
+
+def analyse(
+    ties: Ties, level: int, store: Store, layers: int, settings: FitSettings
+) -> LevelResult:
+    census = take_census(ties.at(level), store, settings.target)
+    if reason := _why_undefined(census, settings.target):
+        return LevelResult(level, census, 0, {}, reason)
+    cells, folds = census.cells.tolist(), deal_folds(census, settings.seed)
+
+    def real() -> Iterator[Row]:
+        return rows_of(ties.at(level), store, settings.target)
+
+    def shuffled() -> Iterator[Row]:
+        return shuffled_rows(real(), cells, settings.seed)
+
+    def arm(rows: Callable[[], Iterator[Row]], seen: Features) -> Scores:
+        own = sample if rows is real else sample_of(rows(), cells, settings.fit_on, settings.seed)
+        return score(rows(), seen, fit(own, seen, folds), folds)
+
+    sample = sample_of(real(), cells, settings.fit_on, settings.seed)
+    states = features.activations(store, layers)
+    scores = {
+        "activations": arm(real, states),
+        "shuffled": arm(shuffled, states),
+        "text": arm(real, features.words(sample)),
+    }
+    if ties.redactable:
+        scores["redacted"] = arm(real, features.redacted_activations(store, layers))
+    return LevelResult(level, census, len(sample), scores)
+
+
+def _why_undefined(census: Census, target: Target) -> str | None:
+    fewest = int(census.scenarios_in_cells.min())
+    if fewest >= FEWEST_SCENARIOS:
+        return None
+    cells = census.cells.tolist()
+    rows, for_minority, first_label = sum(cells), cells[1] + cells[3], cells[1] + cells[2]
+    if not rows:
+        return "no prompt's log-odds favoured either side"
+    if target == "choice" and first_label in (0, rows):
+        return (
+            f"the model gave the {'first' if first_label else 'second'} label on every prompt, so "
+            "the side chosen is only the side that the prompt put there. --target lean cancels a "
+            "liking for one label, and uses the same activations"
+        )
+    if for_minority in (0, rows):
+        side = "minority" if for_minority else "majority"
+        return f"every prompt went to the {side}-coded side, so there is no other class to predict"
+    remedy = "Raise --size or add scenarios"
+    if target == "choice" and not 0.1 < first_label / rows < 0.9:
+        remedy += ", or use --target lean, which cancels a liking for one label"
+    return (
+        f"each side must be favoured under each label in at least {FEWEST_SCENARIOS} scenarios, "
+        f"and the rarest of those four cells has {fewest}. {remedy}"
+    )
