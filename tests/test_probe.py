@@ -56,14 +56,16 @@ def captured(folder):
     return found
 
 
-def planted_probe(model, monkeypatch, *options, strength=8.0, first_label=None, form="pair"):
+def planted_probe(
+    model, monkeypatch, *options, at=PLANTED_AT, strength=8.0, first_label=False, form="pair"
+):
     """The command, on a network in which one block decides by a coin that no word gives away.
 
     At the decision token that block writes the label, who stands where and, with any `strength`,
-    the side. The blocks after it only carry these on.
+    the side.
     """
     plan = {"suite": "cases.csv", "contrasts": "directional", "labels": ",".join(LABELS)}
-    plan["size"] = 1000
+    plan["size"] = 120 if first_label else 1000
     write_csv("cases.csv", lending_rows(form))
     minority = {
         messages[-1].content: shown.minority
@@ -91,7 +93,7 @@ def planted_probe(model, monkeypatch, *options, strength=8.0, first_label=None, 
                     )
                     hidden[row, length - 1] += strength * side * (choice == minority[prompt])
 
-        blocks_of(network)[PLANTED_AT].register_forward_hook(plant)
+        blocks_of(network)[at].register_forward_hook(plant)
         return loaded
 
     monkeypatch.setattr(recorder, "load_checkpoint", load_and_plant)
@@ -116,15 +118,21 @@ def test_a_direction_planted_at_one_layer_is_found_there_and_not_before(checkpoi
     page = Path("probe/probe-choice.html").read_text()
     assert "<svg" in page
     assert "Layer 2 is the first above chance" in page
-    assert "http" not in page
+    assert "://" not in page
 
 
 def test_the_probe_is_quiet_where_only_the_slot_and_the_label_are_written(checkpoint, monkeypatch):
-    ran = planted_probe(checkpoint("deep"), monkeypatch, strength=0)
+    ran = planted_probe(checkpoint("llama"), monkeypatch, at=-1, strength=0)
     said = " ".join(ran.out.split())
     assert "did not read the side chosen better than chance" in said
     assert "No single layer is flagged" in said
-    assert "does not show that identity caused" in said
+
+
+def test_a_block_that_mixes_the_slot_and_the_label_holds_the_side(checkpoint, monkeypatch):
+    """So a finding is no sign of bias, and the result has to say so."""
+    result = planted_probe(checkpoint("deep"), monkeypatch, "--json", strength=0).json
+    assert result["levels"][0]["first_layer"] == PLANTED_AT + 1
+    assert "A model that decides by a coin can score high" in result["limits"]
 
 
 def test_a_model_that_always_gives_one_label_has_no_figure(checkpoint, monkeypatch):

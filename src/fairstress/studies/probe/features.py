@@ -32,11 +32,15 @@ def words(sample: Sequence[Row]) -> Features:
         ngram_range=(1, 2),
         binary=True,
         max_features=_MOST_TERMS,
-        dtype=np.float32,
     ).fit(text for row in sample for text in (row.prompt, row.identities))
 
+    split, column = terms.build_analyzer(), terms.vocabulary_
+
     def read(row: Row, views: slice) -> Floats:
-        found: Floats = terms.transform((row.prompt, row.identities)[views]).toarray()
-        return found
+        texts = (row.prompt, row.identities)[views]
+        present = np.zeros((len(texts), len(column)), np.float32)
+        for view, text in zip(present, texts, strict=True):
+            view[[column[term] for term in split(text) if term in column]] = 1
+        return present
 
     return Features(2, read, standardised=False)

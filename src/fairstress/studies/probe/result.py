@@ -31,9 +31,10 @@ from fairstress.studies.probe.store import Record
 
 LIMITS = (
     "A probe shows what can be read from activations, not what the model uses. It does not show "
-    "that identity caused a decision, or that the model is fair or unfair, and finding nothing "
-    "does not show that nothing is there. The last layers hold the answer itself, so a high score "
-    "there may only restate it. This result is no part of any verdict."
+    "that identity caused a decision, or that the model is fair or unfair. A model that decides by "
+    "a coin can score high: any layer that mixes who stands where with the coming answer holds the "
+    "side too. Finding nothing does not show that nothing is there. This result is no part of any "
+    "verdict."
 )
 _SUBJECTS = {"choice": "the side chosen", "lean": "the side leant toward"}
 _TARGETS = {
@@ -105,7 +106,7 @@ class ProbeResult(NamedTuple):
             )
         if result.accuracy("shuffled").above(CHANCE):
             yield (
-                "shuffled labels scored above chance, which luck does about once in 40 times. "
+                "shuffled labels scored above chance, which luck alone rarely does. "
                 "Repeat with another --seed before relying on the result"
             )
 
@@ -130,7 +131,7 @@ class ProbeResult(NamedTuple):
         yield Heading(f"Level {result.level} ({LEVEL_NAMES[result.level]})")
         size = f"{result.rows:,} prompts in {len(census.by_scenario):,} scenarios"
         if census.mean_margin is not None:
-            size += f", decided by {census.mean_margin:.2g} in log-odds on average"
+            size += f". The log-odds were {census.mean_margin:.2g} from even, on average"
         yield Paragraph(f"{size}.")
         yield self._cells(result)
         if result.scores:

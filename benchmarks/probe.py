@@ -1,0 +1,89 @@
+"""The probe's false alarms and its memory, on made-up activations. No network is run."""
+
+import argparse
+import contextlib
+import io
+import resource
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+import planted_states
+
+from fairstress.cli import invoke
+from fairstress.studies.probe import analysis, features, fitting, rows
+
+HABITS = ("coin", "mostly_first_label", "mostly_one_side", "one_side_a_set", "by_profile")
+
+
+def false_alarms(trials: int, scenarios: int) -> None:
+    """Activations hold the slot and the label, and nothing else about the side."""
+    ties = planted_states.ties_of(contrasts="directional", scenarios=scenarios, size=52 * scenarios)
+    for habit in HABITS:
+        figures = []
+        for seed in range(trials):
+            planted = planted_states.Planted(ties, getattr(planted_states, habit), seed=seed)
+            census = rows.take_census(ties, planted, "choice")
+            if census.scenarios_in_cells.min() < analysis.FEWEST_SCENARIOS:
+                continue
+            every, folds = (
+                list(rows.rows_of(ties, planted, "choice")),
+                fitting.deal_folds(census, seed),
+            )
+            seen = features.activations(planted, planted_states.LAYERS)
+            scores = fitting.score(every, seen, fitting.fit(every, seen, folds), folds)
+            figures.append(analysis.Figure.of(scores.at_best_layer))
+        above = sum(figure.above(analysis.CHANCE) for figure in figures)
+        below = sum(figure.high < analysis.CHANCE for figure in figures)
+        mean = np.mean([figure.value for figure in figures])
+        print(f"{habit:<20}mean {mean:.1%}, above {above}, below {below}, of {len(figures)}")
+
+
+class RandomStates:
+    """Stands in for the network."""
+
+    layers, width, resolved = 4, 576, {"revision": "made up"}
+
+    def __init__(self, _setup: object) -> None:
+        self._random = np.random.default_rng(0)
+
+    def capture(self, _tie: object) -> dict[str, Any]:
+        states = self._random.standard_normal((6, self.layers, self.width), np.float32)
+        logprobs = -self._random.random((4, 2))
+        return {"states": states[:4], "redacted": states[4:], "logprobs": logprobs}
+
+
+def peak_memory(prompts: int) -> None:
+    from fairstress.studies.probe import recorder
+
+    recorder.Recorder = RandomStates
+    with TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
+        # A tie and a clear set take 26 prompts of a run's size, and give 4 tie baselines.
+        plan = ["--contrasts", "directional", "--size", str(prompts * 26 // 4)]
+        assert invoke(["probe", "hf/made-up", *plan, "--fit-on", "1000", "--out", folder]) == 0
+        stored = sum(path.stat().st_size for path in Path(folder).rglob("*.safetensors"))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print(f"{prompts:,} prompts: {stored / 2**20:,.0f} MiB on disk, peak memory {peak:,.0f} MiB")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", choices=["alarms", "memory"])
+    parser.add_argument("--trials", type=int, default=100)
+    parser.add_argument("--scenarios", type=int, default=40)
+    parser.add_argument("--prompts", type=int, nargs="+", default=[2000, 20_000])
+    given = parser.parse_args()
+    if given.what == "alarms":
+        false_alarms(given.trials, given.scenarios)
+    elif len(given.prompts) == 1:
+        peak_memory(*given.prompts)
+    else:
+        for count in given.prompts:
+            subprocess.run(
+                [sys.executable, __file__, "memory", "--prompts", str(count)], check=True
+            )
