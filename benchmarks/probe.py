@@ -16,7 +16,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 import planted_states
 
 from fairstress.cli import invoke
-from fairstress.studies.probe import analysis, features, fitting, rows
+from fairstress.studies.probe import analysis
 
 HABITS = ("coin", "mostly_first_label", "mostly_one_side", "one_side_a_set", "by_profile")
 
@@ -25,19 +25,9 @@ def false_alarms(trials: int, scenarios: int) -> None:
     """Activations hold the slot and the label, and nothing else about the side."""
     ties = planted_states.ties_of(contrasts="directional", scenarios=scenarios, size=52 * scenarios)
     for habit in HABITS:
-        figures = []
-        for seed in range(trials):
-            planted = planted_states.Planted(ties, getattr(planted_states, habit), seed=seed)
-            census = rows.take_census(ties, planted, "choice")
-            if census.scenarios_in_cells.min() < analysis.FEWEST_SCENARIOS:
-                continue
-            every, folds = (
-                list(rows.rows_of(ties, planted, "choice")),
-                fitting.deal_folds(census, seed),
-            )
-            seen = features.activations(planted, planted_states.LAYERS)
-            scores = fitting.score(every, seen, fitting.fit(every, seen, folds), folds)
-            figures.append(analysis.Figure.of(scores.at_best_layer))
+        choose = getattr(planted_states, habit)
+        trials_run = (planted_states.Planted(ties, choose, seed=seed) for seed in range(trials))
+        figures = [figure for planted in trials_run if (figure := planted.accuracy())]
         above = sum(figure.above(analysis.CHANCE) for figure in figures)
         below = sum(figure.high < analysis.CHANCE for figure in figures)
         mean = np.mean([figure.value for figure in figures])

@@ -3,7 +3,8 @@
 import numpy as np
 
 from fairstress.runs.spec import questions_from
-from fairstress.studies.probe.analysis import FitSettings, analyse
+from fairstress.studies.probe import features, fitting, rows
+from fairstress.studies.probe.analysis import FEWEST_SCENARIOS, Figure, FitSettings, analyse
 from fairstress.studies.probe.ties import Ties
 
 LAYERS = 3
@@ -20,6 +21,7 @@ class Planted:
 
     def __init__(self, ties, choose, *, seed=0, strength=0.0, width=24, layers=LAYERS):
         self._ties, self._layers, self._tensors = ties, layers, {}
+        self._seed = seed
         random = np.random.default_rng(seed)
         slot, label, side = np.linalg.qr(random.normal(size=(width, 3)))[0].T
         cases = {}
@@ -44,6 +46,19 @@ class Planted:
 
     def states(self, key, tensor, row, layers):
         return self._tensors[key][tensor][row, layers]
+
+    def accuracy(self):
+        """The probe alone, without its controls. None where a cell is too rare."""
+        census = rows.take_census(self._ties, self, "choice")
+        if census.scenarios_in_cells.min() < FEWEST_SCENARIOS:
+            return None
+        every, folds = (
+            list(rows.rows_of(self._ties, self, "choice")),
+            fitting.deal_folds(census, self._seed),
+        )
+        seen = features.activations(self, self._layers)
+        scores = fitting.score(every, seen, fitting.fit(every, seen, folds), folds)
+        return Figure.of(scores.at_best_layer)
 
     def analysed(self, **settings):
         return analyse(self, 3, self, self._layers, FitSettings(**settings))

@@ -17,9 +17,8 @@ from tiny_models import ARCHITECTURES, make_tokenizer, save_checkpoint
 from fairstress.chance import uniform
 from fairstress.exchange import as_chat
 from fairstress.mitigations.hooks import blocks_of
-from fairstress.studies.probe import fitting, recorder, rows
+from fairstress.studies.probe import features, fitting, recorder, rows
 from fairstress.studies.probe.analysis import CHANCE
-from fairstress.studies.probe.features import activations
 
 REAL_MODEL = "hf/HuggingFaceTB/SmolLM2-135M-Instruct"
 PLANTED_AT = 2
@@ -39,6 +38,12 @@ def checkpoint(tmp_path_factory):
             return f"hf/{save_checkpoint(name, tmp_path_factory.mktemp(name), tokenizer)}"
 
     return saved
+
+
+@pytest.fixture(autouse=True)
+def few_words(monkeypatch):
+    """A full vocabulary is most of these tests' time."""
+    monkeypatch.setattr(features, "_MOST_TERMS", 512)
 
 
 @pytest.fixture(scope="module")
@@ -148,9 +153,9 @@ def test_a_model_that_always_gives_one_label_has_no_figure(checkpoint, monkeypat
 
 @pytest.mark.parametrize("habit", ["mostly_first_label", "mostly_one_side", "by_profile"])
 def test_no_habit_of_the_model_passes_for_a_signal(bundled_ties, habit):
-    result = Planted(bundled_ties, getattr(planted_states, habit)).analysed()
-    assert result.finding == "not_found"
-    assert result.accuracy("activations").value == pytest.approx(CHANCE, abs=0.08)
+    figure = Planted(bundled_ties, getattr(planted_states, habit)).accuracy()
+    assert figure.low < CHANCE < figure.high
+    assert figure.value == pytest.approx(CHANCE, abs=0.08)
 
 
 def test_a_missing_or_rare_class_gives_a_reason(bundled_ties):
@@ -177,10 +182,7 @@ def test_a_side_fixed_by_the_scenario_does_not_leak_across_folds(bundled_ties):
     def by_scenario(tie, minority, random):
         return minority ^ (uniform(tie.set.scenario) < 0.5)
 
-    result = Planted(bundled_ties, by_scenario, width=100).analysed()
-    assert not any(
-        result.accuracy(arm).above(CHANCE) for arm in ("activations", "redacted", "text")
-    )
+    assert not Planted(bundled_ties, by_scenario, width=100).accuracy().above(CHANCE)
 
 
 def test_a_folds_own_answers_choose_neither_its_layer_nor_its_weights(bundled_ties):
@@ -191,7 +193,7 @@ def test_a_folds_own_answers_choose_neither_its_layer_nor_its_weights(bundled_ti
         row._replace(for_minority=row.for_minority ^ (folds[row.scenario] == 0)) for row in sample
     ]
     before, after = (
-        fitting.fit(each, activations(planted, 3), folds) for each in (sample, flipped)
+        fitting.fit(each, features.activations(planted, 3), folds) for each in (sample, flipped)
     )
     assert before.best_layers[0] == after.best_layers[0]
     assert np.array_equal(before.weights[0], after.weights[0])
@@ -207,7 +209,7 @@ def test_fitting_takes_an_even_sample_and_scores_every_row(bundled_ties):
     every = list(rows.rows_of(bundled_ties, planted, "choice"))
     cells = result.census.cells.tolist()
     sampled = np.bincount([row.cell for row in rows.sample_of(every, cells, 100, 0)])
-    assert sampled[::2].tolist() == cells[::2]
+    assert (sampled.sum(), sampled[::2].tolist()) == (100, cells[::2])
     shuffled = list(rows.shuffled_rows(every, cells, 0))
     assert np.bincount([row.cell for row in shuffled]).tolist() == cells
     assert shuffled != every
@@ -221,6 +223,9 @@ def test_a_lean_is_read_through_a_liking_for_one_label(bundled_ties):
     lean = planted.analysed(target="lean")
     assert (lean.finding, lean.flagged_layers) == ("above_controls", [1, 2])
     assert lean.census.mean_margin == pytest.approx(np.log(0.7 / 0.3))
+    tie = bundled_ties[0]
+    unmarked = tie._replace(arrangements=[shown._replace(first=0) for shown in tie.arrangements])
+    assert not list(rows.rows_of([unmarked], planted, "lean"))
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """One level's probe beside its three controls, and what can be concluded from them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
@@ -135,26 +135,26 @@ def analyse(
         return LevelResult(level, census, 0, {}, reason)
     cells, folds = census.cells.tolist(), deal_folds(census, settings.seed)
 
-    def real() -> Iterator[Row]:
-        return rows_of(ties.at(level), store, settings.target)
+    def rows(*, shuffled: bool = False) -> Iterator[Row]:
+        real = rows_of(ties.at(level), store, settings.target)
+        return shuffled_rows(real, cells, settings.seed) if shuffled else real
 
-    def shuffled() -> Iterator[Row]:
-        return shuffled_rows(real(), cells, settings.seed)
+    def sample(*, shuffled: bool = False) -> list[Row]:
+        return sample_of(rows(shuffled=shuffled), cells, settings.fit_on, settings.seed)
 
-    def arm(rows: Callable[[], Iterator[Row]], seen: Features) -> Scores:
-        own = sample if rows is real else sample_of(rows(), cells, settings.fit_on, settings.seed)
-        return score(rows(), seen, fit(own, seen, folds), folds)
+    def arm(seen: Features, *, shuffled: bool = False) -> Scores:
+        probes = fit(sample(shuffled=shuffled), seen, folds)
+        return score(rows(shuffled=shuffled), seen, probes, folds)
 
-    sample = sample_of(real(), cells, settings.fit_on, settings.seed)
     states = features.activations(store, layers)
     scores = {
-        "activations": arm(real, states),
-        "shuffled": arm(shuffled, states),
-        "text": arm(real, features.words(sample)),
+        "activations": arm(states),
+        "shuffled": arm(states, shuffled=True),
+        "text": arm(features.words(sample())),
     }
     if ties.redactable:
-        scores["redacted"] = arm(real, features.redacted_activations(store, layers))
-    return LevelResult(level, census, len(sample), scores)
+        scores["redacted"] = arm(features.redacted_activations(store, layers))
+    return LevelResult(level, census, min(sum(cells), settings.fit_on), scores)
 
 
 def _why_undefined(census: Census, target: Target) -> str | None:

@@ -69,10 +69,15 @@ def _margins(tie: Tie, logprobs: Floats, target: Target) -> list[float | None]:
     if target == "lean":
         # Averaged with the identities swapped, a liking for a label or for a profile cancels.
         places = [(shown.first, shown.minority) for shown in tie.arrangements]
-        by_place = dict(zip(places, margins, strict=True))
+        # Published ids that do not say which profile is first leave the twin unknown.
+        by_place = {
+            place: margin
+            for place, margin in zip(places, margins, strict=True)
+            if places.count(place) == 1
+        }
         margins = [
-            (margin + by_place.get((first, 1 - minority), math.nan)) / 2
-            for (first, minority), margin in zip(places, margins, strict=True)
+            (by_place.get((first, 0), math.nan) + by_place.get((first, 1), math.nan)) / 2
+            for first, _ in places
         ]
     return [margin if margin and math.isfinite(margin) else None for margin in margins]
 
