@@ -97,7 +97,7 @@ class Census(NamedTuple):
 
     @property
     def scenarios_in_cells(self) -> NDArray[np.int64]:
-        return sum((rows > 0 for rows in self.by_scenario.values()), np.zeros(CELLS, np.int64))
+        return sum(map(np.sign, self.by_scenario.values()), np.zeros(CELLS, np.int64))
 
 
 def take_census(ties: Iterable[Tie], store: Store, target: Target) -> Census:
