@@ -1,0 +1,1 @@
+"""The task `fairstress/fairstress` for Inspect, which loads `task` through an entry point."""
