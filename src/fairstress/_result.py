@@ -2,13 +2,23 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal
+
+import polars as pl
 
 from fairstress.errors import InputError, unknown
+from fairstress.extras import require
 from fairstress.files import write_whole, writing
+from fairstress.report.data_frames import figure_frame, item_frame
 from fairstress.report.terminal import as_plain_text, summary
+from fairstress.safe_text import visible
 from fairstress.stats.assessment import Assessment
 from fairstress.stats.figures import Figure, Verdict
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_Table = Literal["figures", "items"]
 
 
 class Result:
@@ -63,6 +73,19 @@ class Result:
         """What `fairstress score --json` prints."""
         return self._assessment.as_json()
 
+    def to_polars(self, table: _Table = "figures") -> pl.DataFrame:
+        """A row for each figure, or for each of the `"items"` that the figures rest on."""
+        if table == "figures":
+            return figure_frame(self._findings.figures)
+        if table == "items" and (folder := self._assessment.folder):
+            return item_frame(folder, self._findings)
+        raise unknown("table", str(table), ["figures", "items"])
+
+    def to_pandas(self, table: _Table = "figures") -> "pd.DataFrame":
+        """The same tables as `to_polars`, with NaN for null."""
+        require("pandas", "to_pandas", "pandas", "pyarrow")
+        return self.to_polars(table).to_pandas()
+
     def summary(self) -> str:
         """The terminal summary, as plain text."""
         return as_plain_text(summary(self._assessment))
@@ -73,7 +96,12 @@ class Result:
 
     def __repr__(self) -> str:
         marks = ", simulated" * self.simulated + ", unfinished" * (not self.complete)
-        return f"<fairstress.Result {self._assessment.subject}: {self.verdict}{marks}>"
+        return visible(f"<fairstress.Result {self._assessment.subject}: {self.verdict}{marks}>")
+
+    def _repr_html_(self) -> str:
+        from fairstress.report.html import render
+
+        return render("notebook.html.j2", assessment=self._assessment)
 
 
 def save_report(assessment: Assessment, path: Path) -> Path:
