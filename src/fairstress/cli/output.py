@@ -1,23 +1,34 @@
 """Results go to standard output, and everything else to standard error."""
 
 import json
+import os
+import re
 import sys
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TextIO
 
 from fairstress.safe_text import visible
 
 FAILED, BAD_INPUT, STOPPED = 1, 2, 3
 _MOST_WARNINGS = 20
+_TABLE_RULE = re.compile(r"^ *\u2500+$", re.MULTILINE)
+
+
+def _write(line: str, stream: TextIO) -> None:
+    try:
+        print(line, file=stream, flush=True)
+    except BrokenPipeError:
+        # The reader, such as `head`, has what it wanted. The command goes on to its own exit code.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def say(message: str) -> None:
-    print(visible(message), file=sys.stderr, flush=True)
+    _write(visible(message), sys.stderr)
 
 
 def tell(message: str) -> None:
     """A line of the result that is never wrapped, so that a command in it can be copied."""
-    print(visible(message))
+    _write(visible(message), sys.stdout)
 
 
 def warn(warnings: Sequence[str]) -> None:
@@ -37,8 +48,10 @@ def show(renderable: Any) -> None:
     if sys.stdout.isatty():
         Console().print(renderable)
     else:
-        tell(as_plain_text(renderable).rstrip())
+        # Not every pipe's encoding has the box-drawing characters: Windows-1252 does not.
+        plain = as_plain_text(renderable).rstrip()
+        tell(_TABLE_RULE.sub(lambda rule: rule[0].replace("\u2500", "-"), plain))
 
 
 def show_json(value: Any) -> None:
-    print(json.dumps(value, allow_nan=False))
+    _write(json.dumps(value, allow_nan=False), sys.stdout)
