@@ -1,36 +1,47 @@
 PYTHON ?= python3
 BIN := .venv/bin
 DEMO_MODEL ?= hf/google/flan-t5-small
+FOR_TESTS := .venv/.local+studies+ray+inspect+dev
+COMMA := ,
 
-.PHONY: demo test test-all lint bench pins
+.PHONY: demo test test-all lint check-install reference bench pins
 
 demo: .venv/.local
 	$(BIN)/fairstress run $(DEMO_MODEL) --size demo --mode logprob --out runs/demo
 
-test: .venv/.local .venv/.dev
+test: $(FOR_TESTS)
 	OMP_NUM_THREADS=1 POLARS_MAX_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
 
 test-all: test .venv/.serve
 	$(BIN)/pytest -q -m slow
+	$(MAKE) check-install WITH=--git
+	$(MAKE) check-install WITH=--local
 
-lint: .venv/.local .venv/.dev
+lint: $(FOR_TESTS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/.local .venv/.bench
+# WITH=--git installs the last commit from a git URL; WITH=--local also runs a real model.
+check-install: | $(BIN)/pip
+	$(BIN)/python tools/check_install.py $(WITH)
+
+reference: $(FOR_TESTS)
+	$(BIN)/python tools/write_reference.py
+
+bench: .venv/.local+bench
 	$(BIN)/python benchmarks/local_engine.py
 	$(BIN)/python benchmarks/hosted.py
 
-pins: .venv/.local .venv/.dev .venv/.serve .venv/.bench
+pins: $(FOR_TESTS)+serve+bench
 	$(BIN)/pip freeze --exclude-editable | sed 's/+.*//' > constraints.txt
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "fairstress needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 
-# One marker for each extra that has been installed.
+# A marker is named for the extras that were installed, joined by +. Each also gets its own.
 .venv/.%: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[$*]"
-	@touch $@
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[$(subst +,$(COMMA),$*)]"
+	@touch $@ $(addprefix .venv/.,$(subst +, ,$*))
