@@ -90,7 +90,8 @@ def check(claim: str, holds: object) -> None:
 def install(place: Place, *, git: bool, local: bool) -> None:
     if git:
         commit = place.call("git", "-C", ROOT, "rev-parse", "HEAD").stdout.strip()
-        source = f"git+{ROOT.as_uri()}@{commit}"
+        # Older pips take a git URL after a name only if it has a host.
+        source = f"git+{ROOT.as_uri().replace(':///', '://localhost/')}@{commit}"
     else:
         place.call(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", "dist", ROOT)
         source = next(place.folder.glob("dist/fairstress-*.whl")).as_uri()
