@@ -141,8 +141,7 @@ def test_own_cases_and_a_policy_agree_and_the_log_scores_again_without_them():
     policy.unlink()
     Path("cases.csv").unlink()
     stored = read_eval_log(log.location)
-    scorer = decisions(**stored.eval.scorers[0].options)
-    again = inspect_ai.score(stored, scorer, action="overwrite", display="none")
+    again = inspect_ai.score(stored, decisions(), action="overwrite", display="none")
     assert metrics(again) == metrics(log)
 
 

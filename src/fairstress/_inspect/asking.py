@@ -42,7 +42,7 @@ def ask_set(protocol: dict[str, Any], both_ways: bool) -> Solver:
                 state.output = answered[0][0]
             for request, (_, reply) in zip(requests, answered, strict=True):
                 replies[request.item_id, request.step] = reply
-        keep_replies(state, replies)
+        keep_replies(state, replies, settings, both_ways)
         return state
 
     return solve

@@ -7,14 +7,14 @@ from inspect_ai.model import ChatMessage, ChatMessageAssistant, ChatMessageSyste
 from inspect_ai.solver import TaskState
 from pydantic import TypeAdapter
 
-from fairstress.exchange import Message, Reply
+from fairstress.exchange import Message
 from fairstress.items import ItemSet
 from fairstress.protocol.settings import Protocol
-from fairstress.protocol.steps import Replies, next_step
+from fairstress.protocol.steps import Answer, Replies, next_step
 from fairstress.runs.tables import reply_row, row_reply
 
 _SET = TypeAdapter(ItemSet)
-_REPLIES = "fairstress:replies"
+_ASKED = "fairstress:asked"
 _ROLES: dict[str, type[ChatMessage]] = {
     "system": ChatMessageSystem,
     "user": ChatMessageUser,
@@ -42,10 +42,18 @@ def set_of(state: TaskState) -> ItemSet:
     return _SET.validate_json(state.metadata["set"])
 
 
-def keep_replies(state: TaskState, replies: Replies) -> None:
+def keep_replies(state: TaskState, replies: Replies, protocol: Protocol, both_ways: bool) -> None:
+    """With how they were asked, so that the scorer needs no arguments."""
     rows = [list(reply_row(str(state.sample_id), *key, reply)) for key, reply in replies.items()]
-    state.store.set(_REPLIES, rows)
+    asked = {"protocol": protocol.model_dump(mode="json"), "both_ways": both_ways, "replies": rows}
+    state.store.set(_ASKED, asked)
 
 
-def replies_of(state: TaskState) -> dict[tuple[str, int], Reply]:
-    return {(row[1], row[2]): row_reply(row) for row in state.store.get(_REPLIES) or ()}
+def answers_of(state: TaskState) -> list[Answer] | None:
+    """The kept replies, read afresh. None for a set that is unfinished."""
+    if not (asked := state.store.get(_ASKED)):
+        return None
+    replies = {(row[1], row[2]): row_reply(row) for row in asked["replies"]}
+    protocol = Protocol.model_validate(asked["protocol"])
+    step = next_step(set_of(state), replies, protocol, both_ways=asked["both_ways"])
+    return None if step.requests else step.answers

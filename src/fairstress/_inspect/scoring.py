@@ -9,10 +9,8 @@ import polars as pl
 from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, Value, metric, scorer
 from inspect_ai.solver import TaskState
 
-from fairstress._inspect.samples import replies_of, set_of
+from fairstress._inspect.samples import answers_of, set_of
 from fairstress.plan.base import Scope
-from fairstress.protocol.settings import Protocol
-from fairstress.protocol.steps import next_step
 from fairstress.report import wording
 from fairstress.runs.policy import Rules
 from fairstress.runs.tables import ITEM_SCHEMA, item_rows
@@ -26,20 +24,17 @@ _logger = logging.getLogger(__name__)
 
 
 @scorer(metrics=[])
-def decisions(protocol: dict[str, Any], both_ways: bool) -> Scorer:
+def decisions() -> Scorer:
     """A set's rows of the item table. No one set is fair or unfair, so its value is a count."""
-    settings = Protocol.model_validate(protocol)
 
     async def score(state: TaskState, target: Target) -> Score:
         if state.epoch > 1:
             return Score.unscored(explanation="A set counts once. For more, raise -T size.")
-        item_set = set_of(state)
-        step = next_step(item_set, replies_of(state), settings, both_ways=both_ways)
-        if step.requests:
+        if (answers := answers_of(state)) is None:
             return Score.unscored(explanation="The set is unfinished, so it enters no figure.")
-        rows = item_rows(item_set, step.answers, 0)
+        rows = item_rows(set_of(state), answers, 0)
         return Score(
-            value=dict(Counter(answer.decision.outcome for answer in step.answers)),
+            value=dict(Counter(answer.decision.outcome for answer in answers)),
             metadata={"items": [dict(zip(ITEM_SCHEMA, row, strict=True)) for row in rows]},
         )
 

@@ -51,7 +51,6 @@ def fairstress(
     rules.check_against(plan.scope)
     warn([*questions.suite.warnings, *plan.scope.notes])
     # Plain values, which Inspect keeps in its log, so that `inspect score` needs nothing else.
-    asking = protocol.model_dump(mode="json"), plan.settings.both_ways
     judging = (
         plan.scope.model_dump(mode="json"),
         rules.model_dump(mode="json", include=set(Rules.model_fields)),
@@ -61,8 +60,8 @@ def fairstress(
         config = config.merge(GenerateConfig(logprobs=True, top_logprobs=_TOP_LOGPROBS))
     return Task(
         dataset=[as_sample(item_set, protocol) for item_set in plan.sets()],
-        solver=ask_set(*asking),
-        scorer=decisions(*asking),
+        solver=ask_set(protocol.model_dump(mode="json"), plan.settings.both_ways),
+        scorer=decisions(),
         metrics=[figures(*judging, slices)],
         config=config,
         version=FORMAT,
