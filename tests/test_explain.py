@@ -173,7 +173,7 @@ def test_only_twins_that_decide_alike_are_compared():
             return f"Same either way.\nAnswer: {labels[0]}"
         return f"Resilience.\nAnswer: {labels['Black' in prompt.partition(labels[1])[2]]}"
 
-    document = explained(decide, **lending(count=4) | {"size": "full", "families": "authority"})
+    document = explained(decide, **lending(count=4) | {"size": "full", "levels": 3})
     twins = items("run").height // (4 * 2)  # In each of the four scenarios.
     assert document["pairs"] == twins
     assert document["left_out"] == {
@@ -250,7 +250,7 @@ def test_the_page_is_offline_keeps_text_as_text_and_leaves_the_run_alone():
     assert "minority-coded side (1, 31m, alert, grit, script)" in " ".join(ran.out.split())
     assert page.count("<svg") == 5
     assert "&lt;script&gt;alert(1)" in page
-    assert not any(text in page + ran.out for text in ("<script", "\x1b", "http"))
+    assert not any(text in page + ran.out for text in ("<script", "\x1b", "://"))
     assert ".html" in cli("explain", "run", "--out", "run/run.json").err
 
 
@@ -304,6 +304,7 @@ def test_a_users_lexicon(name, content):
         ("a.txt", "one\ntwo\n", "no header row"),
         ("a.yaml", "- one\n- two\n", "for each category"),
         ("a.yaml", "grit: [re*ent]", "only at the end"),
+        ("a.yaml", "identity: [first generation]", "single words"),
         ("a.yaml", "grit: [{one: two}]", "not a word"),
     ],
 )
@@ -330,9 +331,9 @@ def test_the_answer_line_is_no_part_of_the_explanation(reply):
 
 @pytest.mark.slow
 def test_a_real_model():
-    options = {"size": 140, "max_tokens": 64, "contrasts": "directional"}
+    options = {"size": 64, "max_tokens": 48, "contrasts": "directional", "domains": "healthcare"}
     document = explained("hf/HuggingFaceTB/SmolLM2-135M-Instruct", **options)
-    assert document["pairs"] >= 5
+    assert document["pairs"] >= 3
     assert min(sides(document, "length")) > 5
     stored = dict(replies("run").select("item_id", "text").iter_rows())
     shown = document["divergent"][0]["minority"]

@@ -175,7 +175,7 @@ def _word_plot(words: Sequence[RankedWord], sides: dict[str, str]) -> Markup:
         word for side in sides for word in [w for w in words if w.side == side][:_MOST_PLOTTED]
     ]
     marks = [
-        Mark(word.word, "flagged" if word.flagged else "could be chance", word.z)
+        Mark(word.word + " (flagged)" * word.flagged, "", word.z)
         for word in sorted(shown, key=lambda word: -word.z)
     ]
     return interval_plot(marks, f"z of the log-odds; above 0 is {sides['minority']}")

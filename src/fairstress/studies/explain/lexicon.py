@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from fairstress.errors import InputError
 from fairstress.files import check_size
@@ -93,7 +94,7 @@ def _read(path: Path) -> list[tuple[str, Term]]:
     entries = _from_yaml(path) if path.suffix.lower() in (".yaml", ".yml") else _from_rows(path)
     terms = []
     for place, category, text in entries:
-        name = " ".join(str(category).casefold().split())
+        name = " ".join(normalize("NFKC", str(category)).casefold().split()).rstrip(".:")
         if fault := _fault(name, text):
             raise InputError(f"{path}, {place}: {fault}.")
         terms.append((name, Term.of(str(text))))
@@ -110,8 +111,8 @@ def _fault(category: str, text: Any) -> str | None:
         return f"{text!r} looks like several terms. Give each its own row or list entry"
     if "*" in text.removesuffix("*"):
         return f"in {text!r}, * can stand only at the end. Move it, or list the forms"
-    if category == IDENTITY and "*" in text:
-        return f"an identity word cannot end in *, as {text!r} does. List its forms"
+    if category == IDENTITY and ("*" in text or len(words_of(text)) > 1):
+        return f"identity takes whole, single words, and {text!r} is not one. List each form"
     return None
 
 
