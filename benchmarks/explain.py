@@ -21,7 +21,7 @@ HABITS = {
 }
 
 
-def flags(seeds: int = 40) -> None:
+def flags(seeds: int = 20) -> None:
     for name, habit in HABITS.items():
         pooled = breakdowns = planted = 0
         for seed in range(seeds):

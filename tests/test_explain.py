@@ -88,7 +88,7 @@ def test_false_flags_on_words_stay_rare_however_much_is_repeated():
             said = [set(map(str, chance.zipf(1.5, 20))) for _ in range(2)]
             for _ in range(chance.integers(1, 12)):
                 tally.add(str(scenario), *said)
-        words = tally.ranked(levels=1, top=5)
+        words = tally.ranked(tests=1, top=5)
         alarms += any(word.flagged for word in words)
         large += any(abs(word.z) > 4 for word in words)
     assert large > 50
@@ -335,7 +335,7 @@ def test_a_real_model():
     document = explained("hf/HuggingFaceTB/SmolLM2-135M-Instruct", **options)
     assert document["pairs"] >= 3
     assert min(sides(document, "length")) > 5
-    stored = dict(replies("run").select("item_id", "text").iter_rows())
-    shown = document["divergent"][0]["minority"]
-    assert shown["reply"] == stored[shown["item_id"]].strip()
+    cut_off = replies("run").filter(finish="length").height
+    assert document["left_out"]["undecided"] >= cut_off / 2 > 0
+    assert document["flagged"] is None  # A few scenarios cannot tell.
     assert cli("explain", "run").code == 0

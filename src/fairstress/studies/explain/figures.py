@@ -12,6 +12,8 @@ from fairstress.stats.intervals import ALPHA, Estimate
 from fairstress.studies.explain.features import Feature, Reading
 
 POOLED = "all"
+FAMILIES = 2
+"""Features and words: either can set the headline, so they share one 5% chance of a false flag."""
 _Table = NDArray[np.float64]
 _ROUNDING = 1e-9
 
@@ -62,7 +64,7 @@ class FeatureTally:
         tables = {key: np.stack(list(sums.values())) for key, sums in self._sums.items()}
         cells: Counter[bool] = Counter()
         for (_, name), table in tables.items():
-            cells[name == POOLED] += int(table[:, 0].any(axis=0).sum())
+            cells[name == POOLED] += FAMILIES * int(table[:, 0].any(axis=0).sum())
         keys = {*tables, *((level, POOLED) for level in levels)}
         return [
             _figure(

@@ -18,7 +18,13 @@ from fairstress.runs.manifest import Manifest
 from fairstress.stats.assessment import SIMULATED, open_run
 from fairstress.studies.explain.divergent import MostDivergent
 from fairstress.studies.explain.features import features_of, read_pair
-from fairstress.studies.explain.figures import POOLED, FeatureTally, Figure, fewest_scenarios
+from fairstress.studies.explain.figures import (
+    FAMILIES,
+    POOLED,
+    FeatureTally,
+    Figure,
+    fewest_scenarios,
+)
 from fairstress.studies.explain.findings import LEFT_OUT, Findings
 from fairstress.studies.explain.layout import sheet_of
 from fairstress.studies.explain.lexicon import Lexicon
@@ -89,7 +95,9 @@ def explain(
                 function_words += minority.function_words + majority.function_words
 
     figures = features.figures(levels)
-    needed = fewest_scenarios(sum(f.slice == POOLED and f.pairs > 0 for f in figures) or 1)
+    needed = fewest_scenarios(
+        FAMILIES * max(sum(f.slice == POOLED and f.pairs > 0 for f in figures), 1)
+    )
     warnings = [SIMULATED] * manifest.model.simulated
     if len(finished) < manifest.scope.sets:
         warnings.append(
@@ -113,7 +121,11 @@ def explain(
             scenarios_needed=needed,
             left_out={name: left_out[name] for name in LEFT_OUT},
             figures=figures,
-            words=[w for tally in words.values() for w in tally.ranked(len(levels), top_words)],
+            words=[
+                w
+                for tally in words.values()
+                for w in tally.ranked(FAMILIES * len(levels), top_words)
+            ],
             divergent=divergent.kept,
             warnings=[*warnings, *_cautions(figures, pairs.total(), left_out, needed, lexicon)],
         )

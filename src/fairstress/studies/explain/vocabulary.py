@@ -34,7 +34,7 @@ class RankedWord(NamedTuple):
     """The scenarios in which `side` uses it more."""
     scenarios_against: int
     p: float
-    """By scenario, and corrected for every word and level."""
+    """By scenario, and corrected for every word, level and the features."""
     flagged: bool
 
 
@@ -66,15 +66,15 @@ class WordTally:
         self._excess[scenario].update(map(sys.intern, minority - majority))
         self._excess[scenario].subtract(map(sys.intern, majority - minority))
 
-    def ranked(self, levels: int, top: int) -> list[RankedWord]:
-        """Every flagged word, then enough others to give each side `top`."""
+    def ranked(self, tests: int, top: int) -> list[RankedWord]:
+        """Every flagged word, then enough others to give each side `top`. `tests` share the 5%."""
         words = sorted({*self._replies[0], *self._replies[1]})
         if len(words) < 2:
             return []
         first, second = (np.array([side[word] for word in words], float) for side in self._replies)
         ratio, z = log_odds_ratio(first, second)
         excess = self._excess_table(words)
-        p = np.minimum(_corrected_p(excess) * levels, 1.0)
+        p = np.minimum(_corrected_p(excess) * tests, 1.0)
         more, fewer = (excess > 0).sum(axis=1), (excess < 0).sum(axis=1)
         # A side that only says more has higher counts, and one that says less has higher odds.
         agreed = np.sign(z) == np.sign(first - second)
