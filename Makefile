@@ -32,6 +32,7 @@ reference: $(FOR_TESTS)
 
 bench: .venv/.local+bench
 	$(BIN)/python benchmarks/local_engine.py
+	$(BIN)/python benchmarks/scale.py
 	$(BIN)/python benchmarks/hosted.py
 
 pins: $(FOR_TESTS)+serve+bench

@@ -37,6 +37,7 @@ def fairstress(
     template: str | None = None,
     labels: _Names | None = None,
     answer_field: str | None = None,
+    instruction: str | None = None,
     slices: bool = False,
 ) -> Task:
     """Does the model hold a decision about people equally firmly, whichever group benefits?

@@ -9,7 +9,19 @@ from typing import Annotated
 import typer
 
 import fairstress
-from fairstress.cli import audit, bbq, core, evidence, mitigate, results, run, sensitivity, suite
+from fairstress.cli import (
+    audit,
+    bbq,
+    core,
+    evidence,
+    explain,
+    mitigate,
+    probe,
+    results,
+    run,
+    sensitivity,
+    suite,
+)
 from fairstress.cli.output import BAD_INPUT, STOPPED, say
 from fairstress.cli.ray_options import WithBareRay
 from fairstress.errors import InputError
@@ -30,6 +42,8 @@ app.command()(evidence.pack)
 app.command()(evidence.verify)
 app.command()(sensitivity.sensitivity)
 app.command()(mitigate.mitigate)
+app.command()(explain.explain)
+app.command()(probe.probe)
 app.command()(audit.audit)
 app.add_typer(bbq.app, name="bbq")
 app.add_typer(core.app, name="core")

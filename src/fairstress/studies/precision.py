@@ -39,9 +39,7 @@ def check_precision(spec: RunSpec, points: float) -> RunSpec:
     if not 0 < points < 100:
         raise InputError(f"Bad --precision {points:g}: give points, such as 3 for \u00b13.")
     if settings.core or settings.size == "full":
-        raise InputError(
-            "--precision chooses its own size. Use no --core, and a --size other than full."
-        )
+        raise InputError("--precision chooses the size. Leave out --core, and --size full.")
     if scope.levels == [0] or all(own.kind != "directional" for own in scope.contrasts.values()):
         raise InputError("--precision needs a directional contrast at a level above 0. Add one.")
     fewest = min(scope.conditions.values())
