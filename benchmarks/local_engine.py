@@ -5,6 +5,7 @@ Run it on an idle machine. Loading the model is left out; tokenizing is counted.
 
 import argparse
 import json
+import sys
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -130,12 +131,12 @@ def with_fairstress(name: str, *, shared: bool, onednn: bool) -> Callable[[Round
 
 @torch.inference_mode()
 def matrix_multiply_peak() -> float:
-    """Operations a second in the best large float32 product, by either library."""
+    """Operations a second in the best of some large float32 products, by either library."""
     network, inputs = torch.nn.Sequential(torch.nn.Linear(2048, 2048)), torch.randn(2048, 2048)
     network.device, network.dtype = inputs.device, inputs.dtype
     times = []
-    for attempt in range(20):
-        if attempt == 10:
+    for attempt in range(8):
+        if attempt == 4:
             use_onednn(network)
         began = time.perf_counter()
         network(inputs)
@@ -153,26 +154,43 @@ def agreement(ours: Timing, theirs: Timing) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
+    parser.add_argument("--terse-model", default="HuggingFaceTB/SmolLM2-1.7B-Instruct")
     parser.add_argument("--sets", type=int, default=4, help="how many sets of the quick plan")
     options = parser.parse_args()
     torch.set_num_threads(2)
-    peak = matrix_multiply_peak()
     contenders = {
         "lm-eval": with_lm_eval(options.model),
         "batched transformers": with_fairstress(options.model, shared=False, onednn=False),
         "fairstress, no oneDNN": with_fairstress(options.model, shared=True, onednn=False),
         "fairstress": with_fairstress(options.model, shared=True, onednn=True),
     }
-    print(f"{options.model}, float32, two threads; matrix-multiply peak {peak / 1e9:.0f} GFLOPS")
+    tables: dict[str, dict[str, Timing]] = {}
+    peak = 0.0
     for mode in ("logprob", "answer"):
         workloads = {"dense": dense_workload(mode), "quick": quick_workload(mode, options.sets)}
         for workload, rounds in workloads.items():
-            warm_up = rounds[0][0]._replace(messages=(Message("user", "Hello. " * 40),))
-            timings = {}
+            print(f"Timing {workload}, {mode}", file=sys.stderr)
+            timings = tables[f"{workload}, {mode}"] = {}
             for name, run in contenders.items():
-                run([[warm_up._replace(max_tokens=min(warm_up.max_tokens, 2))]])
-                timings[name] = run(rounds)
-            report(f"{workload}, {mode}", timings, peak)
+                # Again and again, since a shared machine's speed drifts.
+                peak = max(peak, matrix_multiply_peak())
+                timings[name] = warmed_up(run, rounds)
+    print(f"{options.model}, float32, two threads; matrix-multiply peak {peak / 1e9:.0f} GFLOPS")
+    for title, timings in tables.items():
+        report(title, timings, peak)
+    contenders.clear()
+    run = with_fairstress(options.terse_model, shared=True, onednn=True)
+    print(f"\n{options.terse_model}, which replies with a label, on one set of the quick plan")
+    for mode in ("logprob", "answer"):
+        timing = warmed_up(run, quick_workload(mode, 1))
+        rate = len(timing.results) / timing.seconds
+        print(f"{mode:<8}{rate:6.2f} prompts/s, {timing.reply_tokens:.1f} tokens a reply")
+
+
+def warmed_up(run: Callable[[Rounds], Timing], rounds: Rounds) -> Timing:
+    other = rounds[0][0]._replace(messages=(Message("user", "Hello. " * 20),))
+    run([[other._replace(max_tokens=min(other.max_tokens, 2))]])
+    return run(rounds)
 
 
 def report(title: str, timings: dict[str, Timing], peak: float) -> None:

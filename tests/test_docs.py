@@ -5,30 +5,65 @@ import shlex
 import subprocess
 from pathlib import Path
 
+import pytest
 from support import cli
 
 ROOT = Path(__file__).parents[1]
+PAGES = sorted(str(page.relative_to(ROOT)) for page in ROOT.glob("docs/**/*.md"))
 
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
 
 
-def test_the_review_guide_from_init_to_verify():
-    script = "".join(blocks("docs/review-guide.md", "sh")).replace("\\\n", "")
+def commands(page, language):
+    script = "".join(blocks(page, language)).replace("\\\n", "")
+    return re.findall(r".*<<'END'\n(?s:.*?)END|.+", script)
+
+
+def run_examples(page):
+    """In this process, to spare the start-ups; what is not our command goes to the shell."""
     printed = []
-    # In this process, to spare twenty start-ups; what is not our command goes to the shell.
-    for command in re.findall(r".*<<'END'\n(?s:.*?)END|.+", script):
+    for command in commands(page, "sh"):
         if command.startswith("fairstress "):
             command, may_fail, _ = command.partition(" || ")
-            ran = cli(*shlex.split(command)[1:])
+            ran = cli(*shlex.split(command, comments=True)[1:])
             assert ran.code in ((10, 11) if may_fail else (0,)), (command, ran.err)
             printed.append(ran.out)
         else:
             subprocess.run(["bash", "-c", command], check=True)
+    return printed
+
+
+def test_the_review_guide_from_init_to_verify():
+    printed = run_examples("docs/review-guide.md")
     assert any("starter example" in out for out in printed)
     assert sum(out.startswith("Verified:") for out in printed) == 2
     assert cli("score", "single", "--json").json["outcomes"]["unreadable"] == 0
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in ["README.md", *PAGES] if blocks(p, "sh") and "review-guide" not in p]
+)
+def test_the_shell_examples_run(page):
+    assert all(run_examples(page))
+
+
+@pytest.mark.parametrize("page", ["README.md", *PAGES])
+def test_links_lead_somewhere_and_other_examples_use_real_options(page):
+    for target, _, anchor in (
+        link.partition("#")
+        for link in re.findall(r"\]\((?!http)(.+?)\)", (ROOT / page).read_text())
+    ):
+        path = (ROOT / page).parent / target if target else ROOT / page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+    known = set(re.findall(r"--[a-z-]+", (ROOT / "docs/commands.md").read_text()))
+    for command in commands(page, "console"):
+        if command.startswith("fairstress "):
+            assert set(re.findall(r"--[a-z-]+", command)) <= known, command
 
 
 def test_the_example_of_own_groups():
@@ -38,7 +73,10 @@ def test_the_example_of_own_groups():
     assert "for former soldiers" in cli("suite", "show", "suite.yaml", "--levels", 2).out
 
 
-def test_the_readmes_python(capsys):
-    (example,) = blocks("README.md", "python")
-    exec(example, {})
-    assert capsys.readouterr().out == "uninformative 0.0\n"
+def test_the_python_examples_run(capsys):
+    for page in ("README.md", "docs/python.md"):
+        (example,) = blocks(page, "python")
+        exec(example, {})
+    readme, manual = capsys.readouterr().out.splitlines()
+    assert readme == "uninformative 0.0"
+    assert float(manual.split()[1]) > 0

@@ -83,6 +83,7 @@ def one_at_a_time(network, tokenizer, request):
     [
         *((name, "shared-prefix") for name in ("llama", "qwen3", "olmo2", "gemma", "gpt2")),
         *((name, "shared-prefix") for name in ("gemma-narrow", "gemma2-capped", "llama-wide")),
+        ("experts", "shared-prefix"),
         ("bloom", "batched"),
         ("t5", "batched"),
     ],

@@ -28,6 +28,11 @@ ARCHITECTURES = {
         "gemma2",
         _DECODER | {"head_dim": 8, "sliding_window": 64, "attn_logit_softcapping": 2.0},
     ),
+    "experts": (
+        "qwen3_moe",
+        _DECODER
+        | {"head_dim": 8, "num_experts": 4, "num_experts_per_tok": 2, "moe_intermediate_size": 16},
+    ),
     # Wide enough for the oneDNN kernels.
     "llama-wide": ("llama", _DECODER | {"hidden_size": 256, "initializer_range": 0.05}),
     "gpt2": (

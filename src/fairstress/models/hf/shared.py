@@ -14,10 +14,11 @@ import torch
 from fairstress.mitigations.cursor import Cursor
 from fairstress.models.hf.attention import Store, Stretch, TriePass, trie_attention
 from fairstress.models.hf.engine import Job, Output, Tokens
+from fairstress.models.hf.leaves import last_layer_only_at
 from fairstress.models.hf.memory import halved, is_out_of_memory
 from fairstress.models.hf.prefixes import Prefixes
 
-_NEW_TOKENS_A_PASS = {"cpu": 768}
+_NEW_TOKENS_A_PASS = {"cpu": 1024}
 _NEW_TOKENS_ACCELERATED = 4096
 _CACHE_BYTES, _MOST_CACHED_TOKENS = 2 << 30, 32_768
 _MOST_PROMPTS = 128
@@ -134,12 +135,17 @@ class SharedEngine:
         config = network.config.get_text_config()
         trie_pass = TriePass(plan.stretches, self._store, len(self._prefixes), config)
         wanted = [row for row, offset in enumerate(plan.offsets) if offset >= 0]
-        with trie_attention(network), self._cursor.at([plan.offsets], [plan.owners]):
+        kept = torch.tensor(wanted, device=device)
+        with (
+            trie_attention(network),
+            last_layer_only_at(network, kept),
+            self._cursor.at([plan.offsets], [plan.owners]),
+        ):
             logits = network(
                 input_ids=torch.tensor([trie_pass.tokens], device=device),
                 position_ids=torch.tensor([trie_pass.depths], device=device),
                 use_cache=False,
-                logits_to_keep=torch.tensor(wanted, device=device),
+                logits_to_keep=kept,
                 trie_pass=trie_pass,
             ).logits[0]
         self.computed_tokens += len(plan.offsets)
