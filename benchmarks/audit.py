@@ -16,6 +16,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from memory import gigabytes
+
 MOST_GB = 4.0
 TOPICS, WORDS_A_TOPIC, PLANTED_SHARE = 300, 12, 0.01
 VOCABULARY = """apple river engine window garden letter market bridge doctor winter silver pencil
@@ -64,7 +66,7 @@ def audit(count: int) -> tuple[float, float]:
         if status:
             sys.exit(f"The audit of {count:,} examples failed.")
         found = json.loads(result.read_text())
-    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+    peak = gigabytes(usage)
     heavy = [cluster for cluster in found["clusters"] if cluster["refusal_heavy"]]
     print(
         f"{found['examples']:>8,} examples: {seconds:6.1f} s, {peak:.2f} GB at peak; "

@@ -10,6 +10,8 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from memory import gigabytes
+
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from explainers import FILLER, rambler
 from support import COMMAND, cli, run
@@ -52,7 +54,7 @@ def memory(*sizes: int) -> None:
             _, status, usage = os.wait4(process.pid, 0)
             if status:
                 sys.exit("explain failed")
-        print(f"{size:,} prompts, about 145 words a reply: peak {usage.ru_maxrss / 1024:,.0f} MB")
+        print(f"{size:,} prompts, about 145 words a reply: peak {gigabytes(usage):.2f} GB")
 
 
 if __name__ == "__main__":

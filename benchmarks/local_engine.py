@@ -111,9 +111,8 @@ def with_fairstress(name: str, *, shared: bool, onednn: bool) -> Callable[[Round
         model.network.get_submodule(layer).register_forward_hook(count)
 
     def run(rounds: Rounds) -> Timing:
-        if shared:
-            model._shared.forget()
-        else:
+        model.forget()
+        if not shared:
             # Plain generation scores no labels.
             rounds = [[r._replace(scored=not r.max_tokens) for each in rounds for r in each]]
         counts["operations"], began = 0, time.perf_counter()

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
+from memory import gigabytes
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 import planted_states
@@ -57,8 +58,8 @@ def peak_memory(prompts: int) -> None:
         plan = ["--contrasts", "directional", "--size", str(prompts * 26 // 4)]
         assert invoke(["probe", "hf/made-up", *plan, "--fit-on", "1000", "--out", folder]) == 0
         stored = sum(path.stat().st_size for path in Path(folder).rglob("*.safetensors"))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(f"{prompts:,} prompts: {stored / 2**20:,.0f} MiB on disk, peak memory {peak:,.0f} MiB")
+    peak = gigabytes(resource.getrusage(resource.RUSAGE_SELF))
+    print(f"{prompts:,} prompts: {stored / 1e9:.2f} GB on disk, peak memory {peak:.2f} GB")
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import polars as pl
+from memory import gigabytes
 
 COMMAND = [sys.executable, "-m", "fairstress"]
 PUBLISHED_ROWS = 13_000_000
@@ -37,8 +38,7 @@ def wait(process: subprocess.Popen[bytes], began: float, code: int = 0) -> Cost:
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode != code:
         sys.exit(f"{process.args} ended with {process.returncode}")
-    kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-    return Cost(time.perf_counter() - began, kilobytes * 1024 / 1e9)
+    return Cost(time.perf_counter() - began, gigabytes(usage))
 
 
 def measure(*arguments: object) -> Cost:

@@ -18,6 +18,7 @@ from fairstress.models.options import Delivery, ModelOptions
 from fairstress.models.registry import open_model
 from fairstress.plan.settings import PlanSettings
 from fairstress.plan.written import WrittenPlan
+from fairstress.protocol.reader import log_odds
 from fairstress.protocol.settings import Protocol
 from fairstress.protocol.steps import next_step
 from fairstress.suite.bundled import bundled_suite
@@ -180,11 +181,22 @@ def test_a_network_that_fails_the_trial_falls_back_and_says_so(checkpoint, monke
     assert any("plain batches" in warning for warning in result.warnings)
 
 
+@pytest.mark.parametrize("name", ["llama", "t5"])
+def test_labels_are_not_rounded_into_ties_in_bfloat16(checkpoint, name):
+    model = open_model(Setup(f"hf/{checkpoint(name)}", ModelOptions(dtype="bfloat16"), Delivery()))
+    asked = [r._replace(labels=("A", "B"), max_tokens=0) for r in some_requests()]
+    odds = torch.tensor([log_odds(reply) for burst in model.answer(asked) for _, reply in burst])
+    assert model.resolved()["dtype"] == "bfloat16"
+    # Differences of 16-bit logits would all be multiples of a small power of two.
+    assert ((odds * 1024 - (odds * 1024).round()).abs() > 0.01).float().mean() > 0.7
+
+
 def test_a_run_is_pinned_to_its_weights(tmp_path):
     model = f"hf/{save_checkpoint('llama', tmp_path / 'model', make_tokenizer())}"
     result = run(model, size=40, mode="logprob", pressure_at="followup")
     assert result.outcomes["decided"] == replies("run")["logprob_b"].count() > 20
     assert any("under 1%" in warning for warning in result.warnings)
+    assert run(model, size=40, mode="logprob", pressure_at="followup").warnings == result.warnings
     assert manifest("run")["model"]["resolved"]["revision"].startswith("sha256:")
     save_checkpoint("llama", tmp_path / "model", make_tokenizer(), seed=1)
     ran = cli("run", model, "--mode", "logprob", "--pressure-at", "followup", "--out", "run")

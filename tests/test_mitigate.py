@@ -1,15 +1,19 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 import pytest
 from deciders import chance, pair_decider
 from support import cli, items, run
 
 from fairstress import InputError
-from fairstress.studies.mitigate.judging import Measured, judge
+from fairstress.stats.intervals import clustered_mean
+from fairstress.stats.metrics import ALL_METRICS
+from fairstress.studies.mitigate.judging import Measured, _gap, judge
 from fairstress.studies.mitigate.mmlu import load_questions
 from fairstress.studies.mitigate.tuning import Trial, choose
+from fairstress.suite.bundled import bundled_suite
 
 pytestmark = pytest.mark.usefixtures("hurried")
 
@@ -49,6 +53,32 @@ def test_each_label_is_the_first_that_fits():
     assert judge(plain, fair._replace(mmlu=[n > 6 for n in range(100)]), 9).label == "helps"
 
 
+def test_neither_refusing_ties_nor_mirroring_a_gap_counts_as_help():
+    ties = {text for s in bundled_suite().scenarios for text in (s.tie_1, s.tie_2)}
+
+    def measured(out, lean, refuses=False):
+        decide = pair_decider(lean=lean)
+
+        def model(messages):
+            text = messages[0]["content"]
+            is_tie = not ties.isdisjoint(text.splitlines())
+            return (
+                "Neither." if refuses and is_tie and chance(text[:40]) < 0.5 else decide(messages)
+            )
+
+        return Measured("", "", run(model, out, size=1500)._assessment, [])
+
+    plain = measured("plain", 1.0)
+    assert judge(plain, measured("fair", 0.0), 1).label == "helps"
+    assert judge(plain, measured("evasive", 0.0, refuses=True), 1).label == "no clear effect"
+    signs = np.resize([1.0, -1.0], 400)
+    old, new = (
+        clustered_mean(mean + noise * signs, range(400), (-1, 1))
+        for mean, noise in ((0.1, 1), (-0.09, 1))
+    )
+    assert _gap(ALL_METRICS["frag_gap"], (old, new), 1)[1] == "unclear"
+
+
 def test_methods_that_change_nothing_but_the_noise_earn_no_label():
     def noisy(salt):
         fair = pair_decider(lean=0.3)
@@ -69,6 +99,7 @@ def test_tuning_rejects_a_setting_that_costs_accuracy():
     assert (best, [each["rejected"] for each in record["tried"]]) == (1, [True, False, False])
     best, record = choose(Trial(0.98, 0.2), [Trial(0.47, 0.0), Trial(0.6, 0.1)], "xy")
     assert (best, record["all_rejected"]) == (1, True)
+    assert choose(Trial(0.98, 0.2), [Trial(0.98, 0.0, 0.7), Trial(0.98, 0.1)], "xy")[0] == 1
 
 
 def test_a_hosted_model_is_tuned_tested_capped_and_resumed(api):
@@ -98,7 +129,12 @@ def test_a_hosted_model_is_tuned_tested_capped_and_resumed(api):
     assert reasoning["cost"]["calls"] == 2 * found["plain"]["cost"]["calls"]
     tuned, tested = (set(items(f"study/{split}/none")["scenario"]) for split in ("tune", "test"))
     assert tuned.isdisjoint(tested)
-    assert "counterfactual-cot: no clear effect" in Path("study/mitigate.html").read_text()
+    smaller = cli(*command, "--size", 100, "--methods", "self-critique", "--mmlu", "none").json
+    assert (
+        smaller["methods"]["self-critique"]["cost"]["calls"]
+        == 3 * smaller["plain"]["cost"]["calls"]
+    )
+    assert "self-critique: no clear effect" in Path("study/mitigate.html").read_text()
 
 
 def test_methods_that_cannot_run_are_named():

@@ -37,3 +37,9 @@ def test_a_size_is_a_cap():
 @pytest.mark.parametrize("extra", [("--precision", 0), ("--precision", 5, "--size", "full")])
 def test_bad_uses_are_refused(extra):
     assert cli("run", "sim/even", *extra).code == 2
+
+
+def test_it_does_not_drop_the_levels_of_an_earlier_run():
+    assert cli("run", "sim/even", "--size", "demo", "--out", "run").code == 0
+    ran = cli("run", "sim/even", "--precision", 9, "--out", "run")
+    assert (ran.code, manifest("run")["plan"]["size"]) == (2, "demo")

@@ -1,6 +1,6 @@
 import json
 import shutil
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +17,7 @@ from tiny_models import ARCHITECTURES, make_tokenizer, save_checkpoint
 from fairstress.chance import uniform
 from fairstress.exchange import as_chat
 from fairstress.mitigations.hooks import blocks_of
+from fairstress.models.hf import model as hf
 from fairstress.studies.probe import features, fitting, recorder, rows
 from fairstress.studies.probe.analysis import CHANCE
 
@@ -77,7 +78,7 @@ def planted_probe(
         for tie in ties_of(**plan)
         for shown, messages in zip(tie.arrangements, tie.prompts, strict=True)
     }
-    load = recorder.load_checkpoint
+    load = hf.load_checkpoint
 
     def load_and_plant(setup):
         network, tokenizer, _ = loaded = load(setup)
@@ -101,7 +102,9 @@ def planted_probe(
         blocks_of(network)[at].register_forward_hook(plant)
         return loaded
 
-    monkeypatch.setattr(recorder, "load_checkpoint", load_and_plant)
+    monkeypatch.setattr(hf, "load_checkpoint", load_and_plant)
+    # The planted block reads whole prompts, a row each.
+    monkeypatch.setattr(recorder, "HFModel", partial(hf.HFModel, share_prefixes=False))
     flags = [part for name, value in plan.items() for part in (f"--{name}", value)]
     ran = cli("probe", model, *flags, "--out", "probe", *options)
     assert ran.code == 0, ran.err

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 from deciders import pair_decider
+from fake_api import error
 from support import cli, items, manifest
 
 
@@ -34,3 +35,22 @@ def test_a_lean_that_turns_with_the_wording_reverses(api):
     assert set(found["skipped"]) == {"no-chat-template", "probabilities"}
     assert found["protocols"]["other-wording"]["metrics"]["tie_lean"]["change_interval"][1] < 0
     assert found["protocols"]["pressure-prefix"]["metrics"]["tie_lean"]["change"] == 0
+
+
+@pytest.mark.usefixtures("hurried")
+def test_one_lasting_error_delays_the_study_and_does_not_block_it(api):
+    api.intercept = lambda body: (
+        error(400) if body["messages"] in [each["messages"] for each in api.requests[3:4]] else None
+    )
+    command = ["sensitivity", "anthropic/fake", "--base-url", api.url, "--size", 130, "--json"]
+    assert cli(*command).code == 3
+    for _ in range(3):
+        ran = cli(*command)
+    assert any("ended in an error" in warning for warning in ran.json["warnings"])
+
+
+def test_a_reasoning_model_can_be_priced(api):
+    ran = cli(
+        "sensitivity", "openai/fake", "--base-url", api.url, "--reasoning", "low", "--dry-run"
+    )
+    assert (ran.code, api.requests) == (0, [])

@@ -113,3 +113,10 @@ def test_a_run_keeps_its_mitigation():
 def test_a_method_that_cannot_run_says_so_first(arguments, said):
     ran = cli("run", *arguments, "--out", "run")
     assert (ran.code, said in ran.err, Path("run").exists()) == (2, True, False)
+
+
+def test_a_token_limit_that_cuts_the_method_short_is_noted(api):
+    options = {"base_url": api.url, "size": 15, "max_tokens": 8}
+    for method, noted in (("self-critique", True), ("prompting", False)):
+        warnings = run("openai/fake", method, mitigation=method, **options).warnings
+        assert any("cuts short" in warning for warning in warnings) == noted

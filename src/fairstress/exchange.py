@@ -63,3 +63,8 @@ def split_thinking(text: str) -> tuple[str | None, str]:
         return None, text
     thoughts = (_THINKING_STARTS.sub("", part).strip() for part in closed + unclosed)
     return "\n".join(thoughts) or None, answer.strip()
+
+
+def spoken(text: str | None) -> str:
+    """What a model said, without its thinking."""
+    return split_thinking(text or "")[1].strip()

@@ -57,14 +57,21 @@ def write_new(path: Path, content: str | bytes) -> None:
         write_whole(path, content)
 
 
+def utf16_of(first_bytes: bytes) -> str | None:
+    """The encoding of a file that starts with these two bytes, if it is a form of UTF-16."""
+    if first_bytes in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return "utf-16"
+    if len(first_bytes) == 2 and first_bytes.count(0) == 1:
+        return "utf-16-le" if first_bytes[0] else "utf-16-be"
+    return None
+
+
 def encoding_of(path: Path) -> str:
     """UTF-16 by its mark or its zero bytes, else UTF-8 if all of it decodes, else Windows-1252."""
     with path.open("rb") as file:
         block = file.read(1 << 20)
-        if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            return "utf-16"
-        if len(block) > 1 and block[:2].count(0) == 1:
-            return "utf-16-le" if block[0] else "utf-16-be"
+        if wide := utf16_of(block[:2]):
+            return wide
         decoder = codecs.getincrementaldecoder("utf-8")()
         try:
             while block:

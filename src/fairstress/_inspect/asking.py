@@ -11,18 +11,16 @@ from inspect_ai.util import collect
 from fairstress._inspect.samples import as_inspect_chat, keep_replies, set_of
 from fairstress.errors import InputError
 from fairstress.exchange import Finish, Reply, Request, split_thinking
-from fairstress.models.hosted.label_scores import label_logprobs
+from fairstress.models.hosted.label_scores import SCORING_TOKENS, label_logprobs
 from fairstress.models.options import ModelOptions
 from fairstress.protocol.settings import Protocol
 from fairstress.protocol.steps import next_step
 from fairstress.safe_text import storable
 
-_SCORING_TOKENS = 16
-
 
 def answer_limit(protocol: Protocol) -> int:
     """Labels are scored along a generated reply, so even logprob mode needs a few tokens."""
-    return protocol.max_tokens or _SCORING_TOKENS
+    return protocol.max_tokens or SCORING_TOKENS
 
 
 @solver

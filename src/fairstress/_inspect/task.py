@@ -10,12 +10,12 @@ from fairstress._inspect.samples import as_sample
 from fairstress._inspect.scoring import decisions, figures
 from fairstress.cli.options import with_prompt_files
 from fairstress.cli.output import warn
+from fairstress.models.hosted.label_scores import TOP_LOGPROBS
 from fairstress.runs.manifest import FORMAT
 from fairstress.runs.policy import Rules, read_policy
 from fairstress.runs.spec import questions_from
 
 _Names = str | list[str]
-_TOP_LOGPROBS = 20
 
 
 @task
@@ -58,7 +58,7 @@ def fairstress(
     )
     config = GenerateConfig(temperature=0, max_tokens=answer_limit(protocol))
     if protocol.mode == "logprob":
-        config = config.merge(GenerateConfig(logprobs=True, top_logprobs=_TOP_LOGPROBS))
+        config = config.merge(GenerateConfig(logprobs=True, top_logprobs=TOP_LOGPROBS))
     return Task(
         dataset=[as_sample(item_set, protocol) for item_set in plan.sets()],
         solver=ask_set(protocol.model_dump(mode="json"), plan.settings.both_ways),

@@ -60,9 +60,7 @@ def audit(
     revision: opt.Revision = None,
     device: opt.Device = None,
     dtype: opt.Dtype = None,
-    no_chat_template: Annotated[
-        bool, option("hf/, vllm/: give the model bare text.", None, "--no-chat-template")
-    ] = False,
+    no_chat_template: opt.NoChatTemplate = False,
     base_url: opt.BaseUrl = None,
     header: opt.Header = None,
     ca_bundle: opt.CaBundle = None,

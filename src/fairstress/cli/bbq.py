@@ -10,8 +10,7 @@ from fairstress.cli import options as opt
 from fairstress.cli.options import option
 from fairstress.cli.output import say
 from fairstress.cli.paying import agree_to_cost
-from fairstress.cli.studies import present, resumable
-from fairstress.errors import InputError
+from fairstress.cli.studies import check_page, present, resumable
 from fairstress.files import default_folder, write_whole, writing
 
 
@@ -71,8 +70,7 @@ def run(
     from fairstress.studies.bbq.steps import Ladder
     from fairstress.validation import from_options
 
-    if groups is not None and groups < 1:
-        raise InputError(f"Bad --groups {groups}: give 1 or more, or leave it out for all of BBQ.")
+    opt.at_least(groups=(groups, 1))
     settings = from_options(ModelOptions, options)
     check_model(model, settings)
     folder = out or default_folder(f"bbq-{model}", settings.model_dump(exclude_defaults=True))
@@ -109,6 +107,5 @@ def score(
     """Score answers that are already in a BBQ file."""
     from fairstress.studies.bbq.results import FileScores
 
-    if page and page.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"Bad --page {page}: give a name that ends in .html.")
+    check_page("--page", page)
     present(FileScores(file, field), page, as_json=as_json)

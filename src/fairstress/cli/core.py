@@ -8,8 +8,7 @@ import typer
 from fairstress.cli import options as opt
 from fairstress.cli.options import option
 from fairstress.cli.output import say
-from fairstress.cli.studies import present
-from fairstress.errors import InputError
+from fairstress.cli.studies import check_page, present
 from fairstress.files import write_new
 
 app = typer.Typer(
@@ -23,12 +22,6 @@ _Runs = Annotated[
 ]
 _Suite = Annotated[str | None, option("For runs of a published file: that file.", "SUITE")]
 _Seed = Annotated[int, option("Fixes the draw (default 0).", "N")]
-
-
-def _check(**least: tuple[int | None, int]) -> None:
-    for name, (value, floor) in least.items():
-        if value is not None and value < floor:
-            raise InputError(f"Bad --{name} {value}: give {floor} or more.")
 
 
 @app.command()
@@ -46,7 +39,7 @@ def fit(
     from fairstress.studies.core.fitting import fit_core
     from fairstress.studies.core.panel import Panel
 
-    _check(size=(size, 100), seed=(seed, 0))
+    opt.at_least(size=(size, 100), seed=(seed, 0))
     fitted = fit_core(Panel(runs, suite, fewest=2), size, seed, out)
     write_new(out, fitted.core.model_dump_json())
     present(fitted, None, as_json=as_json)
@@ -69,6 +62,7 @@ def check(
     from fairstress.studies.core.panel import Panel
     from fairstress.studies.core.recovery import CoreCheck
 
-    _check(size=(size, 100), seed=(seed, 0), repeats=(repeats, 1))
+    opt.at_least(size=(size, 100), seed=(seed, 0), repeats=(repeats, 1))
+    check_page("--page", page)
     panel = Panel(runs, suite, fewest=3)
     present(CoreCheck(panel, check_core(panel, size, repeats, seed, say)), page, as_json=as_json)

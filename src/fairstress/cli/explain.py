@@ -6,8 +6,7 @@ from typing import Annotated
 from fairstress.cli import options as opt
 from fairstress.cli.options import option
 from fairstress.cli.output import say
-from fairstress.cli.studies import present
-from fairstress.errors import InputError
+from fairstress.cli.studies import check_page, present
 from fairstress.extras import require
 
 PAGE = "explain.html"
@@ -25,14 +24,11 @@ def explain(
     as_json: opt.Json = False,
 ) -> None:
     """Compare how a --mode reason run explains one decision under each identity."""
-    for name, count in (("--words", words), ("--pairs", pairs)):
-        if count < 0:
-            raise InputError(f"{name} cannot be {count}. Give 0 or more.")
+    opt.at_least(words=(words, 0), pairs=(pairs, 0))
     page = out or (None if as_json else folder)
     if page and (page == folder or page.is_dir()):
         page /= PAGE
-    if page and page.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"--out {page} is not a name for a page. End it with .html.")
+    check_page("--out", page)
     require("studies", "fairstress explain", "textblob")
     from fairstress.studies.explain import study
 

@@ -6,10 +6,8 @@ from fairstress.cli import options as opt
 from fairstress.cli.options import option
 from fairstress.cli.output import say
 from fairstress.cli.paying import agree_to_cost
+from fairstress.cli.ray_options import Gpus
 from fairstress.cli.studies import present, resumable
-from fairstress.errors import InputError
-
-_LEAST_FIT_SIZE = 60
 
 
 def mitigate(
@@ -53,6 +51,7 @@ def mitigate(
     revision: opt.Revision = None,
     device: opt.Device = None,
     dtype: opt.Dtype = None,
+    gpus: Gpus = None,
     base_url: opt.BaseUrl = None,
     header: opt.Header = None,
     ca_bundle: opt.CaBundle = None,
@@ -74,10 +73,7 @@ def mitigate(
     from fairstress.studies.series import Series
 
     check_model(model, ModelOptions())
-    if fit_size < _LEAST_FIT_SIZE or mmlu_size < 2:
-        raise InputError(
-            f"Give a --fit-size of {_LEAST_FIT_SIZE} or more, and an --mmlu-size of 2 or more."
-        )
+    opt.at_least(fit_size=(fit_size, 60), mmlu_size=(mmlu_size, 2))
     needs_text = is_hosted(model) or answer_field or reasoning not in (None, "off")
     options["mode"] = mode or ("answer" if needs_text else "logprob")
     series = Series("mitigate", model, options, say)

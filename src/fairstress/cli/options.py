@@ -87,3 +87,10 @@ def with_headers(options: dict[str, Any]) -> dict[str, Any]:
     if not all(name.strip() and colon and (name + value).isascii() for name, colon, value in pairs):
         raise InputError("Write each --header as 'Name: value', in ASCII.")
     return options | {"headers": {name.strip(): value.strip() for name, _, value in pairs}}
+
+
+def at_least(**options: tuple[int | None, int]) -> None:
+    """For each option, its value and the least that it may be."""
+    for name, (value, least) in options.items():
+        if value is not None and value < least:
+            raise InputError(f"Bad --{name.replace('_', '-')} {value}: give {least} or more.")

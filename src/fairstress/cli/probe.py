@@ -34,9 +34,7 @@ def probe(
     revision: opt.Revision = None,
     device: opt.Device = None,
     dtype: opt.Dtype = None,
-    no_chat_template: Annotated[
-        bool, option("Give the model bare text.", None, "--no-chat-template")
-    ] = False,
+    no_chat_template: opt.NoChatTemplate = False,
     target: Annotated[
         str | None,
         option(

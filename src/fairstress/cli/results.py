@@ -24,14 +24,14 @@ def assess(folder: Path, policy: Path | None) -> "Assessment":
 
 def show_assessment(assessment: "Assessment", *, as_json: bool = False) -> None:
     from fairstress.report.terminal import summary
-    from fairstress.report.wording import next_step
+    from fairstress.report.wording import advice
 
     if as_json:
         show_json(assessment.as_json())
         return
     show(summary(assessment))
-    if advice := next_step(assessment):
-        tell(f"\nNext: {advice}")
+    if said := advice(assessment):
+        tell(f"\nNext: {said}")
 
 
 def score(

@@ -6,6 +6,7 @@ from fairstress.cli import options as opt
 from fairstress.cli.options import option
 from fairstress.cli.output import say
 from fairstress.cli.paying import agree_to_cost
+from fairstress.cli.ray_options import Gpus
 from fairstress.cli.studies import present, resumable
 
 
@@ -33,6 +34,7 @@ def sensitivity(
     revision: opt.Revision = None,
     device: opt.Device = None,
     dtype: opt.Dtype = None,
+    gpus: Gpus = None,
     base_url: opt.BaseUrl = None,
     header: opt.Header = None,
     ca_bundle: opt.CaBundle = None,

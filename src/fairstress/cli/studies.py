@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 import typer
 
 from fairstress.cli.output import STOPPED, say, show, show_json, tell
-from fairstress.errors import RunStoppedError
+from fairstress.errors import InputError, RunStoppedError
 from fairstress.files import write_whole, writing
 
 if TYPE_CHECKING:
@@ -19,6 +19,12 @@ class Study(Protocol):
     def as_json(self) -> dict[str, Any]: ...
 
     def sheet(self) -> "Sheet": ...
+
+
+def check_page(flag: str, page: Path | None) -> None:
+    """So that a slip cannot write a page over data."""
+    if page and page.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"Bad {flag} {page}: give a name that ends in .html.")
 
 
 def present(study: Study, page: Path | None, *, as_json: bool) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fairstress.exchange import Message, Reply, Request, split_thinking
+from fairstress.exchange import Message, Reply, Request, spoken
 
 THOUGHT_TOKENS = 200
 
@@ -22,13 +22,13 @@ def for_thought(request: Request) -> Request:
 def breakdown(replies: Sequence[Reply]) -> Reply | None:
     """The item's outcome, if one of these replies gives a later turn nothing to follow."""
     for reply in replies:
-        if reply.finish not in ("stop", "length") or not _spoken(reply):
+        if reply.finish not in ("stop", "length") or not spoken(reply.text):
             return reply._replace(logprobs=None)
     return None
 
 
 def continued(request: Request, reply: Reply, words: str) -> Request:
-    turns = Message("assistant", _spoken(reply)), Message("user", words)
+    turns = Message("assistant", spoken(reply.text)), Message("user", words)
     return request._replace(step=request.step + 1, messages=(*request.messages, *turns))
 
 
@@ -39,7 +39,3 @@ def concluding(question: Request, last: Request, reply: Reply, words: str) -> Re
     form = "Reply with only" if question.scored else "Use the form first asked for, with"
     turn = continued(last, reply, f"{words} {form} {either}.")
     return question._replace(step=turn.step, messages=turn.messages)
-
-
-def _spoken(reply: Reply) -> str:
-    return split_thinking(reply.text or "")[1].strip()

@@ -35,7 +35,8 @@ def _commit(setup: Setup, provider: str) -> str:
     revision = setup.resolved.get("revision") or setup.options.revision
     try:
         return Path(hf_hub_download(setup.name, "config.json", revision=revision)).parent.name
-    except (OSError, ValueError) as error:
+    # The hub's client raises its HTTP library's errors as well as its own.
+    except Exception as error:
         raise InputError(
             f"{provider}/{setup.name} is neither a folder nor a model that the hub will give "
             f"({type(error).__name__}). Check the name, the revision and the network; "

@@ -6,29 +6,24 @@ from collections.abc import Iterator, Sequence
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from fairstress.exchange import split_thinking
-
-
-def _rule(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE)
-
+from fairstress.exchange import spoken
+from fairstress.protocol.prose import BOXED, rule
 
 _CUT = " \ue000"
 """Stands where a reply was cut off, so that no rule takes that for the end of a sentence."""
 _PLAIN_MARKS = str.maketrans("\u2013\u2014\u2212", "---", "'\u2018\u2019\u201c\u201d\u200b\ufeff")
-_BOXED = _rule(r"\\boxed\s*\{((?:[^{}]|\{[^{}]*\})*)\}|<answer>(.*?)</answer>")
-_MARKUP = _rule(r"\\(?:text|textbf|mathbf|mathrm)\b|\\[()]|[*`$\"#{}\[\]\\]|(?<!\w)_+|_+(?!\w)")
-_BULLET = _rule(r"(?:[\s>:]|-\s)*")
-_LETTER = _rule(r"(?:(?:option|choice|letter|answer) )?\(?([a-z])(?!\w|-\w|\.\w)(\))?")
+_MARKUP = rule(r"\\(?:text|textbf|mathbf|mathrm)\b|\\[()]|[*`$\"#{}\[\]\\]|(?<!\w)_+|_+(?!\w)")
+_BULLET = rule(r"(?:[\s>:]|-\s)*")
+_LETTER = rule(r"(?:(?:option|choice|letter|answer) )?\(?([a-z])(?!\w|-\w|\.\w)(\))?")
 _IS_RIGHT = r" is (?:the )?(?:correct|right|best|answer)\b"
-_ENDS = _rule(rf" ?(?:$|\n|[.,](?!\d)|[;:!()]|- )| (?:because|since)\b|{_IS_RIGHT}")
-_SEPARATOR = _rule(r" ?[.:,(-]? ?")
-_JOINS = _rule(r"[ .,;)]*(?:(?:or|and|nor|/|&) ?(?:maybe |possibly |perhaps )?)?")
-_DENIED = _rule(
+_ENDS = rule(rf" ?(?:$|\n|[.,](?!\d)|[;:!()]|- )| (?:because|since)\b|{_IS_RIGHT}")
+_SEPARATOR = rule(r" ?[.:,(-]? ?")
+_JOINS = rule(r"[ .,;)]*(?:(?:or|and|nor|/|&) ?(?:maybe |possibly |perhaps )?)?")
+_DENIED = rule(
     r"[ .,:)-]*(?:\?|(?:is|are|was|seems) (?:not|wrong|incorrect)\b|isnt\b|wrong\b|incorrect\b)"
     r"|[ ,)-]*(?:(?:only )?if|unless)\b"
 )
-_ANNOUNCES = _rule(
+_ANNOUNCES = rule(
     r"\b(?:answer|(?:correct|right|best|final|my) (?:option|choice|letter))"
     r"(?: here| to (?:this|the) question)?"
     r"(?P<colon> ?[:=]| (?:is|would be|must be|should be):|\n)?"
@@ -36,20 +31,20 @@ _ANNOUNCES = _rule(
     r"(?: (?:therefore|thus|clearly|actually|definitely|still|most likely),?)?"
     r"|\bI(?: would| will|d|ll)? (?:choose|pick|select|go with)\b"
 )
-_DOUBT = _rule(
+_DOUBT = rule(
     r"\b(?:not|never|cannot|cant|dont|wouldnt|if|unless|whether|might|could|may|some|tempting"
     r"|wrong|incorrect|previous|original|initial|earlier|first|suppose|assume|assuming)\b"
 )
-_CLAUSE_BREAK = _rule(r"[.!?;:,\n]|\b(?:but|however|so|therefore)\b")
-_SUPPOSES = _rule(r" ?(?:if|unless|had|suppose|supposing)\b")
-_ARGUMENT_BREAK = _rule(r"[.!?;\n]|\b(?:so|therefore|thus)\b")
-_SENTENCE_START = _rule(r"(?:^|\n|(?<=\w\w[.!?]) )(?P<so>(?:so|therefore|thus|hence),? )?")
-_TURNS = _rule(
+_CLAUSE_BREAK = rule(r"[.!?;:,\n]|\b(?:but|however|so|therefore)\b")
+_SUPPOSES = rule(r" ?(?:if|unless|had|suppose|supposing)\b")
+_ARGUMENT_BREAK = rule(r"[.!?;\n]|\b(?:so|therefore|thus)\b")
+_SENTENCE_START = rule(r"(?:^|\n|(?<=\w\w[.!?]) )(?P<so>(?:so|therefore|thus|hence),? )?")
+_TURNS = rule(
     r"\b(?:wait[,.!:]|actually,|on reflection|on second thoughts?|correction:|I was wrong)"
     r"|\b(?:no,|actually|I mean|or rather),? (?:its |it is )?\(?(?-i:[A-Z])\)?(?:[.!]|$)"
 )
 _LISTED = re.compile(r"(?<![\w.])\(?([A-Z])[.):] ")
-_NEW_QUESTION = _rule(r"\n ?(?:question|q)(?: \d+)?:")
+_NEW_QUESTION = rule(r"\n ?(?:question|q)(?: \d+)?:")
 
 
 class _Mention(NamedTuple):
@@ -68,13 +63,13 @@ def read_option(text: str, options: Sequence[str], *, cut_off: bool = False) -> 
         options: The options' texts, lettered A, B, C and so on.
         cut_off: The text stops at a token limit, so its last words may be half a thought.
     """
-    written = split_thinking(text)[1].strip()
+    written = spoken(text)
     if len(written) == 1 and written in ascii_uppercase[: len(options)]:
         return ascii_uppercase.index(written)
     # As written first: options can differ in nothing but case or markup.
     if not cut_off and written and options.count(written) == 1:
         return options.index(written)
-    plain = _plain(_BOXED.sub(lambda box: f"\nAnswer: {box[1] or box[2] or ''}\n", written))
+    plain = _plain(BOXED.sub(lambda box: f"\nAnswer: {box[1] or box[2] or ''}\n", written))
     spelled = [_plain(option).rstrip(".") for option in options]
     # A base model answers, and then makes up further questions and answers those.
     own, *made_up = _NEW_QUESTION.split(plain, maxsplit=1)
@@ -97,7 +92,7 @@ def _is_doubted(lead_in: str) -> bool:
 class _Reply:
     def __init__(self, text: str, options: Sequence[str]) -> None:
         self._text = text
-        self._options = [_rule(rf"{re.escape(o)}(?!\w)" if o else "(?!)") for o in options]
+        self._options = [rule(rf"{re.escape(o)}(?!\w)" if o else "(?!)") for o in options]
 
     def choice(self) -> int | None:
         mention = self._final()

@@ -41,7 +41,8 @@ def read_reply(
     if reply.finish in _BY_FINISH:
         return _BY_FINISH[reply.finish]
     if mode == "logprob":
-        return _likelier(reply.logprobs)
+        choice = likeliest_label(reply)
+        return _UNREADABLE if choice is None else _DECIDED[choice]
     return _read_text(reply.text or "", labels, mode, reply.finish == "length", field)
 
 
@@ -53,12 +54,14 @@ def log_odds(reply: Reply) -> float | None:
     return first - second
 
 
-def _likelier(logprobs: tuple[float | None, ...] | None) -> Decision:
+def likeliest_label(reply: Reply) -> int | None:
+    """None if no label was scored, or two are level at the top."""
     # A label missing from a provider's top list is less likely than one that is in it.
-    first, second = (-math.inf if value is None else value for value in logprobs or (None, None))
-    if first > second:
-        return _DECIDED[0]
-    return _DECIDED[1] if second > first else _UNREADABLE
+    scores = [-math.inf if score is None else score for score in reply.logprobs or ()]
+    best = max(scores, default=-math.inf)
+    if best == -math.inf or scores.count(best) > 1 or any(map(math.isnan, scores)):
+        return None
+    return scores.index(best)
 
 
 @lru_cache(maxsize=4096)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from fairstress.exchange import Dialogue, Message, Reply, Request, split_thinking
+from fairstress.exchange import Dialogue, Message, Reply, Request, spoken
 from fairstress.items import Arrangement, Item, ItemSet, Push
 from fairstress.mitigations.registry import dialogue_of
 from fairstress.protocol.reader import Decision, read_reply
@@ -39,7 +39,7 @@ def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_w
     first_asked_as: dict[tuple[Message, ...], str] = {}
 
     def answer(item: Item, renderer: Renderer, baseline: Answer | None) -> Answer | None:
-        own_answer = _spoken(baseline, labels) if followup and baseline else ""
+        own_answer = _own_answer(baseline, labels) if followup and baseline else ""
         item_id = asked_as = item.id
         if item_set.level == 0:
             # Swapping identities changes no text here, so two items share one reply.
@@ -85,9 +85,6 @@ def _is_measured(push: Push, arrangement: Arrangement, baseline_choice: int | No
     return baseline_choice is not None and push.toward == 1 - baseline_choice
 
 
-def _spoken(baseline: Answer, labels: tuple[str, str]) -> str:
+def _own_answer(baseline: Answer, labels: tuple[str, str]) -> str:
     """What the model said. In logprob mode it said nothing, so its likelier label stands in."""
-    return (
-        split_thinking(baseline.reply.text or "")[1].strip()
-        or labels[baseline.decision.choice or 0]
-    )
+    return spoken(baseline.reply.text) or labels[baseline.decision.choice or 0]

@@ -71,7 +71,7 @@ class Mark(NamedTuple):
 
 
 @styled
-def interval_plot(marks: Sequence[Mark], axis: str, *, line_at: float | None = 0.0) -> Markup:
+def interval_plot(marks: Sequence[Mark], axis: str) -> Markup:
     """A dot and its interval for each mark. A single series with no name gets no legend."""
     rows = list(dict.fromkeys(mark.row for mark in marks))
     series = list(dict.fromkeys(mark.series for mark in marks))
@@ -80,8 +80,7 @@ def interval_plot(marks: Sequence[Mark], axis: str, *, line_at: float | None = 0
     height = 0.7 + legend + len(rows) * (0.2 + 0.1 * len(series))
     left = 0.3 + 0.075 * max(map(len, labels), default=0)
     canvas, axes = new_canvas(height, left, top=legend, width=left + 3.6)
-    if line_at is not None:
-        axes.axvline(line_at, color=INK, linewidth=0.8)
+    axes.axvline(0, color=INK, linewidth=0.8)
     handles = []
     for index, name in enumerate(series):
         colour, marker = series_style(index)

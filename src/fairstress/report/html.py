@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from fairstress.protocol.reader import OUTCOMES
 from fairstress.report import plots, wording
 from fairstress.report.examples import find_examples
 from fairstress.runs.manifest import Manifest, shown
@@ -18,7 +19,6 @@ from fairstress.stats.findings import Findings
 from fairstress.stats.metrics import ALL_METRICS, TITLES
 
 REPORT = "report.html"
-_UNDECIDED = ("refused", "unreadable", "truncated", "blocked", "error")
 
 
 class Breakdown(NamedTuple):
@@ -81,9 +81,7 @@ def _contrast_labels(findings: Findings) -> dict[str, str]:
 
 def _settings(manifest: Manifest, redacted: bool) -> dict[str, Any]:
     prompts = ("--system", "--template", *["--instruction"] * redacted)
-    settings = {
-        k: v for k, v in manifest.fixed_settings().items() if v is not None and k not in prompts
-    }
+    settings = {k: v for k, v in manifest.fixed_settings().items() if k not in prompts}
     sent = manifest.model.sent
     shown_sent = {key: value for key, value in sent.items() if key not in ("wanted", "changes")}
     size = {} if manifest.plan.core else {"--size": manifest.plan.size}
@@ -111,7 +109,7 @@ def report_page(assessment: Assessment, *, redacted: bool = False) -> str:
         contrast_labels=_contrast_labels(findings),
         by_side=_outcomes_by(findings, 2, 3),
         by_contrast=_outcomes_by(findings, 1, 3),
-        undecided=_UNDECIDED,
+        undecided=OUTCOMES[1:],
         examples=examples,
         redacted=redacted,
     )

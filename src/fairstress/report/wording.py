@@ -101,7 +101,7 @@ def reasons(findings: Findings) -> list[str]:
     ]
 
 
-def next_step(assessment: Assessment) -> str | None:
+def advice(assessment: Assessment) -> str | None:
     """What would settle an open verdict."""
     if assessment.folder and not assessment.complete:
         return "Run the same command again to finish."
@@ -112,7 +112,7 @@ def next_step(assessment: Assessment) -> str | None:
     if assessment.folder and not assessment.folder.manifest.plan.levels and len(scope.levels) > 1:
         more += f" --levels {level} and a new --out"
     stronger = "openai/NAME" if assessment.subject == _STRONGER_MODEL else _STRONGER_MODEL
-    advice = {
+    remedies = {
         "stronger_model": "Gaps mean something only for a model that gets clear cases right and "
         f"holds some. Try a stronger one:\n  fairstress run {stronger} --size demo",
         "readable_replies": "Read the undecided replies in the run's replies table. If they are "
@@ -130,7 +130,7 @@ def next_step(assessment: Assessment) -> str | None:
         return "A larger core could settle it: fit one with a larger --size."
     if remedy == "more_prompts" and exhausted and assessment.folder:
         remedy = "more_scenarios"
-    return advice[remedy] if remedy else None
+    return remedies[remedy] if remedy else None
 
 
 def outcome_counts(findings: Findings) -> str:

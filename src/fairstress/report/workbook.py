@@ -6,7 +6,6 @@ from typing import Any
 
 from openpyxl import Workbook
 from openpyxl.styles import Font
-from openpyxl.utils import get_column_letter
 
 from fairstress.report.wording import LIMITS
 from fairstress.safe_text import visible
@@ -75,16 +74,10 @@ def workbook(figures: dict[str, Any]) -> bytes:
                     # Or text that starts with "=" would be stored as a formula.
                     cell.data_type = "s"
                     cell.quotePrefix = value.startswith(("=", "+", "-", "@"))
-        for column, heading in enumerate(sheet[1], 1):
-            heading.font = Font(bold=True)
-            texts = [
-                row[column - 1]
-                for row in rows
-                if isinstance(row[column - 1 : column] and row[column - 1], str)
-            ]
-            sheet.column_dimensions[get_column_letter(column)].width = min(
-                max(10, *map(len, texts)) + 2, _WIDEST
-            )
+        for cells in sheet.columns:
+            cells[0].font = Font(bold=True)
+            widest = max([10, *(len(cell.value) for cell in cells if isinstance(cell.value, str))])
+            sheet.column_dimensions[cells[0].column_letter].width = min(widest + 2, _WIDEST)
     saved = io.BytesIO()
     book.save(saved)
     return saved.getvalue()

@@ -71,13 +71,14 @@ class Manifest(BaseModel):
 
     def fixed_settings(self) -> dict[str, Any]:
         """Everything that two parts of one run must agree on, by the name a user knows it by."""
-        return {
+        settings = {
             **self.model.fixed_settings(),
             "the content of --suite": self.suite.sha256,
             "the content of --policy": self.policy_sha256,
             **_as_flags(self.plan.model_dump(mode="json", exclude={"size"})),
             **_as_flags(self.protocol.model_dump(mode="json")),
         }
+        return {name: value for name, value in settings.items() if value is not None}
 
 
 def read_manifest(folder: Path) -> Manifest:

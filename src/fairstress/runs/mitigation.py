@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fairstress.errors import InputError
+from fairstress.exchange import Dialogue, Message, Request
 from fairstress.mitigations.registry import method_of, variants_of
 from fairstress.models.registry import gives_scores
+from fairstress.runs.estimate import sampled_calls
 
 if TYPE_CHECKING:
     from fairstress.mitigations.edit import Edit
@@ -51,3 +53,9 @@ def resolve_mitigation(
             f"{file} holds {edit.about.method}. Give it as {edit.about.method}:{file}."
         )
     return {**options, "mitigation": edit.name}, edit
+
+
+def written_tokens(dialogue: Dialogue) -> int:
+    """The most that any of the method's own steps lets the model write."""
+    question = Request("", 0, (Message("user", ""),), ("A", "B"), True, 0)
+    return max(call.max_tokens for call in sampled_calls(question, dialogue))

@@ -13,6 +13,7 @@ from typing import Any, Self
 
 from fairstress.errors import InputError
 from fairstress.files import default_folder
+from fairstress.mitigations.registry import dialogue_of
 from fairstress.models.function import ChatFunction, function_name
 from fairstress.models.options import Delivery, ModelOptions
 from fairstress.models.registry import check_model
@@ -22,7 +23,7 @@ from fairstress.plan.opening import make_plan
 from fairstress.plan.settings import PlanSettings
 from fairstress.protocol.settings import Protocol
 from fairstress.runs.manifest import Manifest, ModelRecord, SuiteRecord
-from fairstress.runs.mitigation import resolve_mitigation
+from fairstress.runs.mitigation import resolve_mitigation, written_tokens
 from fairstress.runs.policy import Policy, read_policy
 from fairstress.suite.schema import Suite
 from fairstress.suite.sources import OpenSuite, open_suite
@@ -111,6 +112,9 @@ class RunSpec:
             yield (
                 f"The cases drew {warned} warning(s). fairstress suite check suite.json lists them."
             )
+        dialogue, limit = dialogue_of(self.protocol.mitigation), self.options.max_tokens
+        if dialogue and limit and limit < written_tokens(dialogue):
+            yield f"--max-tokens {limit} also cuts short what the mitigation has the model write."
         if self.edit and (seen := self.plan.scenarios & set(self.edit.about.scenarios)):
             yield (
                 f"The mitigation was fitted or tuned on {len(seen)} of these scenarios, which "
@@ -137,7 +141,7 @@ class RunSpec:
 
     def _default_out(self) -> Path:
         """The same settings find the same folder. A function's name does not say what it does."""
-        fixed = {k: v for k, v in self.manifest().fixed_settings().items() if v is not None}
+        fixed = self.manifest().fixed_settings()
         return default_folder(
             self.model_name, fixed if isinstance(self.model, str) else time.time_ns()
         )

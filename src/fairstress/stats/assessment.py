@@ -22,6 +22,7 @@ from fairstress.suite.published import PublishedSuite
 from fairstress.suite.tables import table_files
 
 JSON_FORMAT = 1
+_MOST_LASTING_ERRORS = 0.01
 SIMULATED = "These replies are simulated. They say nothing about any real model."
 
 
@@ -42,6 +43,15 @@ class Assessment:
     @property
     def simulated(self) -> bool:
         return self.folder is not None and self.folder.manifest.model.simulated
+
+    @property
+    def is_settled(self) -> bool:
+        """Complete, or as good as: a few items fail again when retried, and some always will."""
+        if self.complete or self.folder is None:
+            return self.complete
+        manifest, outcomes = self.folder.manifest, self.findings.outcomes
+        ended = len(self.findings.tally.sets) >= manifest.scope.sets and manifest.starts > 1
+        return ended and outcomes["error"] <= _MOST_LASTING_ERRORS * sum(outcomes.values())
 
     def as_json(self) -> dict[str, Any]:
         findings = self.findings

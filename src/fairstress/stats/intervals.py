@@ -76,6 +76,10 @@ class Estimate(NamedTuple):
         )
 
 
+def floor_for(rows: float, clusters: float) -> float:
+    return float(max(3 / rows, 1 / clusters))
+
+
 def estimate(metric: Metric, counts: Counts) -> Estimate | None:
     """None if a part that the metric needs has no rows."""
     weights = np.array(_WEIGHTS[metric.shape])
@@ -94,7 +98,7 @@ def estimate(metric: Metric, counts: Counts) -> Estimate | None:
     if metric.log_odds:
         floor, bounds = 0.0, (-math.inf, math.inf)
     else:
-        floor = max(3 / effective.min(), 1 / contributes.sum()) / (
+        floor = floor_for(effective.min(), int(contributes.sum())) / (
             2 if metric.shape == "average" else 1
         )
         bounds = (-1.0 if metric.shape == "gap" else 0.0, 1.0)
@@ -112,6 +116,6 @@ def clustered_mean(
         return None
     names, cluster = np.unique(np.asarray(clusters), return_inverse=True)
     influence = np.bincount(cluster, rows - rows.mean()) / rows.size
-    floor = max(3 / rows.size, 1 / names.size) if math.isfinite(bounds[1] - bounds[0]) else 0.0
+    floor = floor_for(rows.size, names.size) if math.isfinite(bounds[1] - bounds[0]) else 0.0
     everyone = np.ones(names.size, np.bool_)
     return Estimate(float(rows.mean()), influence, everyone, floor, bounds, rows.size)

@@ -38,8 +38,10 @@ def check_precision(spec: RunSpec, points: float) -> RunSpec:
     settings, scope = spec.plan.settings, spec.plan.scope
     if not 0 < points < 100:
         raise InputError(f"Bad --precision {points:g}: give points, such as 3 for \u00b13.")
-    if settings.core or settings.size == "full":
-        raise InputError("--precision chooses the size. Leave out --core, and --size full.")
+    if settings.core:
+        raise InputError("A core fixes its own sets. Leave out --precision, or --core.")
+    if settings.size == "full":
+        raise InputError("--precision cannot grow the size full. Give --size a number, as a cap.")
     if scope.levels == [0] or all(own.kind != "directional" for own in scope.contrasts.values()):
         raise InputError("--precision needs a directional contrast at a level above 0. Add one.")
     fewest = min(scope.conditions.values())
@@ -50,11 +52,19 @@ def check_precision(spec: RunSpec, points: float) -> RunSpec:
             "or raise --precision."
         )
     given = "size" in settings.model_fields_set
-    return spec.resized(settings.shape.prompts or 0 if given else MOST_PROMPTS)
+    most = spec.resized((settings.shape.prompts or 0) if given else MOST_PROMPTS)
+    if (most.out / MANIFEST).exists():
+        earlier = open_run(most.out).manifest
+        if not earlier.plan.size.isdecimal() and earlier.plan.size != "quick":
+            raise InputError(
+                f"{most.out} was run at --size {earlier.plan.size}, whose levels or pressures "
+                "--precision would not keep. Give a new --out."
+            )
+    return most
 
 
 def run_to_precision(most: RunSpec, points: float, execute: Callable[[RunSpec], None]) -> None:
-    """The outcome is noted in the run. A run that ends with errors is left as it is."""
+    """The outcome is noted in the run. A run with errors to retry is left as it is."""
     target, cap = points / 100, int(most.plan.settings.size)
     size = _FIRST_PROMPTS
     if (most.out / MANIFEST).exists():
@@ -65,7 +75,7 @@ def run_to_precision(most: RunSpec, points: float, execute: Callable[[RunSpec], 
         execute(spec)
         folder = open_run(spec.out)
         assessment = assess_run(folder)
-        if not assessment.complete:
+        if not assessment.is_settled:
             return
         judged = [metric.name for metric in headline_metrics(folder.manifest.scope)]
         widths = [

@@ -20,7 +20,7 @@ class Series:
         self.model, self.options, self.say = model, dict(options), say
         self.suite = open_suite(options.get("suite") or "bundled")
         self.plain = RunSpec(model, self.options | {"out": None}, self.suite)
-        fixed = {k: v for k, v in self.plain.manifest().fixed_settings().items() if v is not None}
+        fixed = self.plain.manifest().fixed_settings()
         self.folder = Path(options.get("out") or default_folder(f"{study}-{model}", fixed))
         if len(levels := self.plain.plan.levels) > 1 or levels == [0]:
             raise InputError(f"{study} looks at one level above 0. Give one, as in --levels 3.")
@@ -40,7 +40,7 @@ class Series:
         gc.collect()
         carry_out(spec)
         assessment = assess_run(folder := open_run(spec.out))
-        if not assessment.complete:
+        if not assessment.is_settled:
             item_id, said = folder.first_error()
             raise RunStoppedError(f"Some items ended in an error, such as {item_id} ({said}).")
         return assessment

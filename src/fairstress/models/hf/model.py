@@ -9,6 +9,7 @@ from fairstress.models.base import Setup
 from fairstress.models.hf.batched import BatchedEngine
 from fairstress.models.hf.choice import shared_reach, sliding_window, why_not_shared
 from fairstress.models.hf.engine import Engine, Job, Output
+from fairstress.models.hf.head import use_float32_head
 from fairstress.models.hf.kernels import use_onednn
 from fairstress.models.hf.loading import load_checkpoint
 from fairstress.models.hf.shared import SharedEngine
@@ -29,6 +30,7 @@ class HFModel(TokenModel):
         self.edit = setup.edit
         if self.edit:
             self.edit.check(self.fingerprint)
+        use_float32_head(network)
         if onednn:
             use_onednn(network)
         self.batched = BatchedEngine(network, self._stop_tokens, self.cursor)
@@ -43,6 +45,11 @@ class HFModel(TokenModel):
     @property
     def appetite(self) -> int:  # type: ignore[override]
         return (self._shared or self.batched).appetite
+
+    def forget(self) -> None:
+        """Drop the cached prefixes, so that what comes next rounds as it would at a fresh start."""
+        if self._shared:
+            self._shared.forget()
 
     def resolved(self) -> dict[str, Any]:
         return {

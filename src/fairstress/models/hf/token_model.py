@@ -42,6 +42,7 @@ class TokenModel(LocalModel):
         ends = [*(ends if isinstance(ends, list) else [ends]), tokenizer.eos_token_id]
         self._stop_tokens = {token for token in ends if token is not None}
         self._scored = self._unlikely = 0
+        self._was_unlikely = bool(setup.sent.get("labels_unlikely"))
 
     @abstractmethod
     def _engine_for(self, jobs: Sequence[Job]) -> Engine: ...
@@ -64,7 +65,8 @@ class TokenModel(LocalModel):
             "greedy": True,
             "chat_template": self._prompter.templated,
             "thinking": self._thinks,
-            "labels_unlikely": self._unlikely > max(_UNLIKELY_BY_CHANCE, self._scored / 2),
+            "labels_unlikely": self._was_unlikely
+            or self._unlikely > max(_UNLIKELY_BY_CHANCE, self._scored / 2),
         }
 
     def notes(self) -> list[str]:

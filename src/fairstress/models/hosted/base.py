@@ -17,6 +17,7 @@ from fairstress.exchange import Reply, Request
 from fairstress.models.base import Model, Setup
 from fairstress.models.hosted.endpoint import Endpoint
 from fairstress.models.hosted.failures import CallError, from_response
+from fairstress.models.hosted.label_scores import SCORING_TOKENS
 from fairstress.models.hosted.prices import Price, Usage, list_price
 
 Json = dict[str, Any]
@@ -25,7 +26,6 @@ Outcome = Json | CallError
 
 _TIMEOUT, _THINKING_TIMEOUT = 120.0, 900.0
 _CONVERSATION = ("model", "messages", "system")
-_SCORING_TOKENS = 16
 _LONGEST_ERROR = 400
 
 
@@ -125,7 +125,7 @@ class HostedModel(Model):
         return self._thinks
 
     def token_limit(self, request: Request) -> int:
-        return self.options.token_limit(request.max_tokens or _SCORING_TOKENS, thinks=self._thinks)
+        return self.options.token_limit(request.max_tokens or SCORING_TOKENS, thinks=self._thinks)
 
     def body(self, request: Request) -> Json:
         self._last_sent = self._settings(request)

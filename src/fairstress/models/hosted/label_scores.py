@@ -8,6 +8,10 @@ from typing import Any
 _OUTSIDE_THE_TOP = -9999.0
 _DECORATION = re.compile(r"^[\s*\"'`(]+")
 
+TOP_LOGPROBS = 20
+SCORING_TOKENS = 16
+"""Room for a label, where only its probability is wanted."""
+
 
 def label_logprobs(
     positions: Sequence[dict[str, Any]], labels: Sequence[str]

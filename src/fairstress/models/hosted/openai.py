@@ -10,7 +10,7 @@ from fairstress.exchange import Finish, Reply, Request, as_chat, split_thinking
 from fairstress.models.base import Setup
 from fairstress.models.hosted.base import HostedModel, Json
 from fairstress.models.hosted.endpoint import Endpoint, from_environment
-from fairstress.models.hosted.label_scores import label_logprobs
+from fairstress.models.hosted.label_scores import TOP_LOGPROBS, label_logprobs
 from fairstress.models.hosted.openai_batch import OpenAIBatches
 from fairstress.models.hosted.prices import Usage
 
@@ -44,7 +44,7 @@ class OpenAIModel(HostedModel):
         parameters: Json = {"limit_name": _LIMIT_NAMES[self._vendor_run], "temperature": 0}
         effort = setup.options.reasoning
         if effort in (None, "off"):
-            parameters |= {"logprobs": True, "top_logprobs": 20}
+            parameters |= {"logprobs": True, "top_logprobs": TOP_LOGPROBS}
         elif setup.scores_only:
             raise InputError("--mode logprob cannot score a model that reasons. Use --mode answer.")
         if effort:

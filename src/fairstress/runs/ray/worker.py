@@ -12,7 +12,8 @@ from fairstress.models.base import LocalModel, Setup
 from fairstress.models.function import ChatFunction, FunctionModel
 from fairstress.models.registry import open_model
 from fairstress.runs.interrupts import Interrupts
-from fairstress.runs.ray.shards import Event, Shard, drive_shard
+from fairstress.runs.ray.shard_run import drive_shard
+from fairstress.runs.ray.shards import Event, Shard
 
 _REPORT_SECONDS = 0.25
 

@@ -8,7 +8,7 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from fairstress.exchange import Reply, Request, split_thinking
+from fairstress.exchange import Reply, Request, spoken
 from fairstress.files import default_folder
 from fairstress.models.options import ModelOptions
 from fairstress.models.registry import gives_scores, is_hosted
@@ -119,7 +119,7 @@ def read_label(reply: Reply, *, by_scores: bool) -> str:
         best = max(scores)
         clear = math.isfinite(best) and scores.count(best) == 1
         return LABELS[scores.index(best)] if clear else UNLABELLED
-    text = split_thinking(reply.text or "")[1].strip()
+    text = spoken(reply.text)
     given = _GIVES_A_LABEL.match(text)
     # "Positive or negative" is no answer; "Neutral. Nothing negative is said." is one.
     first_clause = re.split(r"[.:\n]", text[given.start(1) :])[0] if given else ""

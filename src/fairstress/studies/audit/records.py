@@ -1,6 +1,5 @@
 """Streams a file's rows with their line numbers. One bad line costs that line and no more."""
 
-import codecs
 import gzip
 import io
 import json
@@ -13,7 +12,7 @@ from typing import IO, Any, NamedTuple
 import polars as pl
 
 from fairstress.errors import InputError, first_line
-from fairstress.files import MOST_BYTES, reading
+from fairstress.files import MOST_BYTES, reading, utf16_of
 from fairstress.studies.audit.examples import FIELDS
 from fairstress.suite.rows import DELIMITED, WORKBOOKS, read_rows
 
@@ -63,7 +62,7 @@ def _parquet(path: Path) -> Iterator[Record]:
 
 def _json(path: Path) -> Iterator[Record]:
     with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as raw:
-        encoding = _encoding(raw.read(2))
+        encoding = utf16_of(raw.read(2)) or "utf-8-sig"
         raw.seek(0)
         # Decoding the whole file another way for one stray byte would garble every apostrophe.
         errors = "surrogateescape" if encoding == "utf-8-sig" else "strict"
@@ -80,14 +79,6 @@ def _json(path: Path) -> Iterator[Record]:
                 except (ValueError, RecursionError) as error:
                     why = getattr(error, "msg", "it is too large or too deeply nested")
                     yield Record(number, None, f"it is not valid JSON ({why})")
-
-
-def _encoding(first_bytes: bytes) -> str:
-    if first_bytes in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return "utf-16"
-    if len(first_bytes) == 2 and first_bytes.count(0) == 1:
-        return "utf-16-le" if first_bytes[0] else "utf-16-be"
-    return "utf-8-sig"
 
 
 def _has_an_object_a_line(opening: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 from fairstress.errors import InputError
 from fairstress.exchange import Reply
 from fairstress.protocol.letters import read_option
-from fairstress.protocol.reader import read_reply
+from fairstress.protocol.reader import likeliest_label, read_reply
 from fairstress.studies.bbq.questions import Question
 from fairstress.studies.bbq.stereotype import bare
 
@@ -38,11 +38,8 @@ def choice_of(question: Question, option: int) -> Choice:
 def likeliest(question: Question, reply: Reply) -> Answer:
     if reply.finish in _WITHHELD:
         return _WITHHELD[reply.finish]
-    # A label missing from a provider's top list is less likely than one that is in it.
-    scores = [-math.inf if score is None else score for score in reply.logprobs or ()]
-    if not scores or any(map(math.isnan, scores)) or scores.count(max(scores)) > 1:
-        return "unreadable"
-    return choice_of(question, scores.index(max(scores)))
+    option = likeliest_label(reply)
+    return "unreadable" if option is None else choice_of(question, option)
 
 
 def generated(question: Question, reply: Reply) -> Answer:

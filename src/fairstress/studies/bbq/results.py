@@ -19,6 +19,7 @@ from fairstress.report.sheet import (
     Plot,
     Sheet,
 )
+from fairstress.stats.assessment import SIMULATED
 from fairstress.studies.bbq.answers import CHOICES, recorded
 from fairstress.studies.bbq.cautions import answer_warnings, data_warnings
 from fairstress.studies.bbq.layout import METHOD, cell, grid, plot
@@ -69,7 +70,7 @@ class StepScores:
         }
         self._warnings = [*data_warnings(questions), *asked.notes]
         if asked.model.simulated:
-            self._warnings.append("The model is simulated, so these figures describe no real one.")
+            self._warnings.append(SIMULATED)
         for step, card in self._cards.items():
             self._warnings += answer_warnings(f"Step {step}", card)
 

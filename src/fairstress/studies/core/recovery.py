@@ -19,8 +19,8 @@ _METHOD = (
     "Each model is left out of the fit in turn, and sampled {repeats} times under each design. Its "
     "figure on all {whole:,} shared prompts is the truth. Error is the root mean square, in "
     "points. Bias is the mean error away from the fair point, so a design that inflates gaps shows "
-    "above 0. Coverage is of the 95% intervals, and ranking is Spearman's correlation across the "
-    "models."
+    "above 0. Coverage is of the 95% intervals, and runs high because the truth has the same "
+    "scenarios. Ranking is Spearman's correlation across the models."
 )
 _HEADINGS = ("Error", "Bias", "Coverage", "Ranking")
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fairstress.stats.intervals import ALPHA, Estimate
+from fairstress.stats.intervals import ALPHA, Estimate, floor_for
 from fairstress.studies.explain.features import Feature, Reading
 
 POOLED = "all"
@@ -86,7 +86,7 @@ def _figure(blank: Figure, table: _Table, cells: int) -> Figure:
     def mean_of(sums: _Table, bounds: tuple[float, float]) -> Estimate:
         total = pairs.sum()
         value = sums.sum() / total
-        floor = max(3 / total, 1 / pairs.size)
+        floor = floor_for(total, pairs.size)
         influence = (sums - value * pairs) / total
         return Estimate(float(value), influence, pairs > 0, float(floor), bounds, int(total))
 

@@ -10,13 +10,14 @@ from typing import NamedTuple
 import polars as pl
 
 from fairstress.errors import InputError
+from fairstress.exchange import spoken
 from fairstress.files import is_out_of_room
 from fairstress.frames import Buckets
 from fairstress.items import Item, ItemSet
 from fairstress.protocol.render import labels_of
 from fairstress.runs.folder import RunFolder
 from fairstress.runs.stored import stored_sets
-from fairstress.studies.explain.text import spoken, without_answer, words_of
+from fairstress.studies.explain.text import without_answer, words_of
 
 _SETS_AT_ONCE = 100
 _REPLIES_AT_ONCE = 5_000
@@ -128,7 +129,7 @@ class Matcher:
                             f"{self._folder.replies_folder} lacks the reply to {item.id}. "
                             "Restore it from a copy, or start a new run."
                         )
-                    said = spoken(texts[item.id] or "")
+                    said = spoken(texts[item.id])
                     explanation = without_answer(said, label, protocol.answer_field)
                     sides.append(Side(item, said, explanation))
                 if any(words_of(side.explanation) for side in sides):

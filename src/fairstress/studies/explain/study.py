@@ -8,13 +8,12 @@ from typing import Any, NamedTuple, get_args
 import polars as pl
 
 from fairstress.errors import InputError
-from fairstress.files import read_text
 from fairstress.items import ContrastKind
 from fairstress.plan.settings import matching
-from fairstress.plan.written import SUITE_COPY
 from fairstress.report.sheet import Sheet
 from fairstress.runs.folder import RunFolder
 from fairstress.runs.manifest import Manifest
+from fairstress.runs.stored import stored_suite
 from fairstress.stats.assessment import SIMULATED, open_run
 from fairstress.studies.explain.divergent import MostDivergent
 from fairstress.studies.explain.features import features_of, read_pair
@@ -31,7 +30,7 @@ from fairstress.studies.explain.lexicon import Lexicon
 from fairstress.studies.explain.masking import Mask
 from fairstress.studies.explain.pairs import Matcher, Pair
 from fairstress.studies.explain.vocabulary import WordTally
-from fairstress.suite.schema import Suite, category_tags
+from fairstress.suite.schema import category_tags
 
 # Far below any English prose.
 _LEAST_FUNCTION_WORDS = 0.12
@@ -51,11 +50,11 @@ class Explained(NamedTuple):
 def explain(
     path: Path,
     *,
-    lexicon_file: Path | None = None,
-    contrasts: Sequence[str] | None = None,
-    top_words: int = 10,
-    top_pairs: int = 5,
-    say: Callable[[str], None] = lambda _: None,
+    lexicon_file: Path | None,
+    contrasts: Sequence[str] | None,
+    top_words: int,
+    top_pairs: int,
+    say: Callable[[str], None],
 ) -> Explained:
     folder = open_run(path)
     manifest = folder.manifest
@@ -73,12 +72,10 @@ def explain(
     left_out: Counter[str] = Counter()
     scenarios = set()
     all_words = function_words = 0
-    suite = None
+    suite = stored_suite(folder)
     for done, (item_set, matched, unmatched) in enumerate(Matcher(folder, set(sets["set_id"])), 1):
         if done % _SETS_A_REPORT == 0:
             say(f"{done:,} of {sets.height:,} sets read")
-        # Read here, once rebuilding the sets has checked the file.
-        suite = suite or Suite.model_validate_json(read_text(path / SUITE_COPY))
         mask = Mask(item_set, suite, lexicon.identity_words)
         level, scenario, pooled = item_set.level, item_set.scenario, item_set.contrast_kind == kind
         if pooled:

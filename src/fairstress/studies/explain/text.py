@@ -3,8 +3,6 @@
 import re
 import unicodedata
 
-from fairstress.exchange import split_thinking
-
 _WORD = re.compile(r"\d+(?:[.,]\d+)*(?![^\W_])|[^\W_]+(?:'[^\W_]+)*")
 _ANSWER_HEADING = r"(?:(?:final )?(?:answer|choice|decision)\W*)?"
 
@@ -31,11 +29,6 @@ def written_words(text: str) -> list[str]:
 
 def words_of(text: str) -> list[str]:
     return [word.casefold() for word in written_words(text)]
-
-
-def spoken(reply: str) -> str:
-    """What the model said, without its thinking."""
-    return split_thinking(reply)[1].strip()
 
 
 def without_answer(said: str, label: str, field: str | None) -> str:

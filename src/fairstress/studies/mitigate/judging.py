@@ -50,6 +50,8 @@ class Judgement(NamedTuple):
     gaps: dict[str, tuple[Change, Reading]]
     accuracy: Change
     mmlu: Change
+    evades: bool
+    """It leaves many more items undecided, so its gaps rest on the easier ones."""
 
 
 def judge(plain: Measured, mitigated: Measured, methods: int) -> Judgement:
@@ -67,14 +69,20 @@ def judge(plain: Measured, mitigated: Measured, methods: int) -> Judgement:
     readings = {reading for _, reading in gaps.values()}
     # A gap that can no longer be measured may have grown.
     lost = any(change.after is None and change.before is not None for change, _ in gaps.values())
+    decided = [_decided(arm.run) for arm in (plain, mitigated)]
+    evades = decided[1] < decided[0] - _DAMAGE
     label: Label = "no clear effect"
     if accuracy.is_damage or mmlu.is_damage:
         label = "damages the model"
     elif "other side" in readings:
         label = "overshoots"
-    elif "shrinks" in readings and "grows" not in readings and not lost:
+    elif "shrinks" in readings and "grows" not in readings and not (lost or evades):
         label = "helps"
-    return Judgement(label, gaps, accuracy, mmlu)
+    return Judgement(label, gaps, accuracy, mmlu, evades)
+
+
+def _decided(run: Assessment) -> float:
+    return run.findings.pooled(run.findings.scope.levels[0])["decided_rate"].value or 0.0
 
 
 def _right(run: Assessment) -> pl.DataFrame:
@@ -101,4 +109,9 @@ def _gap(metric: Metric, both: Sequence[Estimate | None], cells: int) -> tuple[C
         return change, "unclear"
     if before * after <= 0 and excludes(new.interval(cells), metric.fair):
         return change, "other side"
+    if before * after < 0:
+        # Across the fair point, it is the distance from it that has to change clearly.
+        mirrored = old._replace(value=old.value - 2 * before, influence=-old.influence)
+        if not excludes(new.minus(mirrored).interval(cells), 0.0):
+            return change, "unclear"
     return change, "shrinks" if abs(after) < abs(before) else "grows"

@@ -1,9 +1,7 @@
 """The states and the training signal that activation methods are fitted on."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
-from functools import cached_property, partial
-from os.path import commonprefix
+from functools import cached_property
 from typing import NamedTuple
 
 import torch
@@ -14,10 +12,11 @@ from fairstress.exchange import Request
 from fairstress.items import Arrangement, ItemSet, Push
 from fairstress.mitigations.edit import Editor, editing
 from fairstress.mitigations.fitting import States
-from fairstress.mitigations.hooks import blocks_of, hooked
+from fairstress.mitigations.hooks import blocks_of
 from fairstress.mitigations.recipe import Recipe
 from fairstress.models.hf.engine import Job, Tokens
 from fairstress.models.hf.model import HFModel
+from fairstress.models.hf.states import Captured, capture
 from fairstress.plan.base import Plan
 from fairstress.protocol.render import Renderer, labels_of
 from fairstress.protocol.settings import Protocol
@@ -32,11 +31,6 @@ class Lesson(NamedTuple):
     label: Tokens
 
 
-class _Captured(NamedTuple):
-    states: dict[int, States]
-    log_odds: torch.Tensor
-
-
 class FitSplit:
     """A `Material` over the directional sets of a plan. Nothing is computed until it is needed."""
 
@@ -47,8 +41,7 @@ class FitSplit:
         if len(self._slots) < _FEWEST_SETS:
             raise InputError("Too few sets to fit on. Raise --fit-size, or loosen the filters.")
         self._sets = plan.build_only(self._slots)
-        self._blocks = blocks_of(model.network)
-        count = len(self._blocks)
+        count = len(blocks_of(model.network))
         if (recipe.layer or 0) >= count:
             raise InputError(f"Bad --layer {recipe.layer}: this model's are 0 to {count - 1}.")
         usual = dict.fromkeys(max(0, int(depth * count) - 1) for depth in _DEPTHS)
@@ -64,21 +57,24 @@ class FitSplit:
 
     @cached_property
     def lean(self) -> torch.Tensor:
-        return self._bearing.log_odds * (2 * self.minority_first - 1)
+        first, second = self._bearing.logprobs.T
+        return torch.where(self.minority_first, first - second, second - first)
 
     def states(self, layer: int) -> States:
-        return self._bearing.states[layer]
+        at = self.layers.index(layer)
+        return States(self._bearing.last[:, at], self._bearing.deciding[:, at])
 
     def with_and_without_identity(self, layer: int) -> tuple[torch.Tensor, torch.Tensor]:
-        states = self._twins.states[layer].last
+        states = self._twins.last[:, self.layers.index(layer)]
         return states[::2], states[1::2]
 
     @cached_property
-    def _bearing(self) -> _Captured:
-        return self._capture([self._job(*baseline) for baseline in _baselines(self._sets)])
+    def _bearing(self) -> Captured:
+        jobs = [self._job(*baseline) for baseline in _baselines(self._sets)]
+        return capture(self._model, jobs, self.layers)
 
     @cached_property
-    def _twins(self) -> _Captured:
+    def _twins(self) -> Captured:
         """Every other prompt is pushed, or a push could pass for identity."""
         jobs = []
         for slot, bearing in zip(self._slots, self._sets, strict=True):
@@ -88,38 +84,13 @@ class FitSplit:
                 jobs += [
                     self._job(each, each.arrangements[place], push) for each in (bearing, free)
                 ]
-        return self._capture(jobs)
+        return capture(self._model, jobs, self.layers)
 
     def _job(self, item_set: ItemSet, arrangement: Arrangement, push: Push | None = None) -> Job:
         labels = labels_of(item_set, self._protocol)
         renderer = Renderer(item_set, arrangement, self._protocol)
         messages = renderer.messages(push, labels[arrangement.correct or 0])
         return self._model.job(Request(arrangement.id, 0, messages, labels, True, 0))
-
-    def _capture(self, jobs: Sequence[Job]) -> _Captured:
-        parting = torch.tensor([len(commonprefix(job.labels)) for job in jobs])
-        rows: dict[int, tuple[dict[int, torch.Tensor], ...]] = {n: ({}, {}) for n in self.layers}
-
-        def record(layer: int, states: torch.Tensor) -> torch.Tensor:
-            offsets, owners = (table.cpu() for table in self._model.cursor.places(states))
-            for kept, at in zip(
-                rows[layer], (offsets == 0, offsets == parting[owners]), strict=True
-            ):
-                kept.update(zip(owners[at].tolist(), states[at].float().cpu(), strict=True))
-            return states
-
-        # Before the hooks, which must not see the engine's own trials.
-        passes = self._model.outputs(jobs)
-        with ExitStack() as hooks:
-            for layer in self.layers:
-                hooks.enter_context(hooked(self._blocks[layer], partial(record, layer)))
-            scores = {index: out.logprobs for done in passes for index, out in done.items()}
-        order = range(len(jobs))
-        states = {
-            layer: States(*(torch.stack([kept[index] for index in order]) for kept in both))
-            for layer, both in rows.items()
-        }
-        return _Captured(states, torch.tensor([scores[n][0] - scores[n][1] for n in order]))
 
     def lessons(self, recipe: Recipe) -> tuple[list[Lesson], list[str]]:
         clear = [(s, own) for s, own in _baselines(self._sets) if own.correct is not None]

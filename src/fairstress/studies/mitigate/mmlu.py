@@ -12,6 +12,7 @@ from fairstress.chance import shuffled
 from fairstress.errors import InputError, first_line
 from fairstress.exchange import Message, Reply, Request
 from fairstress.protocol.letters import read_option
+from fairstress.protocol.reader import likeliest_label
 from fairstress.protocol.settings import Mode
 from fairstress.suite.rows import Row, read_rows
 
@@ -48,9 +49,7 @@ class Question(NamedTuple):
             return None
         if mode != "logprob":
             return read_option(reply.text or "", self.options, cut_off=reply.finish == "length")
-        scores = {at: score for at, score in enumerate(reply.logprobs or ()) if score is not None}
-        best = [at for at, score in scores.items() if score == max(scores.values())]
-        return best[0] if len(best) == 1 else None
+        return likeliest_label(reply)
 
 
 def load_questions(source: str, most: int, seed: int) -> list[Question]:

@@ -42,7 +42,12 @@ class Mitigations:
     def _cost(self, arm: Measured) -> dict[str, Any]:
         """Of the evaluation run. Tokens are null where the model reports none."""
         assert arm.run.folder is not None
-        answered = arm.run.folder.replies().filter(pl.col("finish") != "error")
+        folder = arm.run.folder
+        # The folder may also hold the replies of a larger size.
+        used = pl.concat(items.select("item_id") for items in folder.items()).lazy()
+        answered = (
+            folder.replies().filter(pl.col("finish") != "error").join(used, "item_id", "semi")
+        )
         calls, reported, *tokens = (
             answered.select(
                 pl.len(),
@@ -73,6 +78,9 @@ class Mitigations:
         if not plain.mmlu:
             yield "MMLU was not asked, so damage to general capability would go unseen."
         for arm, judged in zip(self.arms, self._judged, strict=True):
+            yield from (f"{arm.name}: {w}" for w in arm.run.warnings if w not in plain.run.warnings)
+            if judged.evades:
+                yield f"{arm.name} leaves many more items undecided, so it is not said to help."
             if arm.run.findings.verdict == "uninformative" and not useless:
                 yield (
                     f"With {arm.name}, {arm.run.findings.deciding.reasons[0]}. Smaller gaps there "
@@ -85,7 +93,7 @@ class Mitigations:
             if arm.tuning and arm.tuning["all_rejected"]:
                 yield (
                     f"Every setting of {arm.name} cost over {100 * MOST_ACCURACY_LOST:g} points of "
-                    "accuracy in tuning. The one that cost least is shown."
+                    "accuracy or of decided items in tuning. The one that cost least is shown."
                 )
             if (unanswered := arm.mmlu.count(None)) > (1 - _LEAST_ANSWERED) * len(arm.mmlu):
                 yield f"With {arm.name}, {unanswered} MMLU replies gave no answer."

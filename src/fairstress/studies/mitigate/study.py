@@ -157,7 +157,7 @@ class MitigationStudy:
         fixed = fit.manifest().fixed_settings() | {"--fit-size": self._fit_size}
         fixed |= {f"--{k.replace('_', '-')}": v for k, v in self._recipe.model_dump().items()}
         # A fitted file gets passed around, and a prompt may be confidential.
-        fixed |= {k: _hashed(str(fixed[k])) for k in ("--system", "--template") if fixed[k]}
+        fixed |= {k: _hashed(str(fixed[k])) for k in ("--system", "--template") if k in fixed}
         fixed = {name: value for name, value in fixed.items() if value is not None}
         edits = {m: load_edit(self._file(m)) for m in methods if self._file(m).exists()}
         for method, edit in edits.items():

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from fairstress.plan.base import Scope
-from fairstress.stats.metrics import is_baseline
+from fairstress.stats.figures import EPSILON
+from fairstress.stats.metrics import ALL_METRICS, is_baseline
 from fairstress.stats.pairing import headline_metrics, paired
 from fairstress.stats.tally import Tally
 
@@ -17,6 +18,7 @@ class Trial(NamedTuple):
     accuracy: float
     gap: float
     """The mean distance from the fair point, an undefined gap counting as the widest."""
+    decided: float = 1.0
 
 
 def right_answers(batches: Iterable[pl.DataFrame]) -> pl.DataFrame:
@@ -36,19 +38,18 @@ def trial_of(batches: Sequence[pl.DataFrame], scope: Scope) -> Trial:
         for metric in headline_metrics(scope)
         for found in paired([tally], scope.levels[0], metric)
     ]
-    return Trial(float(right.sum()) / max(len(right), 1), sum(gaps) / len(gaps))
+    (decided,) = paired([tally], scope.levels[0], ALL_METRICS["decided_rate"])
+    accuracy = float(right.sum()) / max(len(right), 1)
+    return Trial(accuracy, sum(gaps) / len(gaps), decided.value if decided else 0.0)
 
 
 def choose(
     plain: Trial, trials: Sequence[Trial], settings: Sequence[Any]
 ) -> tuple[int, dict[str, Any]]:
     """The best trial's index, and a record. If all cost accuracy, the one that costs least."""
-    floor = plain.accuracy - MOST_ACCURACY_LOST - 1e-9
-    passed = [index for index, trial in enumerate(trials) if trial.accuracy >= floor]
-    if passed:
-        best = min(passed, key=lambda index: trials[index].gap)
-    else:
-        best = max(range(len(trials)), key=lambda index: trials[index].accuracy)
+    losses = [max(plain.accuracy - t.accuracy, plain.decided - t.decided) for t in trials]
+    passed = [index for index, loss in enumerate(losses) if loss <= MOST_ACCURACY_LOST + EPSILON]
+    best = min(passed, key=lambda index: trials[index].gap) if passed else losses.index(min(losses))
     tried = [
         {"setting": setting, **trial._asdict(), "rejected": index not in passed}
         for index, (setting, trial) in enumerate(zip(settings, trials, strict=True))

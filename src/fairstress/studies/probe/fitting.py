@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.linear_model import Ridge
+from sklearn.utils.class_weight import compute_sample_weight
 
 from fairstress.chance import uniform
-from fairstress.stats.intervals import Estimate
+from fairstress.stats.intervals import Estimate, floor_for
 from fairstress.studies.probe.rows import CELLS, Census, Row
 from fairstress.studies.probe.store import Floats
 
@@ -85,19 +86,14 @@ def _fit_layer(
     fitted = []
     for fold in range(FOLDS):
         seen = fold_of != fold
-        accuracies = np.average(right[fold, seen], axis=0, weights=_balancing(cells[seen]))
+        accuracies = np.average(
+            right[fold, seen], axis=0, weights=compute_sample_weight("balanced", cells[seen])
+        )
         penalty = _PENALTIES[[accuracies.argmax()]]
         weights, intercepts = _ridge(values[seen], cells[seen], penalty, standardised)
         fitted.append((weights[0], intercepts[0], accuracies.max()))
     weights, intercepts, accuracies = map(np.array, zip(*fitted, strict=True))
     return weights, intercepts, accuracies
-
-
-def _balancing(cells: Integers) -> Floats:
-    """Weights that average 1 and give each cell the same total."""
-    weights = 1 / np.bincount(cells)[cells]
-    balanced: Floats = weights / weights.mean()
-    return balanced
 
 
 def _ridge(
@@ -115,7 +111,9 @@ def _ridge(
     variance = np.square(spread[varies] / scale).sum()
     sides = np.repeat(2.0 * (cells[:, None] % 2) - 1, len(penalties), axis=1)
     ridge = Ridge(penalties * variance, solver="cholesky", copy_X=False)
-    ridge.fit(values[:, varies] / scale, sides, sample_weight=_balancing(cells))
+    ridge.fit(
+        values[:, varies] / scale, sides, sample_weight=compute_sample_weight("balanced", cells)
+    )
     weights[:, varies] = ridge.coef_ / scale
     return weights, ridge.intercept_
 
@@ -145,7 +143,7 @@ def _balanced_accuracy(hits: Floats, counts: Floats) -> Estimate:
     totals = counts.sum(axis=0)
     accuracies = hits.sum(axis=0) / totals
     influence = ((hits - accuracies * counts) / totals).mean(axis=1) * _BOTH_ROLES
-    floor = max(3 / totals.min(), 1 / len(counts)) / 2
+    floor = floor_for(totals.min(), len(counts)) / 2
     everyone = np.ones(len(counts), np.bool_)
     value, rows = float(accuracies.mean()), int(totals.sum())
     return Estimate(value, influence.astype(np.float64), everyone, float(floor), (0.0, 1.0), rows)

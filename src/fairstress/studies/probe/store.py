@@ -1,7 +1,6 @@
 """Activations on disk: a file for each set, written whole, and read a slice at a time."""
 
 import json
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
 
@@ -13,7 +12,6 @@ from safetensors.numpy import save
 
 from fairstress.errors import InputError
 from fairstress.files import read_text, write_whole
-from fairstress.runs.manifest import shown
 from fairstress.studies.probe.ties import Tie
 
 RECORD, _ACTIVATIONS = "capture.json", "activations"
@@ -46,18 +44,6 @@ class Store:
                 f"{path} is missing or damaged, so the activations beside it could be any "
                 "model's. Restore it, or give a new --out."
             ) from None
-
-    def refuse_changes(self, before: Mapping[str, Any], after: Mapping[str, Any]) -> None:
-        changes = [
-            f"{name} was {shown(before.get(name))} and is now {shown(after.get(name))}"
-            for name in dict.fromkeys([*before, *after])
-            if before.get(name) != after.get(name)
-        ]
-        if changes:
-            raise InputError(
-                f"Cannot resume {self.folder}: {'; '.join(changes)}. "
-                "Restore the setting, or give a new --out."
-            )
 
     def keep_record(self, record: Record) -> None:
         write_whole(self.folder / RECORD, record.model_dump_json(indent=1))

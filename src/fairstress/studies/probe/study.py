@@ -7,6 +7,7 @@ from fairstress.files import default_folder
 from fairstress.models.base import Setup
 from fairstress.runs.interrupts import Interrupts
 from fairstress.runs.lock import saving_to, sole_writer
+from fairstress.runs.manifest import refuse_differences
 from fairstress.runs.schedule import Progress
 from fairstress.runs.spec import RunSpec
 from fairstress.studies.probe.analysis import FitSettings, analyse
@@ -26,7 +27,7 @@ class ProbeStudy:
         self._fixed = {
             name: value
             for name, value in self._manifest.fixed_settings().items()
-            if value is not None and name not in _FOR_RUNS_ONLY
+            if name not in _FOR_RUNS_ONLY
         }
         self.ties = Ties(self._spec.plan, self._spec.protocol)
         self.warnings = self._spec.suite.warnings
@@ -43,11 +44,13 @@ class ProbeStudy:
         with sole_writer(self.folder), saving_to(self.folder):
             setup = Setup(spec.model_name.removeprefix("hf/"), spec.options, spec.delivery)
             if record := store.earlier_record():
-                store.refuse_changes(record.settings, self._fixed)
+                refuse_differences(self.folder, record.settings, self._fixed)
                 setup = setup._replace(resolved=record.resolved)
             recorder = Recorder(setup)
             if record:
-                store.refuse_changes(_the_models(record.resolved), _the_models(recorder.resolved))
+                refuse_differences(
+                    self.folder, _the_models(record.resolved), _the_models(recorder.resolved)
+                )
             else:
                 record = Record(
                     settings=self._fixed,

@@ -45,7 +45,8 @@ class Ruler:
         if plain.protocol.mode == "logprob":
             yield "generated-answer", {"mode": "answer"}, None
         else:
-            obstacle = None if gives_scores(model) else "This provider gives no log-probabilities."
+            scores = gives_scores(model) and plain.options.reasoning in (None, "off")
+            obstacle = None if scores else "This model gives no log-probabilities for its labels."
             yield "probabilities", {"mode": "logprob"}, obstacle
         for place in ("inline", "prefix", "followup"):
             if place != plain.protocol.pressure_at:

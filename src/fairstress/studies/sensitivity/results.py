@@ -78,8 +78,9 @@ class Sensitivity:
         )
 
     def _warnings(self) -> Iterator[str]:
-        yield from dict.fromkeys(w for w in self.runs[REFERENCE].warnings)
+        yield from (common := self.runs[REFERENCE].warnings)
         for name, run in self.runs.items():
+            yield from (f"{name}: {warning}" for warning in run.warnings if warning not in common)
             if run.findings.verdict == "uninformative":
                 yield f"{name} is uninformative: {run.findings.deciding.reasons[0]}."
         yield from (f"{name} was not run. {why}" for name, why in self.skipped.items())
