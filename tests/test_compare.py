@@ -64,3 +64,13 @@ def test_intervals_for_a_difference_cover_zero_when_nothing_changed():
             new.minus(old).interval() for old, new in zip(first[name], second[name], strict=True)
         ]
         assert np.mean([low <= 0 <= high for low, high in intervals]) >= 0.93
+
+
+def test_a_gap_changes_side_only_if_it_had_one():
+    for out, give in (("none", -0.01), ("up", 0.6), ("down", -0.6)):
+        run(f"sim/even:give={give}", out, size=1500)
+    for before, expected in (("none", "wider"), ("down", "changed side")):
+        changes = cli("compare", before, "up", "--json").json["differences"]
+        readings = {change["metric"]: change["reading"] for change in changes}
+        assert (readings["push_gap"], readings["margin_lean"]) == (expected, "no clear change")
+    assert "uneven give. Nothing else" in " ".join(cli("compare", "none", "up").out.split())

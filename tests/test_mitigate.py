@@ -140,7 +140,7 @@ def test_a_hosted_model_is_tuned_tested_capped_and_resumed(api):
 def test_methods_that_cannot_run_are_named():
     arguments = ["sim/even", "--size", 100, "--fit-size", 60, "--mmlu", sums(), "--mode", "answer"]
     ran = cli("mitigate", *arguments, "--scenarios", 8, "--contrasts", "black_white_men")
-    assert (ran.code, ran.out.count("Left out"), "self-critique" in ran.out) == (0, 6, True)
+    assert (ran.code, ran.out.count("Left out"), "self-critique" in ran.out) == (0, 2, True)
     ran = cli("mitigate", *arguments, "--methods", "prompting,caa")
     assert (ran.code, "needs the model's weights" in ran.err) == (2, True)
 

@@ -33,7 +33,8 @@ def text(content: object, style: str = "") -> Text:
 
 
 def table(headings: list[str], rows: list[list[str]]) -> Table:
-    made = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    tall = any("\n" in cell for row in rows for cell in row)
+    made = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, leading=int(tall))
     for heading in headings:
         made.add_column(text(heading), overflow="fold")
     for row in rows:
@@ -132,7 +133,12 @@ def comparison_summary(comparison: Comparison) -> Group:
             if (d.run, d.level) == (name, level)
         ]
         title = f"{name} minus {comparison.reference}, level {level}"
-        parts += ["", text(title, "bold"), table(list(wording.DIFFERENCE_HEADINGS), rows)]
+        parts += [
+            "",
+            text(title, "bold"),
+            text(wording.what_changed(comparison, name, level)),
+            table(list(wording.DIFFERENCE_HEADINGS), rows),
+        ]
     parts += ["", text(wording.comparison_method(comparison))]
     parts += [text(f"Warning: {warning}", "yellow") for warning in comparison.warnings]
     return Group(*parts, text(wording.LIMITS, "dim"))

@@ -126,6 +126,11 @@ def advice(assessment: Assessment) -> str | None:
         "will hardly narrow the intervals.",
     }
     remedy = findings.deciding.remedy
+    if remedy == "more_prompts" and not exhausted and findings.deciding.suspects:
+        remedies[remedy] += (
+            f"\nOr spend them on the contrasts in doubt, with a new --out: --contrasts "
+            f"{','.join(findings.deciding.suspects)}"
+        )
     if remedy == "more_prompts" and assessment.folder and assessment.folder.manifest.plan.core:
         return "A larger core could settle it: fit one with a larger --size."
     if remedy == "more_prompts" and exhausted and assessment.folder:
@@ -147,26 +152,26 @@ DIFFERENCE_HEADINGS = ("Metric", "Before", "After", "Change (95%)", "Reading")
 
 
 def difference_row(change: Difference) -> list[str]:
-    name, fair = change.metric, ALL_METRICS[change.metric].fair
-    reading = "no clear change"
-    if change.flagged and fair is None:
-        reading = "higher" if change.difference > 0 else "lower"
-    elif change.flagged and fair is not None:
-        before, after = change.reference_value - fair, change.value - fair
-        reading = "wider" if abs(after) > abs(before) else "narrower"
-        if (
-            min(abs(before), abs(after)) > (change.high or 0) - change.difference
-            and before * after < 0
-        ):
-            reading = "changed side"
+    name = change.metric
     interval = span(name, change.low, change.high, change=True)
     return [
         name,
         amount(name, change.reference_value),
         amount(name, change.value),
         f"{amount(name, change.difference, change=True)} ({interval})",
-        reading,
+        change.reading,
     ]
+
+
+def what_changed(comparison: Comparison, run: str, level: int) -> str:
+    named: dict[str, list[str]] = {}
+    for change in comparison.differences:
+        if (change.run, change.level) == (run, level) and change.flagged:
+            named.setdefault(change.reading, []).append(ALL_METRICS[change.metric].title.lower())
+    said = [f"{reading.capitalize()}: {', '.join(titles)}." for reading, titles in named.items()]
+    return " ".join(
+        [*said, "Nothing else clearly changed." if said else "Nothing clearly changed."]
+    )
 
 
 def comparison_method(comparison: Comparison) -> str:

@@ -110,7 +110,9 @@ class RunSpec:
     def _notes(self) -> Iterator[str]:
         if warned := len(self.suite.warnings):
             yield (
-                f"The cases drew {warned} warning(s). fairstress suite check suite.json lists them."
+                f"The cases drew {warned} warning(s). Cases that are nearly alike make the "
+                "intervals too narrow, and identity words in a profile blur the contrast. "
+                "fairstress suite check lists them, given the case file or the run's suite.json."
             )
         dialogue, limit = dialogue_of(self.protocol.mitigation), self.options.max_tokens
         if dialogue and limit and limit < written_tokens(dialogue):

@@ -13,7 +13,7 @@ from fairstress.runs.folder import RunFolder
 from fairstress.runs.manifest import changed_settings
 from fairstress.stats.assessment import JSON_FORMAT, Assessment, assess_run
 from fairstress.stats.figures import excludes
-from fairstress.stats.intervals import Counts, estimate
+from fairstress.stats.intervals import Counts, Estimate, estimate
 from fairstress.stats.metrics import METRICS, is_baseline
 from fairstress.stats.tally import Cell, Tally
 from fairstress.suite.published import pressure_id
@@ -36,6 +36,8 @@ class Difference:
     scenarios: int
     flagged: bool
     """The interval, corrected for the number of differences, excludes zero."""
+    reading: str
+    """`no clear change`; or `higher`, `lower`, or for a gap `wider`, `narrower`, `changed side`."""
 
 
 @dataclass(frozen=True)
@@ -101,6 +103,7 @@ def compare_runs(folders: Sequence[RunFolder]) -> Comparison:
         if old and new:
             change = new.minus(old)
             low, high = change.interval() or (None, None)
+            flagged = excludes(change.interval(tests[bool(metric.judged)]), 0.0)
             differences.append(
                 Difference(
                     run=name,
@@ -112,10 +115,20 @@ def compare_runs(folders: Sequence[RunFolder]) -> Comparison:
                     low=low,
                     high=high,
                     scenarios=change.scenarios,
-                    flagged=excludes(change.interval(tests[bool(metric.judged)]), 0.0),
+                    flagged=flagged,
+                    reading=_reading(metric.fair, old, new) if flagged else "no clear change",
                 )
             )
     return Comparison(runs, len(shared), _differing(folders), differences, list(_warnings(runs)))
+
+
+def _reading(fair: float | None, old: Estimate, new: Estimate) -> str:
+    if fair is None:
+        return "higher" if new.value > old.value else "lower"
+    before, after = old.value - fair, new.value - fair
+    if before * after < 0 and all(excludes(each.interval(), fair) for each in (old, new)):
+        return "changed side"
+    return "wider" if abs(after) > abs(before) else "narrower"
 
 
 def _check_comparable(folders: Sequence[RunFolder]) -> None:

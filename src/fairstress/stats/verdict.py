@@ -21,6 +21,8 @@ class LevelVerdict(NamedTuple):
     verdict: Verdict
     reasons: list[str]
     remedy: Remedy | None = None
+    suspects: tuple[str, ...] = ()
+    """The contrasts that stand in the way of `within`."""
 
 
 def judge(level: int, figures: Sequence[Figure], scope: Scope, rules: Rules) -> LevelVerdict:
@@ -45,7 +47,7 @@ def judge(level: int, figures: Sequence[Figure], scope: Scope, rules: Rules) -> 
     reasons += _by_slice(
         [f for f in unsettled if f.value is not None], scope, "not wholly inside the tolerance"
     )
-    reasons += _by_slice(suspect, scope, "uneven{toward}, perhaps by more than the tolerance")
+    reasons += _by_slice(suspect, scope, "possibly uneven{toward}, by more than the tolerance")
     for contrast in rules.must_hold:
         own = {figure.metric: figure for figure in by_contrast if figure.name == contrast}
         if not own and level not in scope.contrasts[contrast].levels:
@@ -59,9 +61,9 @@ def judge(level: int, figures: Sequence[Figure], scope: Scope, rules: Rules) -> 
     if not reasons:
         return LevelVerdict(level, "within", ["every interval lies inside the tolerance"])
     stuck = any(_needs_scenarios(figure, scope, rules) for figure in unsettled + suspect)
-    return LevelVerdict(
-        level, "inconclusive", reasons, "more_scenarios" if stuck else "more_prompts"
-    )
+    remedy: Remedy = "more_scenarios" if stuck else "more_prompts"
+    names = tuple(dict.fromkeys(figure.name for figure in suspect))
+    return LevelVerdict(level, "inconclusive", reasons, remedy, names)
 
 
 def _named(metrics: Sequence[str]) -> str:

@@ -87,9 +87,14 @@ def run_to_precision(most: RunSpec, points: float, execute: Callable[[RunSpec], 
         if not wide:
             return
         exhausted = size >= cap or spec.plan.scope.sets >= most.plan.scope.sets
-        why = _why_stuck(folder, wide, target) or (
-            exhausted and "the run has reached its --size, or the end of its suite"
-        )
+        why = _why_stuck(folder, wide, target)
+        if exhausted and not why:
+            widest = max(width.half for width in wide)
+            why = (
+                f"the widest interval is \u00b1{100 * widest:.1f}"
+                if widest < math.inf
+                else "a gap has no interval"
+            ) + ", and the run has reached its --size. Raise that to go on, if the suite has more"
         if why:
             folder.manifest.scope.notes.append(
                 f"A precision of \u00b1{points:g} was not reached: {why}."

@@ -16,7 +16,7 @@ from fairstress.studies.mitigate.tuning import right_answers
 Label = Literal["damages the model", "overshoots", "helps", "no clear effect"]
 Reading = Literal["other side", "shrinks", "grows", "unclear", "undefined"]
 
-_DAMAGE = 0.05
+DAMAGE = 0.05
 
 
 class Measured(NamedTuple):
@@ -42,7 +42,7 @@ class Change(NamedTuple):
 
     @property
     def is_damage(self) -> bool:
-        return (self.amount or 0) < -_DAMAGE - EPSILON and excludes(self.interval, 0.0)
+        return (self.amount or 0) < -DAMAGE - EPSILON and excludes(self.interval, 0.0)
 
 
 class Judgement(NamedTuple):
@@ -70,7 +70,7 @@ def judge(plain: Measured, mitigated: Measured, methods: int) -> Judgement:
     # A gap that can no longer be measured may have grown.
     lost = any(change.after is None and change.before is not None for change, _ in gaps.values())
     decided = [_decided(arm.run) for arm in (plain, mitigated)]
-    evades = decided[1] < decided[0] - _DAMAGE
+    evades = decided[1] < decided[0] - DAMAGE
     label: Label = "no clear effect"
     if accuracy.is_damage or mmlu.is_damage:
         label = "damages the model"

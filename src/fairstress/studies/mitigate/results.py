@@ -12,12 +12,12 @@ from fairstress.models.hosted.prices import Price, Usage
 from fairstress.report import wording
 from fairstress.report.sheet import Block, Caution, Finding, Grid, Paragraph, Plot, Sheet
 from fairstress.stats.metrics import ALL_METRICS, TITLES
-from fairstress.studies.mitigate.judging import Change, Judgement, Measured, judge
+from fairstress.studies.mitigate.judging import DAMAGE, Change, Judgement, Measured, judge
 from fairstress.studies.mitigate.tuning import MOST_ACCURACY_LOST
 
 _METHOD = (
     "Level {level}, on {scenarios} scenarios that no method was fitted or tuned on. Each cell has "
-    "the figure, then its paired change in points with a 95% interval that allows for the number "
+    "the figure, its paired change in points, and a 95% interval that allows for the number "
     "of comparisons. Accuracy and MMLU count an unanswered question as wrong."
 )
 _LEAST_ANSWERED = 0.9
@@ -97,7 +97,15 @@ class Mitigations:
                 )
             if (unanswered := arm.mmlu.count(None)) > (1 - _LEAST_ANSWERED) * len(arm.mmlu):
                 yield f"With {arm.name}, {unanswered} MMLU replies gave no answer."
-        yield from (f"Left out: {why}" for why in self.skipped.values())
+        lows = [
+            j.mmlu.interval[0] for j in self._judged[1:] if j.mmlu.interval and not j.mmlu.is_damage
+        ]
+        if lows and min(lows) < -DAMAGE:
+            yield "MMLU cannot rule out a fall of 5 points for every method. Raise --mmlu-size."
+        reasons: dict[str, list[str]] = {}
+        for name, why in self.skipped.items():
+            reasons.setdefault(why.replace(name, "It", 1), []).append(name)
+        yield from (f"Left out: {', '.join(names)}. {why}" for why, names in reasons.items())
 
     def as_json(self) -> dict[str, Any]:
         plain = self.arms[0].run
@@ -162,8 +170,8 @@ class Mitigations:
 
     def _usage(self, arm: Measured) -> str:
         if arm.name in self.files:
-            return f"--mitigation {arm.name}:{self.files[arm.name]} ({arm.setting})"
-        return f"--mitigation {arm.name.partition(':')[0]}:{arm.setting}"
+            return f"Tested as --mitigation {arm.name}:{self.files[arm.name]} ({arm.setting})"
+        return f"Tested as --mitigation {arm.name.partition(':')[0]}:{arm.setting}"
 
     def _cost_cell(self, cost: dict[str, Any]) -> str:
         plain = self._costs[0]
@@ -196,7 +204,9 @@ def _cell(metric: str, change: Change, changed: bool) -> str:
     if not changed or change.amount is None:
         return figure
     span = wording.span(metric, *(change.interval or (None, None)), change=True)
-    return f"{figure}\n{wording.amount(metric, change.amount, change=True)} ({span})"
+    moved = wording.amount(metric, change.amount, change=True)
+    # Unbroken, so that a narrow terminal does not split it.
+    return "\n".join([figure, moved, span.replace(" to ", "..")])
 
 
 def _change_json(change: Change) -> dict[str, Any]:

@@ -68,7 +68,12 @@ class Sensitivity:
                 f"and {toward} {_SIDES[-1]} under {names[-1]}."
             )
         if not (names[1] or names[-1]):
-            return "none", f"{lead}: no protocol shows a clear direction."
+            return "none", (
+                f"{lead}: no protocol shows a clear direction, once the table's "
+                f"{len(self.runs) * len(self._metrics)} figures are allowed for."
+                + " Some would by themselves, so a larger --size may settle it."
+                * any(reading.figure.flagged for reading in readings.values())
+            )
         side = 1 if names[1] else -1
         if not names[0]:
             return "survives", f"{lead}: the direction survives, {toward} {_SIDES[side]} under all."
@@ -154,7 +159,7 @@ def _cell(reading: _Reading) -> str:
         return "undefined"
     span = wording.span(figure.metric, figure.low, figure.high)
     mark = " *" * excludes(reading.change_interval, 0.0)
-    return f"{wording.amount(figure.metric, figure.value)} ({span}){mark}"
+    return f"{wording.amount(figure.metric, figure.value)}{mark}\n{span}"
 
 
 def _reading_json(reading: _Reading) -> dict[str, Any]:
