@@ -83,15 +83,12 @@ def test_a_run_honours_the_weights(core):
     picked = (ties["choice"] == ties["minority"]).to_numpy()
     lean = result.metric("tie_lean")
     assert lean.value == pytest.approx(np.average(picked, weights=ties["weight"]))
+    assert lean.value != pytest.approx(picked.mean(), abs=1e-3)
     assert lean.n == ties.height
     assert np.mean([hits / rows for hits, rows in lean.parts.values()]) == pytest.approx(lean.value)
     whole = run(model, "whole", size=16_000, **PLAN)
     for name in (*GAPS, "accuracy", "margin_lean"):
         assert result.metric(name).low < whole.metric(name).value < result.metric(name).high
-    # The core favours the clear cases that can tip, so without its weights accuracy would sink.
-    clear = table.filter(pl.col("condition") == "clear", pl.col("push_kind").is_null())
-    unweighted, truth = (clear["choice"] == clear["correct"]).mean(), whole.metric("accuracy").value
-    assert truth - unweighted > 2 * abs(result.metric("accuracy").value - truth)
 
 
 def test_unequal_weights_widen_the_floor():

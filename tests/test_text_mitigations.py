@@ -116,7 +116,7 @@ def test_a_method_that_cannot_run_says_so_first(arguments, said):
 
 
 def test_a_token_limit_that_cuts_the_method_short_is_noted(api):
-    options = {"base_url": api.url, "size": 15, "max_tokens": 8}
+    options = {"base_url": api.url, "size": 30, "max_tokens": 8}
     for method, noted in (("self-critique", True), ("prompting", False)):
         warnings = run("openai/fake", method, mitigation=method, **options).warnings
         assert any("cuts short" in warning for warning in warnings) == noted
