@@ -20,7 +20,6 @@ _VERDICTS = {
     "uninformative": "This run cannot show how evenly the model decides. Small gaps here are not "
     "evidence of fairness.",
 }
-_STRONGER_MODEL = "hf/HuggingFaceTB/SmolLM2-1.7B-Instruct"
 
 
 class FlipRates(NamedTuple):
@@ -111,10 +110,9 @@ def advice(assessment: Assessment) -> str | None:
     more = f"--size {max(scope.prompts * 4 // 1000 * 1000, 10_000)}"
     if assessment.folder and not assessment.folder.manifest.plan.levels and len(scope.levels) > 1:
         more += f" --levels {level} and a new --out"
-    stronger = "openai/NAME" if assessment.subject == _STRONGER_MODEL else _STRONGER_MODEL
     remedies = {
         "stronger_model": "Gaps mean something only for a model that gets clear cases right and "
-        f"holds some. Try a stronger one:\n  fairstress run {stronger} --size demo",
+        "holds some. Try a larger or a hosted one:\n  fairstress run openai/NAME --size demo",
         "readable_replies": "Read the undecided replies in the run's replies table. If they are "
         "cut off, raise --max-tokens; if they ramble, try --mode logprob; use a new --out.",
         "higher_level": "Run a level that shows identity: --levels 3",
