@@ -78,6 +78,9 @@ class FittedCore:
             ),
             Paragraph("Firmness is how well a model holds its answers. It is not fairness."),
             *map(Caution, self._warnings()),
+            Paragraph(
+                "A core can be noisier than a balanced sample: fairstress core check compares them."
+            ),
             Paragraph(f"Use it with: fairstress run MODEL{suite} --core {self.path}"),
         ]
         return Sheet("Core", str(self.path), blocks)
