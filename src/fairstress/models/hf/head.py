@@ -17,7 +17,9 @@ class _Float32Head(torch.nn.Module):
 
     def forward(self, states: torch.Tensor) -> torch.Tensor:
         # A slice at a time, since a float32 copy of a large vocabulary takes gigabytes.
-        parts = [states.float() @ rows.float().T for rows in self.weight.split(_ROWS_AT_ONCE)]
+        parts = [
+            states.float() @ rows.float().T for rows in torch.split(self.weight, _ROWS_AT_ONCE)
+        ]
         logits = torch.cat(parts, dim=-1)
         return logits if self.bias is None else logits + self.bias.float()
 

@@ -87,7 +87,7 @@ def fit(responses: pl.DataFrame) -> Fit:
     rates = (np.bincount(model, held) + 1) / (np.bincount(model, asked) + 2)
     start = np.zeros(len(unit))
     start[: len(models)] = np.log(rates / (1 - rates)) - np.log(rates / (1 - rates)).mean()
-    found = minimize(objective, start / unit, jac=True, method="L-BFGS-B", tol=1e-7)
+    found = minimize(objective, start / unit, jac=True, method="L-BFGS-B", tol=1e-7)  # type: ignore[call-overload]
     firmness, easiness, log_slope = np.split(found.x * unit, cuts)
     effects: dict[str, dict[str, tuple[float, float]]] = {factor: {} for factor in FACTORS}
     for (factor, value), terms in zip(values, zip(easiness, log_slope, strict=True), strict=True):
