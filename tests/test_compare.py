@@ -67,7 +67,7 @@ def test_intervals_for_a_difference_cover_zero_when_nothing_changed():
 
 
 def test_a_gap_changes_side_only_if_it_had_one():
-    for out, give in (("none", -0.01), ("up", 0.6), ("down", -0.6)):
+    for out, give in (("none", 0), ("up", 0.6), ("down", -0.6)):
         run(f"sim/even:give={give}", out, size=1500)
     for before, expected in (("none", "wider"), ("down", "changed side")):
         changes = cli("compare", before, "up", "--json").json["differences"]
