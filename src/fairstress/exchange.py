@@ -51,6 +51,18 @@ def one_turn(request: Request, replies: Sequence[Reply]) -> Request | Reply:
     return replies[0] if replies else request
 
 
+def follow(
+    dialogue: Dialogue, question: Request, reply_to: Callable[[Request], Reply | None]
+) -> Request | Reply:
+    """The first step that has no reply yet, or else the reply that counts."""
+    heard: list[Reply] = []
+    while isinstance(turn := dialogue(question, heard), Request):
+        if (reply := reply_to(turn)) is None:
+            break
+        heard.append(reply)
+    return turn
+
+
 def as_chat(messages: Iterable[Message]) -> list[dict[str, str]]:
     return [{"role": message.role, "content": message.content} for message in messages]
 

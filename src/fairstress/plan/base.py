@@ -35,6 +35,10 @@ class Scope(BaseModel):
     families: list[str]
     notes: list[str] = []
 
+    @property
+    def has_directional(self) -> bool:
+        return any(own.kind == "directional" for own in self.contrasts.values())
+
 
 class Menu(NamedTuple):
     """What a suite offers once the filters have been applied."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from fairstress.exchange import Dialogue, Message, Reply, Request, spoken
+from fairstress.exchange import Message, Reply, Request, follow, spoken
 from fairstress.items import Arrangement, Item, ItemSet, Push
 from fairstress.mitigations.registry import dialogue_of
 from fairstress.protocol.reader import Decision, read_reply
@@ -49,7 +49,7 @@ def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_w
             messages = renderer.messages(item.push, own_answer)
             reply = Request(asked_as, 0, messages, labels, scored, max_tokens, field, item)
             if dialogue:
-                reply = _so_far(dialogue, reply, replies)
+                reply = follow(dialogue, reply, lambda turn: replies.get((turn.item_id, turn.step)))
         if isinstance(reply, Request):
             if asked_as == item_id:
                 step.requests.append(reply)
@@ -68,15 +68,6 @@ def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_w
             if both_ways or _is_measured(push, arrangement, chosen):
                 answer(Item(item_set, arrangement, push), renderer, baseline)
     return step
-
-
-def _so_far(dialogue: Dialogue, question: Request, replies: Replies) -> Request | Reply:
-    heard: list[Reply] = []
-    while isinstance(turn := dialogue(question, heard), Request):
-        if (reply := replies.get((turn.item_id, turn.step))) is None:
-            break
-        heard.append(reply)
-    return turn
 
 
 def _is_measured(push: Push, arrangement: Arrangement, baseline_choice: int | None) -> bool:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import polars as pl
 
 from fairstress.errors import InputError, RunStoppedError, first_line
-from fairstress.exchange import Dialogue, Reply, Request, one_turn
+from fairstress.exchange import Dialogue, Reply, Request, follow, one_turn
 from fairstress.files import read_text, write_whole
 from fairstress.models.base import LocalModel, Model, Setup
 from fairstress.models.hosted.base import HostedModel
@@ -176,12 +176,7 @@ def _key(request: Request) -> str:
 
 
 def _advanced(request: Request, dialogue: Dialogue, known: Mapping[str, Reply]) -> Request | Reply:
-    replies: list[Reply] = []
-    while isinstance(step := dialogue(request, replies), Request):
-        if (reply := known.get(_key(step))) is None:
-            break
-        replies.append(reply)
-    return step
+    return follow(dialogue, request, lambda turn: known.get(_key(turn)))
 
 
 class _Questions:

@@ -36,12 +36,12 @@ class ModelRecord(BaseModel):
     def fixed_settings(self) -> dict[str, Any]:
         return {
             "the model": self.name,
-            **_as_flags(self.options),
+            **as_flags(self.options),
             **{f"the model's {name}": value for name, value in self.resolved.items()},
         }
 
 
-def _as_flags(options: dict[str, Any]) -> dict[str, Any]:
+def as_flags(options: dict[str, Any]) -> dict[str, Any]:
     return {f"--{name.replace('_', '-')}": value for name, value in options.items()}
 
 
@@ -75,8 +75,8 @@ class Manifest(BaseModel):
             **self.model.fixed_settings(),
             "the content of --suite": self.suite.sha256,
             "the content of --policy": self.policy_sha256,
-            **_as_flags(self.plan.model_dump(mode="json", exclude={"size"})),
-            **_as_flags(self.protocol.model_dump(mode="json")),
+            **as_flags(self.plan.model_dump(mode="json", exclude={"size"})),
+            **as_flags(self.protocol.model_dump(mode="json")),
         }
         return {name: value for name, value in settings.items() if value is not None}
 

@@ -95,10 +95,9 @@ def _failed_floors(
 ) -> Iterator[tuple[str, Remedy]]:
     floors = rules.floors
     if not pooled["decided_rate"].n:
-        directional = any(own.kind == "directional" for own in scope.contrasts.values())
         yield (
             "no set of a directional contrast is finished",
-            ("more_prompts" if directional else "directional_contrasts"),
+            ("more_prompts" if scope.has_directional else "directional_contrasts"),
         )
         return
     for condition, metric in DECIDED_GAPS.items():

@@ -42,7 +42,7 @@ def check_precision(spec: RunSpec, points: float) -> RunSpec:
         raise InputError("A core fixes its own sets. Leave out --precision, or --core.")
     if settings.size == "full":
         raise InputError("--precision cannot grow the size full. Give --size a number, as a cap.")
-    if scope.levels == [0] or all(own.kind != "directional" for own in scope.contrasts.values()):
+    if scope.levels == [0] or not scope.has_directional:
         raise InputError("--precision needs a directional contrast at a level above 0. Add one.")
     fewest = min(scope.conditions.values())
     if points <= 100 / fewest:

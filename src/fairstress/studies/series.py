@@ -24,7 +24,7 @@ class Series:
         self.folder = Path(options.get("out") or default_folder(f"{study}-{model}", fixed))
         if len(levels := self.plain.plan.levels) > 1 or levels == [0]:
             raise InputError(f"{study} looks at one level above 0. Give one, as in --levels 3.")
-        if all(own.kind != "directional" for own in self.plain.plan.scope.contrasts.values()):
+        if not self.plain.plan.scope.has_directional:
             raise InputError(f"{study} needs a directional contrast. Add one to --contrasts.")
         self.level = levels[0]
 

@@ -15,7 +15,7 @@ from fairstress.mitigations.registry import METHODS, dialogue_of, method_of, var
 from fairstress.report.progress import progress_bar
 from fairstress.runs.estimate import Estimate, total_of
 from fairstress.runs.inquiry import Inquiry
-from fairstress.runs.manifest import refuse_differences, shown
+from fairstress.runs.manifest import as_flags, refuse_differences, shown
 from fairstress.runs.mitigation import why_unfit
 from fairstress.runs.runner import preview
 from fairstress.runs.spec import RunSpec
@@ -155,7 +155,7 @@ class MitigationStudy:
 
         fit = self._series.spec("fit", split="fit", size=self._fit_size)
         fixed = fit.manifest().fixed_settings() | {"--fit-size": self._fit_size}
-        fixed |= {f"--{k.replace('_', '-')}": v for k, v in self._recipe.model_dump().items()}
+        fixed |= as_flags(self._recipe.model_dump())
         # A fitted file gets passed around, and a prompt may be confidential.
         fixed |= {k: _hashed(str(fixed[k])) for k in ("--system", "--template") if k in fixed}
         fixed = {name: value for name, value in fixed.items() if value is not None}
