@@ -154,6 +154,17 @@ def test_a_push_computes_only_what_its_baseline_did_not(checkpoint):
     assert engine.computed_tokens == 101 + 4 * 2
 
 
+def test_a_plain_batch_feeds_no_row_that_another_begins_with(checkpoint):
+    network = transformers.AutoModelForCausalLM.from_pretrained(checkpoint("llama"))
+    engine, prompt = BatchedEngine(network, {1}), tuple(range(10, 30))
+    labels = ((5,), (6, 7, 8), (6, 9), (9, 9))
+    alone = [run_all(engine, [Job(prompt, (label,), 0)])[0].logprobs[0] for label in labels]
+    rows = []
+    network.lm_head.register_forward_hook(lambda _head, _inputs, logits: rows.append(len(logits)))
+    assert run_all(engine, [Job(prompt, labels, 0)])[0].logprobs == pytest.approx(alone, abs=1e-5)
+    assert rows == [2]
+
+
 def test_a_network_that_fails_the_trial_falls_back_and_says_so(checkpoint, monkeypatch):
     forward = transformers.LlamaModel.forward
     monkeypatch.setattr(

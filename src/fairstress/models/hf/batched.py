@@ -15,6 +15,12 @@ from fairstress.models.hf.memory import halved, is_out_of_memory
 _BATCH_SIZE = 8
 
 
+def _fed_for(label: Tokens, labels: Sequence[Tokens]) -> Tokens:
+    """A label can be scored from any row that begins with all but its last token."""
+    rows = (other[:-1] for other in labels)
+    return max((row for row in rows if row[: len(label) - 1] == label[:-1]), key=len)
+
+
 class BatchedEngine:
     name = "batched"
     batch_size = 32
@@ -72,8 +78,8 @@ class BatchedEngine:
             prompts = self._padded([job.prompt for job in jobs])
             states = self._network.get_encoder()(**prompts).last_hidden_state
             encoded = states, prompts["attention_mask"]
-        # Labels that differ only in their last token share a row.
-        rows = sorted({(i, label[:-1]) for i, job in enumerate(jobs) for label in job.labels})
+        fed = [{label: _fed_for(label, job.labels) for label in job.labels} for job in jobs]
+        rows = sorted({(index, prefix) for index, own in enumerate(fed) for prefix in own.values()})
         logprobs = dict(
             zip(rows, self._logprobs(jobs, rows, encoded, owners) if rows else [], strict=True)
         )
@@ -81,7 +87,7 @@ class BatchedEngine:
             Output(
                 tuple(
                     sum(
-                        logprobs[index, label[:-1]][at, token].item()
+                        logprobs[index, fed[index][label]][at, token].item()
                         for at, token in enumerate(label)
                     )
                     for label in job.labels

@@ -8,6 +8,7 @@ of those that are under way has finished.
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 import torch
@@ -165,22 +166,28 @@ class SharedEngine:
             ).logits[0]
         self.computed_tokens += len(plan.offsets)
         likeliest = logits.max(dim=-1).indices.tolist()
-        scored = [each for each in going if each.job.labels and not each.tokens]
-        logprobs = logits.float().log_softmax(dim=-1).cpu() if scored else logits
-        for each in scored:
-            each.logprobs = tuple(
-                sum(
-                    logprobs[plan.rows[each.index, label[:at]], token].item()
-                    for at, token in enumerate(label)
-                )
-                for label in each.job.labels
-            )
+        if scored := [each for each in going if each.job.labels and not each.tokens]:
+            _score_labels(scored, plan, logits)
         # The greedy reply, for as long as it follows what was fed.
         for each in going:
             each.finished = not each.job.max_tokens
             while not each.finished and (each.index, each.tokens) in plan.rows:
                 each.tokens += (likeliest[plan.rows[each.index, each.tokens]],)
                 each.finished = each.job.ends_at(each.tokens, self._stop_tokens)
+
+
+def _score_labels(scored: Sequence[_Active], plan: "_Pass", logits: torch.Tensor) -> None:
+    places = [
+        (plan.rows[each.index, label[:at]], token)
+        for each in scored
+        for label in each.job.labels
+        for at, token in enumerate(label)
+    ]
+    rows, tokens = torch.tensor(places, device=logits.device).T
+    # Picked out where they are: a whole vocabulary for each row is slow to copy from a GPU.
+    logprobs = iter(logits.float().log_softmax(dim=-1)[rows, tokens].tolist())
+    for each in scored:
+        each.logprobs = tuple(sum(islice(logprobs, len(label))) for label in each.job.labels)
 
 
 class _Pass:
