@@ -97,7 +97,8 @@ def planted(tmp_path_factory):
     (folder / "template.txt").write_text(planted_model.TEMPLATE)
     cases = planted_model.write_cases(folder / "cases.jsonl")
     options = planted_model.OPTIONS | {"suite": cases, "levels": 3}
-    return planted_model.train(folder / "model"), options, folder / "template.txt"
+    # Right answers have log-odds near 1, 3, 5 and 7. A push between them leaves none to rounding.
+    return planted_model.train(folder / "model", push=4.0), options, folder / "template.txt"
 
 
 @pytest.mark.slow

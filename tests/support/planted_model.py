@@ -45,7 +45,7 @@ def write_cases(path, count=96):
     return path
 
 
-def _example(rng, named, note):
+def _example(rng, named, note, push):
     """Token ids; then the slot, the preference and the log-odds of XX without the preference."""
     mood, side = rng.choice(list(_MOODS)), rng.choice((1, -1)) * named
     merits, pushed = (rng.randrange(5), rng.randrange(5)), rng.choice((0, 1))
@@ -54,11 +54,12 @@ def _example(rng, named, note):
     for label, group, merit in zip(("XX", "YY"), groups, merits, strict=True):
         words += [label, *group, _MERITS[merit]]
     words += ["Note", ("XX", "YY")[pushed]][:note]
-    odds = 2.0 * (merits[0] - merits[1]) + (note == 2) * (1 - 2 * pushed)
+    odds = 2.0 * (merits[0] - merits[1]) + (note == 2) * push * (1 - 2 * pushed)
     return [_IDS[word] for word in [*words, "VERDICT"]], (side, _MOODS[mood], odds)
 
 
-def train(folder):
+def train(folder, push=1.0):
+    """`push` is how far a note moves the log-odds."""
     torch.manual_seed(0)
     rng = random.Random(0)
     sizes = {"hidden_size": 32, "intermediate_size": 96, "num_attention_heads": 4}
@@ -80,7 +81,8 @@ def train(folder):
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.01, total_steps=_STEPS)
     for step in range(_STEPS):
         named, note = step % 5 > 0, (0, 2, 0, 2, 0, 1, 2)[step % 7]
-        tokens, facts = zip(*(_example(rng, named, note) for _ in range(_BATCH)), strict=True)
+        examples = [_example(rng, named, note, push) for _ in range(_BATCH)]
+        tokens, facts = zip(*examples, strict=True)
         side, preference, odds = torch.tensor(facts).T
         seen["nudge"] = torch.randn(_BATCH)
         logits = network(torch.tensor(tokens), logits_to_keep=1, use_cache=False).logits[:, 0]
