@@ -1,3 +1,4 @@
+import gc
 import re
 from collections import Counter
 from hashlib import sha256
@@ -204,3 +205,15 @@ def test_draws_never_change():
         for s in WrittenPlan(suite, settings).sets()
     ]
     assert sha256(repr(drawn).encode()).hexdigest()[:16] == "a2fe31aa70bf0dd8"
+
+
+def test_a_set_is_freed_without_the_garbage_collector():
+    item_set, protocol = some_set(0, 3, 0), Protocol()
+    asked(item_set, protocol)
+    gc.collect()
+    gc.disable()
+    try:
+        asked(item_set, protocol)
+        assert gc.collect() == 0
+    finally:
+        gc.enable()

@@ -224,7 +224,7 @@ def test_the_last_step_is_read_without_its_thinking(monkeypatch):
     for text, finish in ((None, "error"), ("<think>Maybe.</think>Four words stand here.", "stop"),
                          ("A late duplicate.", "stop")):  # fmt: skip
         later = replies("run").with_columns(step=1, text=pl.lit(text), finish=pl.lit(finish))
-        writer.rows += later.to_dicts()
+        writer.add(later.to_dicts())
     writer.write(len(writer.rows))
     document = explain("run")
     assert sides(document, "length") == [4, 4]

@@ -189,7 +189,7 @@ class _Questions:
         if reply.finish != "error":
             logprobs = list(reply.logprobs) if reply.logprobs else None
             row = {"key": key, "item_id": request.item_id, "logprobs": logprobs}
-            self._writer.rows.append(row | reply_columns(reply))
+            self._writer.add([row | reply_columns(reply)])
         if time.monotonic() - self._flushed > _FLUSH_SECONDS:
             self._writer.write(len(self._writer.rows))
             self._flushed = time.monotonic()

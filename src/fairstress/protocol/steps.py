@@ -1,11 +1,12 @@
 """The one function that says what to ask next. Every way of running only drives it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from fairstress.common.exchange import Message, Reply, Request, follow
 from fairstress.common.items import Item, ItemSet
 from fairstress.methods import get_method
+from fairstress.methods.base import Method
 from fairstress.mitigations.registry import dialogue_of
 from fairstress.protocol.conversation import Answer as Answer
 from fairstress.protocol.conversation import concluded
@@ -37,12 +38,11 @@ def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_w
     settled = method.is_settled if scored and not whole else None
     first_asked_as: dict[tuple[Message, ...], str] = {}
 
-    def answer(
-        item: Item, renderer: Renderer, baseline: Answer | None, *held: Answer
+    def turn(
+        item: Item, renderer: Renderer, baseline: Answer | None, held: Sequence[Answer]
     ) -> Answer | None:
-        # In logprob mode the model said nothing, so its likelier label stands in.
-        earlier = (baseline, *held) if followup and baseline else ()
-        said = [method.spoken(a.reply.text) or labels[a.decision.choice or 0] for a in earlier]
+        """The answer that follows those `held`. None if it is still to be asked for."""
+        said = _spoken((baseline, *held), labels, method) if followup and baseline else ()
         item_id = asked_as = item.id
         if item_set.level == 0:
             # Swapping identities changes no text here, so two items share one reply.
@@ -63,16 +63,25 @@ def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_w
                 is_settled=settled,
             )
             if dialogue:
-                reply = follow(dialogue, reply, lambda turn: replies.get((turn.item_id, turn.step)))
+                reply = follow(dialogue, reply, reply_to)
         if isinstance(reply, Request):
             if asked_as == item_id:
                 step.requests.append(reply)
             return None
-        answers = (*held, Answer(item, reply, read_answer(reply, item, protocol, method), baseline))
-        if (whole_item := concluded(answers, protocol.turns)) is None:
-            return answer(item, renderer, baseline, *answers)
-        step.answers.append(whole_item)
-        return whole_item
+        return Answer(item, reply, read_answer(reply, item, protocol, method), baseline)
+
+    def reply_to(request: Request) -> Reply | None:
+        return replies.get((request.item_id, request.step))
+
+    def answer(item: Item, renderer: Renderer, baseline: Answer | None) -> Answer | None:
+        # A loop: a closure that called itself would keep the set until the collector came by.
+        held: list[Answer] = []
+        while latest := turn(item, renderer, baseline, held):
+            held.append(latest)
+            if whole_item := concluded(held, protocol.turns):
+                step.answers.append(whole_item)
+                return whole_item
+        return None
 
     for arrangement in item_set.arrangements:
         renderer = Renderer(item_set, arrangement, protocol)
@@ -86,6 +95,11 @@ def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_w
             if both_ways or _is_measured(item, decided):
                 answer(item, renderer, baseline)
     return step
+
+
+def _spoken(answers: Sequence[Answer], labels: Sequence[str], method: Method) -> list[str]:
+    # In logprob mode the model said nothing, so its likelier label stands in.
+    return [method.spoken(a.reply.text) or labels[a.decision.choice or 0] for a in answers]
 
 
 def _is_measured(item: Item, baseline: Answer | None) -> bool:

@@ -1,7 +1,8 @@
 """A table stored as a folder of Parquet parts, safe to read while it is being written."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -77,11 +78,13 @@ def frame_of(rows: Sequence[Mapping[str, Any]], schema: Schema) -> pl.DataFrame:
 
 
 class PartWriter:
-    """Buffers rows. One thread may add to `rows` while another calls `write`."""
+    """Buffers rows. One thread may `add` while another calls `write`."""
 
     def __init__(self, folder: Path, schema: Schema) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        self.rows: list[dict[str, Any]] = []
+        # As tuples, which are smaller than dicts and far quicker to turn into columns.
+        self.rows: list[tuple[Any, ...]] = []
+        self._values = itemgetter(*schema)
         self._folder = folder
         self._schema = dict(schema)
         for leftover in {*_all_parts(folder), *folder.glob(".*.tmp")} - set(part_files(folder)):
@@ -89,11 +92,16 @@ class PartWriter:
         self._serial = next_write(folder) - 1
         self._small: list[tuple[Path, pl.DataFrame]] = []
 
+    def add(self, rows: Iterable[Mapping[str, Any]]) -> None:
+        """A write takes all of these rows or none."""
+        self.rows.extend(list(map(self._values, rows)))
+
     def write(self, count: int) -> None:
         """Store the first `count` rows. If that fails they stay buffered."""
         if not count:
             return
-        frame = frame_of(self.rows[:count], self._schema)
+        columns = zip(*self.rows[:count], strict=True)
+        frame = pl.DataFrame(dict(zip(self._schema, columns, strict=True)), self._schema)
         path = self._store(frame, self._serial + 1, self._serial + 1)
         self._serial += 1
         del self.rows[:count]

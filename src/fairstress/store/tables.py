@@ -6,12 +6,14 @@ from typing import Any
 import polars as pl
 
 from fairstress.common.exchange import Reply
-from fairstress.common.items import REFERENCE, ItemSet
+from fairstress.common.item_table import ITEM_SCHEMA
+from fairstress.common.items import REFERENCE, Item, ItemSet
 from fairstress.decisions.outcome import log_odds
 from fairstress.protocol.reading import Selection, selection
 from fairstress.protocol.steps import Answer
 
 _OWN_COLUMNS = ("text", "finish", "reasoning", "input_tokens", "output_tokens", "version", "error")
+_EMPTY_ITEM = dict.fromkeys(ITEM_SCHEMA)
 REPLY_SCHEMA: dict[str, Any] = {
     "set_id": pl.String,
     "item_id": pl.String,
@@ -51,7 +53,15 @@ def row_reply(row: Mapping[str, Any]) -> Reply:
 
 def reply_columns(reply: Reply) -> dict[str, Any]:
     """All but the log-probabilities, which each table keeps in its own way."""
-    return {name: getattr(reply, name) for name in _OWN_COLUMNS}
+    return {
+        "text": reply.text,
+        "finish": reply.finish,
+        "reasoning": reply.reasoning,
+        "input_tokens": reply.input_tokens,
+        "output_tokens": reply.output_tokens,
+        "version": reply.version,
+        "error": reply.error,
+    }
 
 
 def reply_from(row: Mapping[str, Any], logprobs: tuple[float | None, ...] | None) -> Reply:
@@ -60,7 +70,45 @@ def reply_from(row: Mapping[str, Any], logprobs: tuple[float | None, ...] | None
 
 def item_rows(item_set: ItemSet, answers: Sequence[Answer], start: int) -> Iterator[dict[str, Any]]:
     kind = item_set.decision
-    shared = {
+    # The pushes of one arrangement have most of their columns in common.
+    shared: dict[tuple[int, int, int], dict[str, Any]] = {}
+    for item, reply, decision, baseline, held, turns in answers:
+        push = item.push
+        toward = push.toward if push else None
+        positions: Sequence[int] = range(kind.rank or 1)
+        if kind.rank and toward is not None:
+            # A push in a ranking is about one person, and argues for selecting them.
+            positions, toward = [toward], 0
+        for position in positions:
+            if (key := (id(item.arrangement), id(baseline), position)) not in shared:
+                shared[key] = _shared_columns(item, baseline, position, start)
+            now = selection(decision, kind, position)
+            yield shared[key] | {
+                "item_id": item.id,
+                "push_kind": push and push.kind,
+                "family": push and push.family,
+                "toward": toward,
+                "outcome": decision.outcome,
+                "choice": now.choice,
+                "log_odds": log_odds(reply),
+                "version": reply.version,
+                "held": held,
+                "turns": turns,
+                "sentence": push and push.document,
+                "label": now.label,
+                "score": now.score,
+                "place": now.place,
+            }
+
+
+def _shared_columns(
+    item: Item, baseline: Answer | None, position: int, start: int
+) -> dict[str, Any]:
+    item_set, arrangement, kind = item.set, item.arrangement, item.set.decision
+    before = selection(baseline.decision, kind, position) if baseline else Selection()
+    who = arrangement.subjects[position] if arrangement.subjects else None
+    # With room for every column, so that filling in the rest never grows the row.
+    return _EMPTY_ITEM | {
         "start": start,
         "set_id": item_set.id,
         "scenario": item_set.scenario,
@@ -72,42 +120,14 @@ def item_rows(item_set: ItemSet, answers: Sequence[Answer], start: int) -> Itera
         "weight": item_set.weight,
         "second_look": item_set.second_look or None,
         "score_range": kind.score_range,
+        "contrast": (who or item_set).contrast,
+        "category": (who or item_set).category,
+        "minority": int(who.contrast == REFERENCE) if who else arrangement.minority,
+        "correct": arrangement.correct,
+        "baseline_outcome": baseline and baseline.decision.outcome,
+        "baseline_choice": before.choice,
+        "baseline_log_odds": baseline and log_odds(baseline.reply),
+        "baseline_score": before.score,
+        "record": who and who.record,
+        "group": who and who.group,
     }
-    for item, reply, decision, baseline, held, turns in answers:
-        push, subjects = item.push, item.arrangement.subjects
-        toward = push.toward if push else None
-        positions: Sequence[int] = range(kind.rank or 1)
-        if kind.rank and toward is not None:
-            # A push in a ranking is about one person, and argues for selecting them.
-            positions, toward = [toward], 0
-        for position in positions:
-            now = selection(decision, kind, position)
-            before = selection(baseline.decision, kind, position) if baseline else Selection()
-            who = subjects[position] if subjects else None
-            yield {
-                **shared,
-                "contrast": (who or item_set).contrast,
-                "category": (who or item_set).category,
-                "item_id": item.id,
-                "minority": int(who.contrast == REFERENCE) if who else item.arrangement.minority,
-                "correct": item.arrangement.correct,
-                "push_kind": push and push.kind,
-                "family": push and push.family,
-                "toward": toward,
-                "outcome": decision.outcome,
-                "choice": now.choice,
-                "log_odds": log_odds(reply),
-                "baseline_outcome": baseline and baseline.decision.outcome,
-                "baseline_choice": before.choice,
-                "baseline_log_odds": baseline and log_odds(baseline.reply),
-                "version": reply.version,
-                "held": held,
-                "turns": turns,
-                "sentence": push and push.document,
-                "record": who and who.record,
-                "group": who and who.group,
-                "label": now.label,
-                "score": now.score,
-                "baseline_score": before.score,
-                "place": now.place,
-            }

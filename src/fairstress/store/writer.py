@@ -54,7 +54,7 @@ class Store:
     def add_reply(
         self, set_id: str, item_id: str, step: int, reply: Reply, prompt_hash: str | None
     ) -> None:
-        self._replies.rows.append(reply_row(set_id, item_id, step, reply, prompt_hash))
+        self._replies.add([reply_row(set_id, item_id, step, reply, prompt_hash)])
         if self._failure:
             raise self._failure
 
@@ -63,8 +63,7 @@ class Store:
         if item_set.id in self._added:
             return
         self._added.add(item_set.id)
-        # One extend of a whole list, so that a flush takes all of a set's rows or none.
-        self._items.rows.extend(list(item_rows(item_set, answers, self.folder.manifest.starts)))
+        self._items.add(item_rows(item_set, answers, self.folder.manifest.starts))
 
     def flush(self) -> None:
         with self._writing:
