@@ -26,7 +26,8 @@ SetReplies = dict[tuple[str, int], Reply]
 
 EDIT_COPY, LEDGER = "mitigation.safetensors", "usage.json"
 _READ_ATTEMPTS = 4
-_BATCH_BYTES = 1_000_000
+# Of Parquet. A batch takes hundreds of times as much memory while it is scored.
+_BATCH_BYTES = 500_000
 
 
 class RunFolder:
