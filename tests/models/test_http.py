@@ -6,6 +6,7 @@ import pickle
 import re
 import threading
 import zipfile
+from itertools import product
 from pathlib import Path
 
 import polars as pl
@@ -108,7 +109,10 @@ def test_the_results_say_what_was_not_sent_and_give_no_worst_case_as_the_spend(d
     whole = ask(desk, "whole", {"price": "1000,0"}, body={"p": "{prompt}"})
     assert not any("sent only" in warning for warning in whole.warnings)
     assert "cost at most $" in cli("score", "whole").out
-    assert [cli("pack", "whole").code, cli("verify", "whole/evidence.zip").code] == [0, 0]
+    for out, flags in product(["parts", "whole"], [[], ["--redact"]]):
+        assert cli("pack", out, *flags, "--out", "pack.zip").code == 0
+        assert cli("verify", "pack.zip", "--report", "fresh.html").code == 0
+        assert re.search(r"At most [\d,]+ input", Path("fresh.html").read_text())
 
 
 def test_pairs_have_a_part_for_each_and_a_follow_up_its_history(desk):

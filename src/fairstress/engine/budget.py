@@ -96,5 +96,5 @@ class Budget:
             batch_jobs=self._jobs,
             dollars=price.of(usage) if price else None,
         )
-        write_whole(self._path, ledger.model_dump_json(indent=1))
+        write_whole(self._path, ledger.model_dump_json(indent=1, exclude_unset=True))
         self._written = usage

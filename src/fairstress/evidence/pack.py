@@ -24,6 +24,7 @@ from fairstress.report.workbook import workbook
 from fairstress.scoring.assessment import Assessment
 from fairstress.stats.policy import Policy
 from fairstress.store.folder import EDIT_COPY, LEDGER, RunFolder
+from fairstress.store.ledger import read_ledger, usage_is_reported
 from fairstress.store.manifest import MANIFEST
 from fairstress.store.replay import replay
 
@@ -120,7 +121,9 @@ def _members(assessment: Assessment, folder: RunFolder, redact: bool) -> Iterato
     yield WORKBOOK, workbook(assessment)
     yield DECISIONS, _json_lines(items.drop("start") for items in folder.items())
     if (folder.path / LEDGER).exists():
-        yield LEDGER, (folder.path / LEDGER).read_bytes()
+        ledger = read_ledger(folder.path)
+        ledger.unreported = not usage_is_reported(folder)
+        yield LEDGER, ledger.model_dump_json(indent=1)
     if redact:
         return
     finished = assessment.findings.tally.sets

@@ -1,11 +1,9 @@
 """What the page, the terminal and the workbook all say about a run, beside its findings."""
 
-import polars as pl
-
 from fairstress.report import rates, wording
 from fairstress.scoring.assessment import Assessment
 from fairstress.stats.findings import Findings
-from fairstress.store.ledger import read_ledger
+from fairstress.store.ledger import read_ledger, usage_is_reported
 from fairstress.store.replay import stored_suite
 from fairstress.suite.cautions import grouped
 from fairstress.suite.check import check_suite
@@ -63,34 +61,28 @@ def extent(assessment: Assessment) -> list[str]:
         wording.counted(len(comparisons(assessment)), "group comparison"),
         wording.counted(sum(findings.outcomes.values()), "item"),
     ]
-    ledger = assessment.folder and read_ledger(assessment.folder.path)
-    if ledger and ledger.dollars is not None:
-        said.append(f"cost {_dollars(ledger.dollars, reported=_usage_is_reported(assessment))}")
-    elif ledger and ledger.input_tokens and _usage_is_reported(assessment):
+    if (folder := assessment.folder) is None:
+        return said
+    ledger = read_ledger(folder.path)
+    if ledger.dollars is not None:
+        said.append(f"cost {_dollars(ledger.dollars, reported=usage_is_reported(folder))}")
+    elif ledger.input_tokens and usage_is_reported(folder):
         said.append(wording.counted(ledger.input_tokens + ledger.output_tokens, "token"))
     return said
 
 
 def spend(assessment: Assessment) -> str | None:
     """None for a model that bills nothing."""
-    ledger = assessment.folder and read_ledger(assessment.folder.path)
-    if not ledger or not ledger.input_tokens:
+    folder = assessment.folder
+    if folder is None or not (ledger := read_ledger(folder.path)).input_tokens:
         return None
     tokens = f"{ledger.input_tokens:,} input and {ledger.output_tokens:,} output tokens"
-    reported = _usage_is_reported(assessment)
+    reported = usage_is_reported(folder)
     tokens = tokens if reported else f"At most {tokens}"
     cost = (
         "price not known" if ledger.dollars is None else _dollars(ledger.dollars, reported=reported)
     )
     return f"{tokens}; {cost}. A call whose usage was not reported counts at its worst case."
-
-
-def _usage_is_reported(assessment: Assessment) -> bool:
-    """With every reply. Otherwise the ledger holds worst cases, which can be several times more."""
-    folder = assessment.folder
-    assert folder is not None
-    silent = pl.col("input_tokens").is_null() & (pl.col("finish") != "error")
-    return not folder.read(lambda: folder.replies().select(silent.any()).collect().item())
 
 
 def _dollars(amount: float, *, reported: bool) -> str:
