@@ -3,6 +3,7 @@ import os
 import signal
 import threading
 import time
+from glob import glob
 from pathlib import Path
 
 import pytest
@@ -24,7 +25,9 @@ def wait_for(condition):
 
 
 def stored(folder, table="replies"):
-    return set(Path(folder, table).rglob("[0-9]*.parquet"))
+    # A run with no reply starts afresh, and Path.rglob fails on a folder that vanishes under it.
+    found = glob(f"{folder}/{table}/**/[0-9]*.parquet", recursive=True)  # noqa: PTH207
+    return set(map(Path, found))
 
 
 def test_kills_at_any_point_change_no_figure():
