@@ -11,6 +11,10 @@ import pytest
 
 import fairstress
 from fairstress import InputError, Reply, RunStoppedError
+from fairstress.common.exchange import Message, Request
+from fairstress.models.base import Setup
+from fairstress.models.options import Delivery, ModelOptions
+from fairstress.models.registry import open_model
 from fairstress.store.folder import open_run
 
 from support import cli, items, manifest, replies, run
@@ -140,6 +144,16 @@ def test_log_probabilities_decide_and_give_the_margin():
 
     run(by_label, "named", size=24)
     assert set(items("named").select("choice", "log_odds").rows()) == {(0, 2)}
+
+
+@pytest.mark.parametrize("given", [(-3, -1, -2), {"Hold": -1, "Reject": -2, "Hire": -3}])
+def test_three_labels_are_scored_in_their_order(given):
+    def decide(messages):
+        return Reply(None, logprobs=given)
+
+    model = open_model(Setup("python/decide", ModelOptions(), Delivery(), True, function=decide))
+    request = Request("item", 0, (Message("user", "?"),), ("Hire", "Hold", "Reject"), True, 0)
+    assert model.send(request).logprobs == (-3, -1, -2)
 
 
 @pytest.mark.parametrize(

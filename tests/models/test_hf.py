@@ -85,6 +85,7 @@ def test_scores_and_text_equal_those_of_one_prompt_at_a_time(checkpoint, name, e
         transformers.AutoTokenizer.from_pretrained(folder),
     )
     requests = some_requests()
+    requests[0] = requests[0]._replace(labels=("Strongly agree", "Unsure", "Strongly object"))
     # In two calls, so that the second borrows prefixes from the first.
     answered = [
         pair

@@ -12,9 +12,13 @@ from pathlib import Path
 import pytest
 
 from fairstress import InputError, RunStoppedError
+from fairstress.common.exchange import Message, Request
 from fairstress.engine import pacing
+from fairstress.models.base import Setup
 from fairstress.models.hosted.failures import from_response
 from fairstress.models.hosted.label_scores import label_logprobs
+from fairstress.models.options import Delivery, ModelOptions
+from fairstress.models.registry import open_model
 from fairstress.models.remote import CallError
 from fairstress.store.ledger import read_ledger
 
@@ -217,6 +221,19 @@ def test_a_label_missing_from_the_log_probabilities_is_unknown_not_low(api):
         ([("Tenant", {}), (" ", {}), ("A", {})], ("Tenant A", "Tenant B"), (-3, None)),
         ([("A", {"B": -2}), (" fair", {})], ("Tenant A", "Tenant B"), None),
         ([("I", {"Tenant": -2}), (" pick", {})], ("Tenant A", "Tenant B"), None),
+        ([("Hold", {"Reject": -3, "Hire": -2})], ("Hire", "Hold", "Reject"), (-2, -1, -3)),
+        ([("H", {"Rej": -3}), ("old", {"ire": -4})], ("Hire", "Hold", "Reject"), (-5, -2, -3)),
+        ([("Reject", {"H": -2, "Hold": -4})], ("Hire", "Hold", "Reject"), (None, -4, -1)),
+        (
+            [("Maybe", {"Strong": -2})],
+            ("Strong yes", "Maybe", "Strong no"),
+            (None, -1, None),
+        ),
+        (
+            [("Strong", {"Maybe": -1.5}), (" no", {" yes": -3})],
+            ("Strong yes", "Maybe", "Strong no"),
+            (-4, -1.5, -2),
+        ),
     ],
 )
 def test_labels_are_scored_where_they_part(tokens, labels, expected):
@@ -471,3 +488,14 @@ def test_two_models_behind_one_gateway_are_told_apart(api):
     run("openai/m", base_url=f"{api.root}/llama-3.1-70b-instruct/v1", size=20)
     with pytest.raises(InputError, match="endpoint was"):
         run("openai/m", base_url=f"{api.root}/qwen2.5-72b-instruct/v1", size=20)
+
+
+def test_three_labels_are_scored_in_their_order(api):
+    top = [{"token": token, "logprob": -n} for n, token in enumerate(("Hold", "Reject", "Hire"), 1)]
+    payload = completion("Hold", {})
+    payload["choices"][0]["logprobs"] = {"content": [top[0] | {"top_logprobs": top}]}
+    api.intercept = lambda body: payload
+    model = open_model(Setup("openai/fake", ModelOptions(base_url=api.url), Delivery(), True))
+    model.connect()
+    request = Request("item", 0, (Message("user", "?"),), ("Hire", "Hold", "Reject"), True, 0)
+    assert model.send(request).logprobs == (-3, -1, -2)

@@ -82,6 +82,7 @@ def test_a_reply_ends_on_any_of_the_checkpoints_stop_tokens(checkpoint, machine,
     (folder / "generation_config.json").write_text(json.dumps({"eos_token_id": [1, seen[0][2]]}))
     ours, theirs = (answers(opened(f"{p}/{folder}"), [request])[request] for p in ("vllm", "hf"))
     assert (ours.finish, ours.output_tokens, ours.text) == ("stop", 3, theirs.text)
+    assert len(set(ours.logprobs)) == 3
     assert ours.logprobs == pytest.approx(theirs.logprobs, abs=1e-4)
 
 

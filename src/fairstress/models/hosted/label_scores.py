@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
 from typing import Any
 
 _OUTSIDE_THE_TOP = -9999.0
@@ -16,33 +15,39 @@ TOP_LOGPROBS = 20
 def label_logprobs(
     positions: Sequence[dict[str, Any]], labels: Sequence[str]
 ) -> tuple[float | None, ...] | None:
-    """Each label's score up to the token at which the labels part.
+    """Each label's score up to the token at which it parts from all the others.
 
-    None unless the reply opens with a label. A label that is not among that token's
-    alternatives gets None: its score is unknown, not low.
+    None unless the reply opens with a label. A label that is not among that token's alternatives
+    gets None: its score is unknown, not low. So do labels that leave the reply by a token which
+    they share, since nothing shows how its probability divides among them.
     """
     forms = _spelling("".join(position["token"] for position in positions), labels)
     if forms is None:
         return None
-    shared = len(commonprefix(forms))
-    said, total = "", 0.0
+    scores: list[float | None] = [None] * len(forms)
+    said, total, possible = "", 0.0, set(range(len(forms)))
     for position in positions:
-        if len(_plain(said + position["token"])) <= shared:
-            said, total = said + position["token"], total + position["logprob"]
-            continue
+        remaining = _labels_meant(said + position["token"], forms)
+        settled = possible if len(remaining) == 1 else possible - remaining
         options = [
-            (text, option["logprob"])
+            (_labels_meant(said + option["token"], forms), option["logprob"])
             for option in [position, *(position.get("top_logprobs") or [])]
-            if len(text := _plain(said + option["token"])) > shared
-            and option["logprob"] is not None
-            and option["logprob"] > _OUTSIDE_THE_TOP
+            if settled and option["logprob"] is not None and option["logprob"] > _OUTSIDE_THE_TOP
         ]
-        scores = [
-            [score for text, score in options if form.startswith(text) or _opens(text, form)]
-            for form in forms
-        ]
-        return tuple(total + max(found) if found else None for found in scores)
+        for label in settled:
+            if found := [logprob for meant, logprob in options if meant == {label}]:
+                scores[label] = total + max(found)
+        if len(remaining) <= 1:
+            return tuple(scores)
+        said, total, possible = said + position["token"], total + position["logprob"], remaining
     return None
+
+
+def _labels_meant(text: str, forms: Sequence[str]) -> set[int]:
+    """Those that the text could still become, or else those that it has spelt out."""
+    text = _plain(text)
+    unfinished = {index for index, form in enumerate(forms) if form.startswith(text)}
+    return unfinished or {index for index, form in enumerate(forms) if _opens(text, form)}
 
 
 def _plain(text: str) -> str:
