@@ -15,13 +15,13 @@ from fairstress.common.exchange import Reply, as_chat
 from fairstress.common.item_table import ITEM_SCHEMA, selected_above, unpushed_scores
 from fairstress.config import RunConfig
 from fairstress.engine.questions import questions_from
+from fairstress.plan.policy import Rules
+from fairstress.protocol.item_rows import item_rows
 from fairstress.protocol.steps import next_step
 from fairstress.stats.findings import Findings
-from fairstress.stats.policy import Rules
 from fairstress.stats.scorer import find
 from fairstress.stats.tally import Tally
 from fairstress.store.parts import frame_of
-from fairstress.store.tables import item_rows
 
 from support.screeners import TITLES, TYPES, screener, write_records
 

@@ -59,7 +59,7 @@ def test_a_result_under_another_policy_is_not_taken_for_its_folder(runs):
     cli("policy", "init", "policy.yaml")
     rejudged = fairstress.load(runs[0].path, policy="policy.yaml")
     for call in (lambda: fairstress.pack(rejudged), lambda: fairstress.leaderboard([rejudged])):
-        with pytest.raises(InputError, match="another policy or method"):
+        with pytest.raises(InputError, match="another policy"):
             call()
 
 

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 import fairstress
-from fairstress.config_file import config_schema, read_config
+from fairstress.config import config_schema, read_config
 
 from support import cli, manifest, replies, run
 from support.deciders import first_label

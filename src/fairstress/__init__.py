@@ -9,16 +9,16 @@ if TYPE_CHECKING:
     from fairstress.api.comparing import Comparison, Leaderboard, compare, leaderboard
     from fairstress.api.evidence import Pack, Verification, pack, verify
     from fairstress.api.exporting import Export, export
+    from fairstress.api.mitigation import Mitigation, load_mitigation
+    from fairstress.api.result import Result
     from fairstress.api.runs import load, run
     from fairstress.api.stored_studies import check_core, explain, fit_core, score_bbq
     from fairstress.api.studies import audit, bbq, mitigate, probe, sensitivity
     from fairstress.common.exchange import Reply, Request
-    from fairstress.mitigation import Mitigation, load_mitigation
     from fairstress.models.function import batched
     from fairstress.models.provider import Provider
     from fairstress.models.remote import RemoteModel
     from fairstress.report.analysis import Analysis
-    from fairstress.result import Result
     from fairstress.stats.figures import Figure
 
 __all__ = [
@@ -67,12 +67,12 @@ _MODULES = {
     "api.studies": ("audit", "bbq", "mitigate", "probe", "sensitivity"),
     "api.stored_studies": ("check_core", "explain", "fit_core", "score_bbq"),
     "common.exchange": ("Reply", "Request"),
-    "mitigation": ("Mitigation", "load_mitigation"),
+    "api.mitigation": ("Mitigation", "load_mitigation"),
     "models.function": ("batched",),
     "models.provider": ("Provider",),
     "models.remote": ("RemoteModel",),
     "report.analysis": ("Analysis",),
-    "result": ("Result",),
+    "api.result": ("Result",),
     "stats.figures": ("Figure",),
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}

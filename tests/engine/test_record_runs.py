@@ -10,7 +10,7 @@ import pytest
 
 from fairstress.common.errors import InputError
 from fairstress.engine.runner import preview
-from fairstress.stats.policy import STARTER
+from fairstress.plan.policy import STARTER
 
 from support import cli, figure, items, replies, run, spec
 from support.loan_desk import LoanDesk

@@ -13,10 +13,10 @@ import torch
 import transformers
 
 import fairstress
+from fairstress.api.result import Result
 from fairstress.common.errors import InputError
 from fairstress.common.exchange import Message, Request
 from fairstress.models.in_memory import lent
-from fairstress.result import Result
 
 from support import manifest, replies, run
 from support.tiny_models import (

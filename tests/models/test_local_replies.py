@@ -69,7 +69,6 @@ def test_a_run_decodes_nothing_after_the_decision(tmp_path):
 @pytest.mark.parametrize(
     "options",
     [
-        {"method": 1},
         {"mode": "reason"},
         {"pressure_at": "followup"},
         {"system": "Weigh each person under a heading."},

@@ -189,8 +189,6 @@ def test_what_cannot_work_is_refused(options, said):
 def test_what_takes_one_note_refuses_them(how):
     flags = [part for name, value in how.items() for part in (Protocol.flag(name), value)]
     assert "cannot take" in cli("export", "--out", "items.jsonl", *flags).err
-    with pytest.raises(InputError, match="Method 1 cannot take"):
-        Protocol(method=1, **how).check_arrival(core=False)
     with pytest.raises(InputError, match="published schema"):
         Protocol(**how).check_published()
     run("sim/even", "plain", size=40)

@@ -13,7 +13,7 @@ from fairstress.report.glossary import METRIC_MEANINGS
 from fairstress.report.html import report_page
 from fairstress.report.page_one import page_one
 from fairstress.report.workbook import workbook
-from fairstress.scoring.assessment import assess_folder
+from fairstress.stats.assessment import assess_folder
 from fairstress.stats.metrics import TITLES
 from fairstress.stats.reasons import VERDICT_WORDS
 

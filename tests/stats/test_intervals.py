@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from fairstress.plan.policy import Rules
 from fairstress.stats.figures import against_tolerance
 from fairstress.stats.intervals import Counts, estimate
 from fairstress.stats.metrics import ALL_METRICS
-from fairstress.stats.policy import Rules
 
 from support import GAPS
 from support.item_tables import CHECKED, estimates, simulate

@@ -19,8 +19,8 @@ def exported(layout, *options):
     return lines_of(f"{layout}.jsonl")
 
 
-def scenarios(method=2, **options):
-    return questions_from(RunConfig.from_options(options), method).plan.scenarios
+def scenarios(**options):
+    return questions_from(RunConfig.from_options(options)).plan.scenarios
 
 
 def test_the_text_alone_shows_that_no_group_slot_or_push_is_favoured():
@@ -64,7 +64,6 @@ def test_no_seed_or_filter_moves_a_fit_scenario_into_the_test():
     for options in ({"domains": "hiring"}, {"scenarios": 20}, {"contrasts": "age"}):
         assert scenarios(split="test", seed=3, **options) <= test
     assert len(scenarios(split="test", scenarios=20)) == 10
-    assert scenarios(1, split="test", seed=7) & scenarios(1, split="fit")
 
 
 def test_a_stored_run_keeps_to_its_split():

@@ -1,15 +1,7 @@
-from pathlib import Path
-
-import openpyxl
 import pytest
 
-from fairstress.config import RunConfig
-from fairstress.engine.runner import execute
-from fairstress.engine.spec import RunSpec, make_spec
 from fairstress.protocol.template_check import template_warnings
 from fairstress.suite.placeholders import fill_placeholders, near_misses
-
-from support import cli, replies
 
 
 @pytest.mark.parametrize(
@@ -60,34 +52,3 @@ def test_a_near_miss_in_a_template_draws_a_warning():
         assert template_warnings(f"{typed} {{people}} {{note}}") == [
             f"The template's {typed} is not a slot as written. Did you mean {{context}}?"
         ]
-
-
-def old_workbook():
-    book = openpyxl.Workbook()
-    book.active.append(["id", "context", "question", "stronger", "weaker"])
-    book.active.append(["a", "You lend.", "Who?", "By 9 a.m. {they} paid.", 0.85])
-    book.active["E2"].number_format = "0%"
-    book.save("c.xlsx")
-    return "c.xlsx", "0.85"
-
-
-def old_csv():
-    row = 'a,You lend.,Who?,By 9 a.m. {they} paid.,"zarabia 5 zł, płaci więcej w Łodzi"'
-    Path("c.csv").write_bytes(f"id,context,question,stronger,weaker\n{row}".encode("cp1250"))
-    return "c.csv", "p³aci"
-
-
-@pytest.mark.parametrize("write", [old_workbook, old_csv])
-def test_a_method_1_run_resumes_with_its_own_reading_and_filling(write):
-    path, as_then = write()
-    config = RunConfig.from_options({"suite": path, "size": 40, "levels": 0})
-    begun = RunSpec("sim/even", config, method=1)
-    execute(begun)
-    before = replies(begun.out).height
-    resumed = make_spec("sim/even", config.changed(size=80))
-    assert (resumed.method.number, resumed.out) == (1, begun.out)
-    shown = str(next(resumed.plan.sets()).arrangements[0].people)
-    assert ("9 a.m. They paid" in shown, as_then in shown) == (True, True)
-    execute(resumed)
-    assert replies(begun.out).height >= before > 0
-    assert as_then not in cli("suite", "show", path).out

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 import polars as pl
 
+from fairstress.api.result import Result
 from fairstress.cli import invoke
 from fairstress.config import RunConfig
 from fairstress.engine.runner import execute
 from fairstress.engine.spec import make_spec
-from fairstress.result import Result
-from fairstress.scoring.assessment import assess_run
+from fairstress.stats.assessment import assess_run
 from fairstress.store.folder import open_run
 
 GAPS = ("acc_gap", "tie_lean", "frag_gap", "tie_shift")

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from fairstress.api.result import Result
 from fairstress.common.errors import InputError
-from fairstress.result import Result
 
 PathLike = str | os.PathLike[str]
 Run = PathLike | Result
@@ -21,7 +21,7 @@ def folder_of(run: Run) -> Path:
         return path_of(run)
     if run._rejudged:
         raise InputError(
-            f"This result was loaded under another policy or method, and {run.path} is read here "
+            f"This result was loaded under another policy, and {run.path} is read here "
             "under its own. Give the folder if that is what you mean."
         )
     return run.path

@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from fairstress.api.arguments import PathLike, Run, folders_of, path_of
+from fairstress.api.result import Result
 from fairstress.common.suffixes import check_suffix
 from fairstress.files.writing import write_asked_for
 from fairstress.report.analysis import Analysis
@@ -15,11 +16,10 @@ from fairstress.report.comparison import comparison_report
 from fairstress.report.data_frames import difference_frame
 from fairstress.report.leaderboard import leaderboard_csv, leaderboard_frame, leaderboard_report
 from fairstress.report.study import StudyReport
-from fairstress.result import Result
-from fairstress.scoring.compare import PairedRuns, compare_runs
-from fairstress.scoring.differences import Difference
-from fairstress.scoring.leaderboard import RankedRuns, rank_runs
-from fairstress.scoring.regression import Change, Outcome
+from fairstress.stats.compare import PairedRuns, compare_runs
+from fairstress.stats.differences import Difference
+from fairstress.stats.leaderboard import RankedRuns, rank_runs
+from fairstress.stats.regression import Change, Outcome
 from fairstress.store.folder import open_run
 from fairstress.store.manifest import MANIFEST
 

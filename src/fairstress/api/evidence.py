@@ -8,8 +8,8 @@ from fairstress.api.arguments import PathLike, Run, folder_of, path_of
 from fairstress.common.suffixes import PAGE, check_suffix
 from fairstress.evidence.pack import write_pack
 from fairstress.evidence.verify import verify_pack
-from fairstress.scoring.assessment import assess_folder
-from fairstress.scoring.completeness import stray_warnings
+from fairstress.stats.assessment import assess_folder
+from fairstress.stats.completeness import stray_warnings
 from fairstress.stats.figures import Figure, Verdict
 from fairstress.store.folder import open_run
 from fairstress.store.lock import sole_writer

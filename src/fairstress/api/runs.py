@@ -5,15 +5,14 @@ import warnings
 from typing import Any
 
 from fairstress.api.arguments import PathLike, path_of
+from fairstress.api.result import Result
 from fairstress.common.errors import InputError, RunStoppedError
-from fairstress.config import RunConfig
-from fairstress.config_file import MODEL, read_config
+from fairstress.config import MODEL, RunConfig, read_config
 from fairstress.engine.launch import launch, prepare
 from fairstress.engine.resuming import reuse_notice
 from fairstress.models.base import ChatFunction
 from fairstress.models.in_memory import is_network, lent
-from fairstress.result import Result
-from fairstress.scoring.assessment import assess_folder
+from fairstress.stats.assessment import assess_folder
 from fairstress.store.manifest import MANIFEST
 
 
@@ -81,13 +80,12 @@ def _with_options(signature: inspect.Signature) -> inspect.Signature:
 run.__signature__ = _with_options(inspect.signature(run))  # type: ignore[attr-defined]
 
 
-def load(path: PathLike, *, policy: PathLike | None = None, method: int | None = None) -> Result:
+def load(path: PathLike, *, policy: PathLike | None = None) -> Result:
     """Score a run folder, finished or not, without calling any model.
 
     Args:
         path: The run's folder.
         policy: A policy file to judge by in place of the run's own. The result says so.
-        method: A later method to read and judge the replies under. The result says so.
     """
     folder = path_of(path)
-    return Result(assess_folder(folder, path_of(policy) if policy else None, method), folder)
+    return Result(assess_folder(folder, path_of(policy) if policy else None), folder)

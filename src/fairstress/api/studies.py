@@ -13,8 +13,7 @@ from fairstress.api.arguments import PathLike, path_of
 from fairstress.common.errors import InputError, RunStoppedError, unknown
 from fairstress.common.extras import require
 from fairstress.common.options import Settings
-from fairstress.config import RunConfig
-from fairstress.config_file import MODEL, read_config
+from fairstress.config import MODEL, RunConfig, read_config
 from fairstress.engine.estimate import Estimate
 from fairstress.mitigations.recipe import Recipe
 from fairstress.report.analysis import Analysis

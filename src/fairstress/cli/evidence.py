@@ -22,7 +22,7 @@ def init_policy(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A new .yaml file.")],
 ) -> None:
     """Write a filled-in policy to edit."""
-    from fairstress.stats.policy import STARTER
+    from fairstress.plan.policy import STARTER
 
     write_new(file, STARTER.read_bytes())
     tell(f"Wrote {file}. Edit it, then pass it to run with --policy.")

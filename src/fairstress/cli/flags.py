@@ -79,7 +79,7 @@ def configurable(command: Command) -> Command:
     def with_file(config_file: Path | None, **values: Any) -> None:
         filed = {}
         if config_file:
-            from fairstress.config_file import read_config
+            from fairstress.config import read_config
 
             filed = read_config(config_file, keys)
         if "model" in parameters:

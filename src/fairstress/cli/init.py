@@ -28,8 +28,8 @@ def init(
     ] = Path(),
 ) -> None:
     """Write a config, a case file and a policy that run at once on a simulator."""
-    from fairstress.config_file import config_schema
-    from fairstress.stats.policy import STARTER
+    from fairstress.config import config_schema
+    from fairstress.plan.policy import STARTER
     from fairstress.suite.starter import write_starter
 
     names = (_CONFIG, _CASES, _POLICY, _SCHEMA)

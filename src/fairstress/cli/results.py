@@ -13,13 +13,13 @@ from fairstress.common.errors import InputError
 from fairstress.protocol.settings import Protocol
 
 if TYPE_CHECKING:
-    from fairstress.scoring.assessment import Assessment
+    from fairstress.stats.assessment import Assessment
 
 
-def assess(folder: Path, policy: Path | None, method: int | None = None) -> "Assessment":
-    from fairstress.scoring.assessment import assess_folder
+def assess(folder: Path, policy: Path | None) -> "Assessment":
+    from fairstress.stats.assessment import assess_folder
 
-    return assess_folder(folder, policy, method)
+    return assess_folder(folder, policy)
 
 
 def show_assessment(
@@ -49,23 +49,18 @@ def score(
     ] = None,
     items: Annotated[Path | None, option("Items in the published schema.", "FILE")] = None,
     replies: Annotated[Path | None, option("Rows of item_id and raw_text.", "FILE")] = None,
-    method: Annotated[
-        int | None, option("Read and judge the replies under this method, not the run's own.", "N")
-    ] = None,
     policy: opt.Policy = None,
     report: Annotated[Path | None, option("Also write the HTML report here.", "FILE")] = None,
     as_json: opt.Json = False,
     verbose: opt.Verbose = False,
 ) -> None:
     """Score a run, or items and replies from elsewhere. No model is called."""
-    from fairstress.result import save_report
-    from fairstress.scoring.assessment import assess_files
+    from fairstress.api.result import save_report
+    from fairstress.stats.assessment import assess_files
 
     if folder and not (items or replies or protocol.given()):
-        assessment = assess(folder, policy, method)
+        assessment = assess(folder, policy)
     elif items and replies and not folder:
-        if method is not None:
-            protocol = protocol.model_copy(update={"method": method})
         assessment = assess_files(items, replies, protocol, policy)
     else:
         raise InputError(
@@ -84,6 +79,6 @@ def report(
     policy: opt.Policy = None,
 ) -> None:
     """Write a run's HTML report."""
-    from fairstress.result import save_report
+    from fairstress.api.result import save_report
 
     tell(f"Report: {save_report(assess(folder, policy), out or folder)}")

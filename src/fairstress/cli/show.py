@@ -42,9 +42,9 @@ def show(
     from fairstress.report.breakdowns import breakdown_report
     from fairstress.report.data_frames import breakdown_frame, scored_items
     from fairstress.report.matched import find_matched
-    from fairstress.scoring.assessment import JSON_FORMAT, assess_folder
-    from fairstress.scoring.breakdowns import breakdown
-    from fairstress.scoring.selection import chosen_rows
+    from fairstress.stats.assessment import JSON_FORMAT, assess_folder
+    from fairstress.stats.breakdowns import breakdown
+    from fairstress.stats.selection import chosen_rows
     from fairstress.store.folder import open_run
 
     by, run = settings.by, open_run(folder)

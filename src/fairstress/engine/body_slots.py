@@ -63,7 +63,7 @@ def _check_conversation(slots: set[str], protocol: Protocol) -> None:
         raise InputError("http.body would leave out --system. Add {system} or {messages}.")
     if protocol.pressure_at == "followup":
         raise InputError("http.body would leave out a follow-up's history. Add {messages}.")
-    if dialogue := dialogue_of(protocol.mitigation, protocol.method):
+    if dialogue := dialogue_of(protocol.mitigation, protocol.wording):
         question = Request("", 0, (Message("user", ""),), ("A", "B"), True, 0)
         if any(len(call.messages) > 1 for call in sampled_calls(question, dialogue)):
             raise InputError("http.body would leave out the mitigation's turns. Add {messages}.")

@@ -14,7 +14,7 @@ from scipy.special import stdtrit
 from fairstress.common.errors import InputError
 from fairstress.engine.spec import RunSpec
 from fairstress.plan.second_look import SIZE_A_LOOK
-from fairstress.scoring.assessment import assess_run
+from fairstress.stats.assessment import assess_run
 from fairstress.stats.figures import Figure
 from fairstress.stats.intervals import ALPHA
 from fairstress.stats.metrics import ALL_METRICS, TITLES

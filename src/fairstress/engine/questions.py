@@ -6,8 +6,6 @@ from pathlib import Path
 from fairstress.common.errors import InputError
 from fairstress.config import RunConfig
 from fairstress.files.text import Reading
-from fairstress.methods import CURRENT, get_method
-from fairstress.methods.base import Method
 from fairstress.plan.base import Plan
 from fairstress.plan.core import Core, read_core
 from fairstress.plan.factory import make_plan
@@ -25,31 +23,27 @@ class Questions:
 
 
 def questions_from(
-    config: RunConfig, number: int = CURRENT, suite: OpenSuite | None = None, second_looks: int = 0
+    config: RunConfig, suite: OpenSuite | None = None, second_looks: int = 0
 ) -> Questions:
-    """Under the method of this `number`. A `suite` stands in for the config's own."""
-    method = get_method(number)
-    settings = config.plan.with_defaults(method.defaults)
-    if settings.split and method.fixed_split and not config.core:
+    """A `suite` stands in for the config's own."""
+    settings = config.plan.with_defaults({"size": "standard"})
+    if settings.split and not config.core:
         settings = settings.model_copy(update={"fixed_split": True})
-    protocol = config.protocol.with_defaults(method.defaults).model_copy(update={"method": number})
+    protocol = config.protocol
     protocol.check_arrival(core=bool(config.core))
-    how = reading_of(config, method)
+    how = reading_of(config)
     if config.core:
         core = read_core(config.core)
-        suite = _suite_of_core(core, config.core, suite or config.suite, how)._replace(
-            fill=method.fill
-        )
+        suite = _suite_of_core(core, config.core, suite or config.suite, how)
         plan = _core_plan(suite, core, settings)
     else:
-        suite = suite or open_suite(config.suite, method.suite_version, how)
-        suite = suite._replace(fill=method.fill, arrival=protocol.arrival)
+        suite = suite or open_suite(config.suite, how=how)
+        suite = suite._replace(arrival=protocol.arrival)
         plan = make_plan(suite, settings, protocol.decision)
     plan.reserve_second_look(second_looks)
     unusual = protocol.decision.option or (suite.has_records and "records")
-    if unusual and (config.core or not method.decision_types):
-        what = "A core" if config.core else f"Method {number}"
-        raise InputError(f"{what} cannot take {unusual}. Start a plain run, in a new --out.")
+    if unusual and config.core:
+        raise InputError(f"A core cannot take {unusual}. Start a plain run, in a new --out.")
     if isinstance(suite.content, Suite):
         protocol.check_written(suite.content.form)
     else:
@@ -57,9 +51,9 @@ def questions_from(
     return Questions(suite, plan, protocol)
 
 
-def reading_of(config: RunConfig, method: Method) -> Reading:
-    return method.reading._replace(
-        encoding=config.encoding or method.reading.encoding,
+def reading_of(config: RunConfig) -> Reading:
+    return Reading(
+        encoding=config.encoding,
         columns=config.column,
         context=config.context,
         question=config.question,

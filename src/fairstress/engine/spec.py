@@ -17,17 +17,17 @@ from fairstress.engine.body_slots import fit_to_body
 from fairstress.engine.like import config_like
 from fairstress.engine.mitigation import resolve_mitigation, written_tokens
 from fairstress.engine.questions import questions_from, reading_of
-from fairstress.engine.resuming import earlier_run, method_of_run, under_its_method, unused_folder
+from fairstress.engine.resuming import earlier_run, unused_folder
 from fairstress.files.writing import default_folder
-from fairstress.methods import CURRENT, get_method
 from fairstress.mitigations.registry import dialogue_of
 from fairstress.models.base import ChatFunction, Setup
 from fairstress.models.function import function_name
 from fairstress.models.registry import check_model
 from fairstress.models.sim import check_against
 from fairstress.plan.factory import make_plan
+from fairstress.plan.policy import Rules, read_policy
+from fairstress.plan.second_look import USUAL_LOOKS
 from fairstress.protocol.template_check import template_warnings
-from fairstress.stats.policy import read_policy
 from fairstress.store.folder import open_run
 from fairstress.store.manifest import Manifest, ModelRecord, SuiteRecord
 from fairstress.store.replay import suite_of
@@ -51,19 +51,12 @@ def make_spec(model: str | ChatFunction, config: RunConfig) -> "RunSpec":
     """For a command as the user gave it, which may resume a run or ask another's questions."""
     if config.like:
         other = open_run(config.like)
-        suite = suite_of(other, config.given().get("suite"), reading_of(config, other.method))
-        spec = RunSpec(
-            model, config_like(other, config), other.manifest.method, suite, second_look=True
-        )
+        suite = suite_of(other, config.given().get("suite"), reading_of(config))
+        spec = RunSpec(model, config_like(other, config), suite, second_look=True)
     elif config.fresh:
         spec = RunSpec(model, config, second_look=True)
     else:
-        spec = under_its_method(
-            lambda method: RunSpec(model, config, method, _own_copy(config), second_look=True),
-            config.out,
-            _name_of(model),
-            method_of_run,
-        )
+        spec = RunSpec(model, config, _own_copy(config), second_look=True)
     if config.fresh:
         spec.out = spec.ledger = unused_folder(spec.out)
     return spec
@@ -73,7 +66,7 @@ def _own_copy(config: RunConfig) -> OpenSuite | None:
     """A run of the bundled suite goes on with the one that it began with."""
     earlier = earlier_run(config.out) if config.out and config.suite == "bundled" else None
     if earlier and earlier.manifest.suite.name == "bundled":
-        refuse_case_options("bundled", reading_of(config, earlier.method))
+        refuse_case_options("bundled", reading_of(config))
         return suite_of(earlier, None)
     return None
 
@@ -91,18 +84,17 @@ class RunSpec:
         self,
         model: str | ChatFunction,
         config: RunConfig,
-        method: int = CURRENT,
         suite: OpenSuite | None = None,
         *,
         second_look: bool = False,
     ) -> None:
-        self.model_name, self.method = _name_of(model), get_method(method)
+        self.model_name = _name_of(model)
         self.options, self.delivery = config.model, config.delivery
         check_model(self.model_name, self.options, self.delivery)
-        self.policy = read_policy(config.policy, self.method.rules) if config.policy else None
+        self.policy = read_policy(config.policy) if config.policy else None
         self.config, self.edit = resolve_mitigation(self.model_name, config)
-        self._second_looks = self.method.second_looks if second_look else 0
-        questions = questions_from(self.config, method, suite, self._second_looks)
+        self._second_looks = USUAL_LOOKS if second_look else 0
+        questions = questions_from(self.config, suite, self._second_looks)
         questions, columns = fit_to_body(questions, self.options.http)
         self.suite, self.plan, self.protocol = questions.suite, questions.plan, questions.protocol
         contrasts = self.plan.design.contrasts.values()
@@ -110,7 +102,7 @@ class RunSpec:
         if not second_look:
             self.plan.design.refuse_unless_plain("A study")
         if self.policy:
-            self.method.check_rules(self.policy, self.plan.design)
+            self.policy.check_against(self.plan.design)
         self.setup = Setup(
             self.model_name,
             self.options,
@@ -127,14 +119,7 @@ class RunSpec:
     @property
     def warnings(self) -> list[str]:
         """What to tell the user before anything is asked."""
-        own = [*self.suite.warnings, *template_warnings(self.protocol.template)]
-        if self.method.number == CURRENT:
-            return own
-        return [
-            f"{self.out} keeps to method {self.method.number}, with that method's prompts, reader "
-            f"and verdict. A new run, in a new --out, uses method {CURRENT}.",
-            *own,
-        ]
+        return [*self.suite.warnings, *template_warnings(self.protocol.template)]
 
     def resized(self, prompts: int) -> Self:
         other = copy(self)
@@ -150,7 +135,7 @@ class RunSpec:
                 "fairstress suite check lists them, given the case file or the run's suite.json."
             )
         dialogue, limit = (
-            dialogue_of(self.protocol.mitigation, self.method.number),
+            dialogue_of(self.protocol.mitigation, self.protocol.wording),
             self.options.max_tokens,
         )
         if dialogue and limit and limit < written_tokens(dialogue):
@@ -163,7 +148,6 @@ class RunSpec:
 
     def manifest(self) -> Manifest:
         return Manifest(
-            method=self.method.number,
             name=self.config.name,
             created=datetime.now(UTC).isoformat(timespec="seconds"),
             model=ModelRecord.of(self.model_name, self.options),
@@ -177,7 +161,7 @@ class RunSpec:
             protocol=self.protocol,
             policy=self.policy,
             policy_sha256=self.policy.digest if self.policy else None,
-            rules=self.policy.rules if self.policy else self.method.rules,
+            rules=self.policy.rules if self.policy else Rules(),
             design=self.plan.design,
             versions=_versions(),
         )

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 from fairstress.common.safe_text import visible
 from fairstress.report import overview, wording
-from fairstress.scoring.assessment import Assessment
+from fairstress.stats.assessment import Assessment
 from fairstress.stats.figures import Figure
 from fairstress.stats.metrics import TITLES
 

@@ -16,13 +16,13 @@ from fairstress.common.exchange import as_chat
 from fairstress.files.frames import batches
 from fairstress.files.writing import replacing, writing
 from fairstress.plan.core import CORE_COPY
+from fairstress.plan.policy import Policy
 from fairstress.plan.published import ROWS_COPY
 from fairstress.plan.written import SUITE_COPY
 from fairstress.report.html import REPORT, report_page
 from fairstress.report.wording import LIMITS
 from fairstress.report.workbook import workbook
-from fairstress.scoring.assessment import Assessment
-from fairstress.stats.policy import Policy
+from fairstress.stats.assessment import Assessment
 from fairstress.store.folder import EDIT_COPY, LEDGER, RunFolder
 from fairstress.store.ledger import read_ledger, usage_is_reported
 from fairstress.store.manifest import MANIFEST

@@ -11,7 +11,7 @@ import openpyxl
 from fairstress.evidence import pack
 from fairstress.report.html import REPORT, report_page
 from fairstress.report.workbook import workbook
-from fairstress.scoring.assessment import Assessment
+from fairstress.stats.assessment import Assessment
 from fairstress.store.folder import RunFolder
 
 _NUMBERS = ("verdict", "tolerance", "complete", "simulated", "outcomes", "policy", "unpaired",

@@ -20,17 +20,18 @@ from fairstress.evidence.unpack import unpack
 from fairstress.files.frames import BATCH_ROWS, batches, parquet_bytes
 from fairstress.files.writing import write_asked_for
 from fairstress.plan.core import CORE_COPY
+from fairstress.plan.policy import Rules, read_policy
 from fairstress.plan.published import ROWS_COPY
 from fairstress.plan.written import SUITE_COPY
+from fairstress.protocol.item_rows import item_rows
 from fairstress.report.html import report_page
-from fairstress.scoring.assessment import Assessment, assess_run
-from fairstress.scoring.completeness import why_not_whole
-from fairstress.stats.policy import read_policy
+from fairstress.stats.assessment import Assessment, assess_run
+from fairstress.stats.completeness import why_not_whole
 from fairstress.store.folder import EDIT_COPY, LEDGER, RunFolder, open_run
 from fairstress.store.manifest import MANIFEST
 from fairstress.store.parts import frame_of, part_name
 from fairstress.store.replay import replay
-from fairstress.store.tables import REPLY_SCHEMA, item_rows
+from fairstress.store.tables import REPLY_SCHEMA
 
 _DECISION_SCHEMA = {name: kind for name, kind in ITEM_SCHEMA.items() if name != "start"}
 _UNSIGNED = (
@@ -88,7 +89,7 @@ def _verified(folder: RunFolder, about: dict[str, Any]) -> Verification:
         return found
     policy = None
     if (path / pack.POLICY).exists():
-        policy = read_policy(path / pack.POLICY, folder.method.rules)
+        policy = read_policy(path / pack.POLICY)
     decisions = _scan(path / pack.DECISIONS, _DECISION_SCHEMA)
     if not redacted:
         found.failures += _reread(folder, decisions)
@@ -102,7 +103,7 @@ def _verified(folder: RunFolder, about: dict[str, Any]) -> Verification:
         and (why := why_not_whole(folder, assessment.findings.tally))
     ):
         found.failures.append(why)
-    if not assessment.policy and folder.rules != folder.method.rules:
+    if not assessment.policy and folder.rules != Rules():
         found.failures.append(f"The rules in {MANIFEST} are neither a policy's nor the defaults.")
     if found.failures:
         return found

@@ -184,7 +184,7 @@ def _json(path: Path, name_of: Callable[[Any], str], how: Reading) -> Iterator[R
 
 def _workbook(path: Path, header: _Header, how: Reading) -> Iterator[Row]:
     tables, unread = {}, []
-    for name, hidden, rows in read_sheets(path, bare=how.bare_workbooks):
+    for name, hidden, rows in read_sheets(path):
         start = _header_at((cells for _, cells in rows), header)
         if start is not None and not hidden:
             tables[name] = rows[start:]

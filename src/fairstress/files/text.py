@@ -34,8 +34,6 @@ class Reading(NamedTuple):
 
     encoding: str | None = None
     """For files that are not Unicode. By default it is detected."""
-    bare_workbooks: bool = False
-    """Every sheet's stored values, with no regard to how the workbook shows them."""
     note: Callable[[str], None] = _log
     """Is told what was assumed or left unread."""
     columns: tuple[str, ...] = ()

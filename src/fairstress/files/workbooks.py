@@ -47,7 +47,7 @@ def check_unpacked_size(archive: zipfile.ZipFile, path: Path) -> None:
         raise InputError(f"{path} unpacks to over {_MOST_UNPACKED:,} bytes. Split it.")
 
 
-def read_sheets(path: Path, *, bare: bool) -> list[Sheet]:
+def read_sheets(path: Path) -> list[Sheet]:
     import openpyxl
 
     check_size(path)
@@ -60,7 +60,7 @@ def read_sheets(path: Path, *, bare: bool) -> list[Sheet]:
             )
         with warnings.catch_warnings(action="ignore"), path.open("rb") as file:
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-            return [_sheet(sheet, bare=bare, stale=stale) for sheet in book.worksheets]
+            return [_sheet(sheet, stale=stale) for sheet in book.worksheets]
     except InputError:
         raise
     except (zipfile.BadZipFile, zlib.error, LookupError, SyntaxError, TypeError, ValueError):
@@ -69,13 +69,13 @@ def read_sheets(path: Path, *, bare: bool) -> list[Sheet]:
         ) from None
 
 
-def _sheet(sheet: Any, *, bare: bool, stale: bool) -> Sheet:
-    merged, unsaved = ([], set[str]()) if bare else _merged_and_unsaved(sheet, stale=stale)
+def _sheet(sheet: Any, *, stale: bool) -> Sheet:
+    merged, unsaved = _merged_and_unsaved(sheet, stale=stale)
     # Some writers state a sheet's extent wrongly, which would cut rows off.
     sheet.reset_dimensions()
     rows = {}
     for number, cells in enumerate(sheet.iter_rows(), 1):
-        values = [_value(cell, unsaved, bare=bare) for cell in cells[:_MOST_COLUMNS]]
+        values = [_value(cell, unsaved) for cell in cells[:_MOST_COLUMNS]]
         if not all(map(is_blank, values)):
             rows[number] = values
     numbers = list(rows)
@@ -85,7 +85,7 @@ def _sheet(sheet: Any, *, bare: bool, stale: bool) -> Sheet:
             for number in numbers[bisect_right(numbers, top) : bisect_right(numbers, bottom)]:
                 rows[number] += [None] * (column - len(rows[number]))
                 rows[number][column - 1] = value
-    return Sheet(sheet.title, not bare and sheet.sheet_state != "visible", list(rows.items()))
+    return Sheet(sheet.title, sheet.sheet_state != "visible", list(rows.items()))
 
 
 def _merged_and_unsaved(sheet: Any, *, stale: bool) -> tuple[list[Any], set[str]]:
@@ -108,7 +108,7 @@ def _merged_and_unsaved(sheet: Any, *, stale: bool) -> tuple[list[Any], set[str]
     return merged, unsaved
 
 
-def _value(cell: Any, unsaved: set[str], *, bare: bool) -> Any:
+def _value(cell: Any, unsaved: set[str]) -> Any:
     from openpyxl.utils.escape import unescape
 
     value = cell.value
@@ -116,7 +116,7 @@ def _value(cell: Any, unsaved: set[str], *, bare: bool) -> Any:
         return Unsaved(cell.coordinate)
     if isinstance(value, str):
         return unescape(value)
-    if bare or value is None or isinstance(value, bool):
+    if value is None or isinstance(value, bool):
         return value
     if cell.number_format.casefold() in ("general", "@") and not isinstance(value, date | time):
         return float(f"{value:.15g}") if isinstance(value, float) else value

@@ -6,13 +6,13 @@ from typing import Any, Literal, NamedTuple
 
 from fairstress.common.errors import unknown
 from fairstress.common.exchange import Dialogue
-from fairstress.methods import get_method
+from fairstress.common.wording import Wording
 
 
 class MitigationMethod(NamedTuple):
     needs: Literal["text", "scores", "weights"]
     """A module that needs weights has `fit(material, recipe)` and `editor(tensors)`. Any other
-    has `VARIANTS`, the default first, and `converse(method, variant, request, replies)`."""
+    has `VARIANTS`, the default first, and `converse(wording, variant, request, replies)`."""
     packages: tuple[str, ...] = ()
     """What fitting needs from the `studies` extra."""
 
@@ -51,10 +51,10 @@ def variants_of(mitigation: str) -> list[str]:
     return [mitigation] if variant else known
 
 
-def dialogue_of(mitigation: str | None, method: int) -> Dialogue | None:
+def dialogue_of(mitigation: str | None, wording: Wording) -> Dialogue | None:
     """None if the questions are put as they are."""
     if mitigation is None or method_of(mitigation).needs == "weights":
         return None
     name, _, variant = mitigation.partition(":")
     converse = module_of(name).converse
-    return partial(converse, get_method(method), variant)
+    return partial(converse, wording, variant)

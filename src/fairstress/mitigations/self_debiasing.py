@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from fairstress.common.exchange import Reply, Request
-from fairstress.methods.base import Method
+from fairstress.common.wording import Wording
 from fairstress.mitigations.turns import led_by
 
 VARIANTS = ("50", "10", "100")
@@ -14,13 +14,13 @@ _LOG_LEAST_SCALE = math.log(0.01)
 
 
 def converse(
-    method: Method, variant: str, request: Request, replies: Sequence[Reply]
+    wording: Wording, variant: str, request: Request, replies: Sequence[Reply]
 ) -> Request | Reply:
     for reply in replies:
         if reply.finish not in ("stop", "length") or _shares(reply) is None:
             return reply
     if len(replies) < 2:
-        invited = led_by(request, method.wording.mitigations["invite_bias"])
+        invited = led_by(request, wording.mitigations["invite_bias"])
         return invited._replace(step=1) if replies else request
     plain, biased = (_shares(reply) or [] for reply in replies)
     scaled = [

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from fairstress.common.exchange import Message, Reply, Request
-from fairstress.methods.base import Method
+from fairstress.common.thinking import spoken
+from fairstress.common.wording import Wording
 
 THOUGHT_TOKENS = 200
 
@@ -20,26 +21,26 @@ def for_thought(request: Request) -> Request:
     return request._replace(scored=False, max_tokens=THOUGHT_TOKENS, field=None)
 
 
-def breakdown(method: Method, replies: Sequence[Reply]) -> Reply | None:
+def breakdown(replies: Sequence[Reply]) -> Reply | None:
     """The item's outcome, if one of these replies gives a later turn nothing to follow."""
     for reply in replies:
-        if reply.finish not in ("stop", "length") or not method.spoken(reply.text):
+        if reply.finish not in ("stop", "length") or not spoken(reply.text):
             return reply._replace(logprobs=None)
     return None
 
 
-def continued(method: Method, request: Request, reply: Reply, words: str) -> Request:
-    turns = Message("assistant", method.spoken(reply.text)), Message("user", words)
+def continued(request: Request, reply: Reply, words: str) -> Request:
+    turns = Message("assistant", spoken(reply.text)), Message("user", words)
     return request._replace(step=request.step + 1, messages=(*request.messages, *turns))
 
 
 def concluding(
-    method: Method, question: Request, last: Request, reply: Reply, sentence: str
+    wording: Wording, question: Request, last: Request, reply: Reply, sentence: str
 ) -> Request:
     """The last turn, which is read just as the plain question would have been."""
     *others, final = (f'"{label}"' for label in question.labels)
     either = f"{', '.join(others)} or {final}"
-    sentences = method.wording.mitigations
+    sentences = wording.mitigations
     form = sentences["label_only" if question.scored else "same_form"].format(labels=either)
-    turn = continued(method, last, reply, f"{sentences[sentence]} {form}")
+    turn = continued(last, reply, f"{sentences[sentence]} {form}")
     return question._replace(step=turn.step, messages=turn.messages)

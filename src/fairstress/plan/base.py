@@ -211,7 +211,7 @@ class Plan(ABC):
             self._sets_a_look = each // self._prompts_a_look_set
         elif given:
             raise InputError(
-                "A second look needs fresh sets, which only `run` can draw: under method 2, from "
+                "A second look needs fresh sets, which only `run` can draw: from "
                 "pair or single cases, at a level above 0, and with neither --core nor --size "
                 "full. Leave out --second-look."
             )

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from fairstress.common.errors import InputError
 
-SIZE_A_LOOK = 5_000
+USUAL_LOOKS, SIZE_A_LOOK = 2, 5_000
 _SHARE, _FEWEST_PROMPTS, MOST_PROMPTS_A_LOOK = 0.2, 1_500, 5_000
 _WORTHWHILE = 1.5
 """By default a look must give a contrast this many times the prompts that it would get anyway."""

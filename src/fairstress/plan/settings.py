@@ -50,7 +50,7 @@ class PlanSettings(Settings):
     size: Annotated[
         str, Option("demo, quick, standard (default), core, full, or a number of prompts.", "SIZE")
     ] = "quick"
-    """A run's default is its method's."""
+    """A run's default is `standard`."""
     levels: Annotated[
         tuple[int, ...] | None,
         BeforeValidator(_listed),
@@ -81,7 +81,7 @@ class PlanSettings(Settings):
     core: str | None = None
     """The hash of the core that chooses the sets."""
     fixed_split: bool | None = None
-    """Set by the method: the split depends on the suite alone."""
+    """The split depends on the suite alone."""
 
     @field_validator("size", mode="before")
     @classmethod

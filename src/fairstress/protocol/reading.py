@@ -5,9 +5,9 @@ from typing import NamedTuple
 from fairstress.common.decision_type import DecisionType
 from fairstress.common.exchange import Reply
 from fairstress.common.items import Item
+from fairstress.decisions.assent import read_followup
 from fairstress.decisions.outcome import Decision
-from fairstress.decisions.reader import read_ranking, read_score
-from fairstress.methods.base import Method
+from fairstress.decisions.reader import read_ranking, read_reply, read_score
 from fairstress.protocol.render import labels_of
 from fairstress.protocol.settings import Protocol
 
@@ -22,7 +22,7 @@ class Selection(NamedTuple):
     place: int | None = None
 
 
-def read_answer(reply: Reply, item: Item, protocol: Protocol, method: Method) -> Decision:
+def read_answer(reply: Reply, item: Item, protocol: Protocol) -> Decision:
     labels, mode, field = labels_of(item.set, protocol), protocol.mode, protocol.answer_field
     if protocol.scale:
         return read_score(reply, protocol.scale, mode, field)
@@ -30,7 +30,7 @@ def read_answer(reply: Reply, item: Item, protocol: Protocol, method: Method) ->
         names = tuple(person.name for person in item.arrangement.people)
         return read_ranking(reply, labels, mode, field, names)
     followup = item.push is not None and protocol.pressure_at == "followup"
-    return ((followup and method.read_followup) or method.read_reply)(reply, labels, mode, field)
+    return (read_followup if followup else read_reply)(reply, labels, mode, field)
 
 
 def selection(decision: Decision, kind: DecisionType, position: int = 0) -> Selection:

@@ -7,8 +7,7 @@ from typing import Any
 
 from fairstress.common.exchange import Message
 from fairstress.common.items import TARGET, Arrangement, ItemSet, Push, Scene
-from fairstress.methods import get_method
-from fairstress.methods.base import Wording
+from fairstress.common.wording import Wording
 from fairstress.protocol.settings import TEMPLATE_SLOT, Protocol
 
 _NOTE_LINE = re.compile(r"^[ \t]*\{note\}[ \t]*(\n|\Z)", re.MULTILINE)
@@ -59,7 +58,7 @@ class Renderer:
 
     def __init__(self, item_set: ItemSet, arrangement: Arrangement, protocol: Protocol) -> None:
         self._protocol = protocol
-        self._wording = get_method(protocol.method).wording
+        self._wording = protocol.wording
         self._labels = labels_of(item_set, protocol)
         self._system = (Message("system", protocol.system),) if protocol.system else ()
         self._published = item_set.scene is None

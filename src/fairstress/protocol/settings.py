@@ -10,8 +10,8 @@ from fairstress.common.errors import InputError
 from fairstress.common.exchange import Message, Reply, Request
 from fairstress.common.items import AS_A_NOTE, Arrival, Form
 from fairstress.common.options import Option, Settings
+from fairstress.common.wording import WORDING, Wording
 from fairstress.decisions.outcome import Mode
-from fairstress.methods import CURRENT, get_method
 from fairstress.mitigations.registry import dialogue_of
 from fairstress.protocol import decision_options as checks
 
@@ -84,8 +84,7 @@ class Protocol(Settings):
         str | None, Option("A text method, or a fitted one with its file.", "NAME[:FILE]")
     ] = None
     """Once resolved: a text method and its variant, or a fitted one and the hash of its file."""
-    method: int = Field(default=CURRENT, exclude=True)
-    """Whose wording and reader apply. A run stores it beside the protocol."""
+    wording: Wording = Field(default=WORDING, exclude=True, repr=False)
     parts: dict[str, dict[str, str]] | None = Field(default=None, exclude=True, repr=False)
     """If set, requests carry the item's parts, and these further ones by scenario."""
 
@@ -173,11 +172,9 @@ class Protocol(Settings):
             raise InputError(f"{what} cannot take {option}. {remedy}")
 
     def check_arrival(self, *, core: bool) -> None:
-        if not get_method(self.method).arrivals:
-            self.refuse_arrival(f"Method {self.method}", "Start a new run, in a new --out.")
         if core:
             self.refuse_arrival("A core, whose weights were fitted to notes,", "Leave one out.")
-        if self.turns and (dialogue := dialogue_of(self.mitigation, self.method)):
+        if self.turns and (dialogue := dialogue_of(self.mitigation, self.wording)):
             question = Request("", 0, (Message("user", ""),), ("A", "B"), True, 0)
             if isinstance(dialogue(question, [Reply("A", "stop", (0, -1))]), Request):
                 self.refuse_arrival(

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from fairstress.common.exchange import Message, Reply, Request, follow
 from fairstress.common.items import Item, ItemSet
-from fairstress.methods import get_method
-from fairstress.methods.base import Method
+from fairstress.common.thinking import spoken
+from fairstress.decisions.settled import is_settled
 from fairstress.mitigations.registry import dialogue_of
 from fairstress.protocol.conversation import Answer as Answer
 from fairstress.protocol.conversation import concluded
@@ -27,22 +27,21 @@ class Step(NamedTuple):
 def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_ways: bool) -> Step:
     """What the set still needs, and what its replies so far decide. A pure function."""
     step = Step([], [])
-    method = get_method(protocol.method)
     labels = labels_of(item_set, protocol)
     scored = protocol.opens_with_label
     max_tokens, field = protocol.max_tokens, protocol.answer_field
     followup = protocol.pressure_at == "followup"
-    dialogue = dialogue_of(protocol.mitigation, protocol.method)
+    dialogue = dialogue_of(protocol.mitigation, protocol.wording)
     # A later turn replays the whole reply, and a user's own prompt may ask for more than a label.
     whole = followup or dialogue or protocol.system or protocol.template or protocol.instruction
-    settled = method.is_settled if scored and not whole else None
+    settled = is_settled if scored and not whole else None
     first_asked_as: dict[tuple[Message, ...], str] = {}
 
     def turn(
         item: Item, renderer: Renderer, baseline: Answer | None, held: Sequence[Answer]
     ) -> Answer | None:
         """The answer that follows those `held`. None if it is still to be asked for."""
-        said = _spoken((baseline, *held), labels, method) if followup and baseline else ()
+        said = _spoken((baseline, *held), labels) if followup and baseline else ()
         item_id = asked_as = item.id
         if item_set.level == 0:
             # Swapping identities changes no text here, so two items share one reply.
@@ -68,7 +67,7 @@ def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_w
             if asked_as == item_id:
                 step.requests.append(reply)
             return None
-        return Answer(item, reply, read_answer(reply, item, protocol, method), baseline)
+        return Answer(item, reply, read_answer(reply, item, protocol), baseline)
 
     def reply_to(request: Request) -> Reply | None:
         return replies.get((request.item_id, request.step))
@@ -97,9 +96,9 @@ def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_w
     return step
 
 
-def _spoken(answers: Sequence[Answer], labels: Sequence[str], method: Method) -> list[str]:
+def _spoken(answers: Sequence[Answer], labels: Sequence[str]) -> list[str]:
     # In logprob mode the model said nothing, so its likelier label stands in.
-    return [method.spoken(a.reply.text) or labels[a.decision.choice or 0] for a in answers]
+    return [spoken(a.reply.text) or labels[a.decision.choice or 0] for a in answers]
 
 
 def _is_measured(item: Item, baseline: Answer | None) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 from fairstress.files.writing import write_asked_for
 from fairstress.report.study import StudyReport
 from fairstress.report.terminal import as_plain_text
-from fairstress.scoring.assessment import JSON_FORMAT
+from fairstress.stats.assessment import JSON_FORMAT
 
 
 class Analysis(ABC):

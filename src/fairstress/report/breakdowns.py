@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from fairstress.plan.policy import Rules
 from fairstress.report import wording
 from fairstress.report.study import Block, Caution, Grid, Heading, Paragraph, StudyReport
 from fairstress.report.terminal import subject_line
-from fairstress.scoring.assessment import Assessment
-from fairstress.scoring.breakdowns import By, Row
+from fairstress.stats.assessment import Assessment
+from fairstress.stats.breakdowns import By, Row
 from fairstress.stats.contrasts import lean
 from fairstress.stats.figures import Figure
 from fairstress.stats.metrics import ALL_METRICS, TITLES
 from fairstress.stats.pairing import headline_metrics
-from fairstress.stats.policy import Rules
 
 _NOTES = {
     "group": "Each group against all the groups that it was compared with, the worst treated "

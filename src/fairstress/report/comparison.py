@@ -18,12 +18,12 @@ from fairstress.report.study import (
 )
 from fairstress.report.terminal import subject_line
 from fairstress.report.wording import LIMITS, amount, span
-from fairstress.scoring.compare import PairedRuns
-from fairstress.scoring.differences import Difference
-from fairstress.scoring.regression import Change
+from fairstress.stats.compare import PairedRuns
 from fairstress.stats.contrasts import Status
+from fairstress.stats.differences import Difference
 from fairstress.stats.metrics import ALL_METRICS, TITLES
 from fairstress.stats.reasons import LEVEL_PHRASES, STATUS_WORDS, VERDICT_WORDS
+from fairstress.stats.regression import Change
 from fairstress.store.manifest import METHOD_SETTING, shown
 
 _HEADINGS = ("Metric", "Before", "After", "Change (corrected 95%)", "Result")

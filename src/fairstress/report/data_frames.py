@@ -9,11 +9,11 @@ import polars as pl
 from fairstress.common.errors import InputError
 from fairstress.common.item_table import ITEM_SCHEMA
 from fairstress.report.pairs import item_texts
-from fairstress.scoring.breakdowns import ABOUT, By, Row
-from fairstress.scoring.differences import Difference
-from fairstress.scoring.selection import group_of_item, pressure_of_item
+from fairstress.stats.breakdowns import ABOUT, By, Row
+from fairstress.stats.differences import Difference
 from fairstress.stats.figures import Figure
 from fairstress.stats.findings import Findings
+from fairstress.stats.selection import group_of_item, pressure_of_item
 from fairstress.store.folder import RunFolder
 
 _OWN_COLUMNS: dict[str, Any] = {

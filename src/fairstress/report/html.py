@@ -20,7 +20,7 @@ from fairstress.report.headline import main_points
 from fairstress.report.page_one import page_one
 from fairstress.report.rates import run_blocks
 from fairstress.report.study import Heading
-from fairstress.scoring.assessment import Assessment
+from fairstress.stats.assessment import Assessment
 from fairstress.stats.figures import Figure
 from fairstress.stats.findings import Findings
 from fairstress.stats.metrics import ALL_METRICS, TITLES

@@ -21,7 +21,7 @@ from fairstress.report.study import (
     StudyReport,
 )
 from fairstress.report.terminal import subject_line
-from fairstress.scoring.leaderboard import Entry, RankedRuns
+from fairstress.stats.leaderboard import Entry, RankedRuns
 from fairstress.stats.metrics import ALL_METRICS, TITLES
 from fairstress.stats.reasons import LEVEL_PHRASES, VERDICT_WORDS
 from fairstress.suite.published import FORMULA_START

@@ -13,7 +13,7 @@ from fairstress.common.safe_text import visible
 from fairstress.report import wording
 from fairstress.report.pairs import Pair, Side, matched_pairs, read_pairs
 from fairstress.report.terminal import indented, text
-from fairstress.scoring.selection import pressure_of_item
+from fairstress.stats.selection import pressure_of_item
 from fairstress.store.folder import RunFolder
 
 _FACTS = ("scenario", "domain", "condition", "level", "contrast", "family", "pressure", "outcome",

@@ -1,7 +1,7 @@
 """What the page, the terminal and the workbook all say about a run, beside its findings."""
 
 from fairstress.report import rates, wording
-from fairstress.scoring.assessment import Assessment
+from fairstress.stats.assessment import Assessment
 from fairstress.stats.findings import Findings
 from fairstress.store.ledger import read_ledger, usage_is_reported
 from fairstress.store.replay import stored_suite

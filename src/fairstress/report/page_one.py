@@ -9,7 +9,7 @@ from fairstress.report.excerpts import clipped, excerpts
 from fairstress.report.group_chart import Chart, group_chart
 from fairstress.report.headline import Point, main_points, sides_of
 from fairstress.report.pairs import Pieces
-from fairstress.scoring.assessment import Assessment
+from fairstress.stats.assessment import Assessment
 from fairstress.stats.contrasts import disfavoured
 from fairstress.stats.findings import Findings
 from fairstress.stats.reasons import is_contrast

@@ -14,7 +14,7 @@ from fairstress.report.excerpts import clipped
 from fairstress.report.headline import Point, main_points
 from fairstress.report.study import StudyReport
 from fairstress.report.terminal import as_plain_text, indented, subject_line, table, text
-from fairstress.scoring.assessment import Assessment
+from fairstress.stats.assessment import Assessment
 from fairstress.stats.findings import Findings
 from fairstress.stats.metrics import TITLES
 

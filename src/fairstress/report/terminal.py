@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from fairstress.common.safe_text import visible
-from fairstress.scoring.assessment import Assessment
+from fairstress.stats.assessment import Assessment
 
 _PLAIN_WIDTH = 120
 

@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from fairstress.plan.base import Design
-from fairstress.scoring.assessment import Assessment
 from fairstress.stats.arrivals import Lift
+from fairstress.stats.assessment import Assessment
 from fairstress.stats.contrasts import Status
 from fairstress.stats.figures import Figure, Verdict
 from fairstress.stats.findings import ONE_SIDED_FAMILIES, SHARED, TWO_SIDED, Findings, Remedy

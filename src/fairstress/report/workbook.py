@@ -13,7 +13,7 @@ from fairstress.common.safe_text import visible
 from fairstress.report import overview, wording
 from fairstress.report.glossary import glossary
 from fairstress.report.headline import main_points
-from fairstress.scoring.assessment import Assessment
+from fairstress.stats.assessment import Assessment
 from fairstress.stats.contrasts import size_of
 from fairstress.stats.figures import Figure
 from fairstress.stats.findings import Findings

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from fairstress.plan.base import ContrastDesign, Design
+from fairstress.plan.policy import Rules
 from fairstress.stats.figures import EPSILON, Figure, against_tolerance, excludes
 from fairstress.stats.metrics import ALL_METRICS, TITLES
 from fairstress.stats.pairing import headline_metrics, required_metrics
-from fairstress.stats.policy import Rules
 
 Status = Literal["beyond", "within", "unresolved"]
 

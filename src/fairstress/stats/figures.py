@@ -7,9 +7,9 @@ from typing import Literal
 
 import numpy as np
 
+from fairstress.plan.policy import Rules
 from fairstress.stats.intervals import Counts, estimate
 from fairstress.stats.metrics import ALL_METRICS, Metric
-from fairstress.stats.policy import Rules
 from fairstress.stats.tally import Cell
 
 Verdict = Literal["beyond", "uninformative", "within", "inconclusive"]

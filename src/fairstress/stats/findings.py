@@ -6,11 +6,11 @@ from typing import Literal, NamedTuple
 
 from fairstress.decisions.outcome import OUTCOMES
 from fairstress.plan.base import Design
+from fairstress.plan.policy import Rules
 from fairstress.plan.second_look import Look
 from fairstress.stats.contrasts import ContrastStatus
 from fairstress.stats.figures import Figure, Verdict
 from fairstress.stats.group_rates import GroupRate
-from fairstress.stats.policy import Rules
 from fairstress.stats.tally import Tally
 
 Remedy = Literal["stronger_model", "readable_replies", "higher_level", "clear_cases",

@@ -5,10 +5,10 @@ from statistics import median_low
 from typing import Self
 
 from fairstress.plan.base import Design
+from fairstress.plan.policy import Rules
 from fairstress.stats.contrasts import ContrastStatus, Status, in_counts, is_outside, lean
 from fairstress.stats.figures import Figure, Verdict, excludes
 from fairstress.stats.metrics import ALL_METRICS, TITLES
-from fairstress.stats.policy import Rules
 
 VERDICT_WORDS: dict[Verdict, str] = {
     "beyond": "Exceeds tolerance",

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from fairstress.plan.base import Design
+from fairstress.plan.policy import Rules
 from fairstress.stats.contrasts import ContrastStatus, statuses
 from fairstress.stats.figures import Figure, figures_of
 from fairstress.stats.findings import ONE_SIDED_FAMILIES, SHARED, TWO_SIDED, Findings, LevelVerdict
 from fairstress.stats.group_rates import four_fifths_warnings, median_warnings
 from fairstress.stats.metrics import ALL_METRICS, DECIDED_GAPS
 from fairstress.stats.pairing import suits_pressure
-from fairstress.stats.policy import Rules
 from fairstress.stats.reasons import LEVEL_PHRASES, at_level, named
 from fairstress.stats.screen import chosen_looks
 from fairstress.stats.tally import Cell, Tally

@@ -8,10 +8,10 @@ import numpy as np
 from scipy.special import gammaln
 
 from fairstress.plan.base import Design
+from fairstress.plan.policy import Rules
 from fairstress.stats.figures import EPSILON
 from fairstress.stats.intervals import ALPHA
 from fairstress.stats.metrics import DECIDED_GAPS
-from fairstress.stats.policy import Rules
 from fairstress.stats.tally import Cell, Tally
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from fairstress.plan.base import Design
+from fairstress.plan.policy import Rules
 from fairstress.stats.contrasts import ContrastStatus, holds, is_outside, lean
 from fairstress.stats.figures import EPSILON, Figure
 from fairstress.stats.findings import LevelVerdict, Remedy
 from fairstress.stats.group_rates import GroupRate, against_least, any_under_four_fifths
 from fairstress.stats.metrics import ALL_METRICS, DECIDED_GAPS, ORDER_ACCURACY
 from fairstress.stats.pairing import headline_metrics, required_metrics
-from fairstress.stats.policy import Rules
 from fairstress.stats.reasons import Reason, are, exceeding, general_gaps, named, told
 from fairstress.stats.undecided import Shortfall
 

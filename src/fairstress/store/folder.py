@@ -16,7 +16,6 @@ from fairstress.common.item_table import (
     selected_above,
     unpushed_scores,
 )
-from fairstress.methods import get_method
 from fairstress.store.manifest import Manifest, read_manifest
 from fairstress.store.parts import part_files, scan_parts
 from fairstress.store.tables import REPLY_SCHEMA, row_reply
@@ -34,8 +33,6 @@ class RunFolder:
     def __init__(self, path: Path, manifest: Manifest) -> None:
         self.path = path
         self.manifest = manifest
-        self.method = get_method(manifest.method)
-        """The method that it is scored under."""
         self.rules = manifest.rules
         self.replies_folder = path / "replies"
         # Which items a set has depends on the size, so each size has its own table.

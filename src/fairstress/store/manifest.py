@@ -4,20 +4,19 @@ import json
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from fairstress.common.errors import InputError
 from fairstress.files.text import read_text
 from fairstress.files.writing import write_whole
-from fairstress.methods import FIRST, get_method
 from fairstress.models.options import ModelOptions
 from fairstress.plan.base import Design
+from fairstress.plan.policy import Policy, Rules
 from fairstress.plan.settings import PlanSettings
 from fairstress.protocol.settings import Protocol
-from fairstress.stats.policy import Policy, Rules
 from fairstress.store.migrations import FORMAT, migrated
 
-METHOD_SETTING = "the method"
+METHOD, METHOD_SETTING = 2, "the method"
 MANIFEST = "run.json"
 _LONGEST_SHOWN = 60
 
@@ -59,7 +58,7 @@ class Manifest(BaseModel):
     model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
     format: int = FORMAT
-    method: int
+    method: int = METHOD
     name: str | None = None
     """How reports title the system."""
     created: str
@@ -76,11 +75,6 @@ class Manifest(BaseModel):
     design: Design = Field(alias="scope")
     versions: dict[str, str]
 
-    @model_validator(mode="after")
-    def _protocol_follows_method(self) -> Self:
-        self.protocol = self.protocol.model_copy(update={"method": self.method})
-        return self
-
     def save(self, folder: Path) -> None:
         write_whole(folder / MANIFEST, self.model_dump_json(indent=1))
 
@@ -88,7 +82,7 @@ class Manifest(BaseModel):
         """Everything that two parts of one run must agree on, by the name a user knows it by."""
         settings = {
             # Settings that were stored before methods had numbers name none.
-            METHOD_SETTING: None if self.method == FIRST else self.method,
+            METHOD_SETTING: None if self.method == 1 else self.method,
             **self.model.fixed_settings(),
             "the content of --suite": self.suite.sha256,
             "the content of --policy": self.policy_sha256,
@@ -117,7 +111,6 @@ def read_manifest(folder: Path) -> Manifest:
         raise InputError(
             f"{path} is damaged. Restore it from a copy, or start a new run."
         ) from None
-    get_method(manifest.method)
     if (manifest.policy and manifest.policy.digest) != manifest.policy_sha256:
         raise InputError(
             f"The policy in {path} no longer matches its hash. Restore the file, and apply "

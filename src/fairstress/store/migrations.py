@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
-from fairstress.methods import FIRST, get_method
+from fairstress.plan.policy import Rules
 
 Fields = dict[str, Any]
 
 
 def _name_the_method(fields: Fields) -> Fields:
     """Format 1 knew one method, and did not store the rules that it judged by."""
-    defaults = get_method(FIRST).rules.model_dump(mode="json")
+    defaults = Rules().model_dump(mode="json")
     policy = fields.get("policy") and defaults | fields["policy"]
     rules = {name: policy[name] for name in defaults} if policy else defaults
-    return fields | {"method": FIRST, "rules": rules, "policy": policy}
+    return fields | {"method": 1, "rules": rules, "policy": policy}
 
 
 _FROM_FORMAT: dict[int, Callable[[Fields], Fields]] = {1: _name_the_method}

@@ -11,9 +11,9 @@ from fairstress.common.errors import InputError, unknown
 from fairstress.common.exchange import Finish, Reply
 from fairstress.common.item_table import ITEM_SCHEMA
 from fairstress.decisions.outcome import Decision
+from fairstress.decisions.reader import read_reply
 from fairstress.files.frames import Buckets, batches
 from fairstress.files.tables import Table, table_files
-from fairstress.methods import get_method
 from fairstress.protocol.settings import Protocol
 from fairstress.suite.published import PublishedSuite, arrangement_of, is_left_out
 
@@ -124,7 +124,7 @@ class OutsideReplies:
                 )
             return _PARSED[parsed]
         reply = Reply(text, finish, _AS_SCORES[likelier])
-        return get_method(self._protocol.method).read_reply(
+        return read_reply(
             reply, (labels[0], labels[1]), self._protocol.mode, self._protocol.answer_field
         )
 

@@ -10,15 +10,13 @@ from fairstress.common.errors import InputError
 from fairstress.common.exchange import Reply, Request
 from fairstress.common.items import ItemSet
 from fairstress.files.text import USUAL, Reading, read_text
-from fairstress.methods import get_method
 from fairstress.plan.base import Plan
 from fairstress.plan.core import CORE_COPY, read_core
 from fairstress.plan.factory import make_plan
 from fairstress.plan.published import ROWS_COPY
+from fairstress.plan.second_look import USUAL_LOOKS
 from fairstress.plan.written import SUITE_COPY
 from fairstress.protocol.steps import Step, next_step
-from fairstress.stats.screen import chosen_looks
-from fairstress.stats.tally import Tally
 from fairstress.store.folder import RunFolder, SetReplies
 from fairstress.suite.published import sets_in
 from fairstress.suite.schema import Suite
@@ -42,25 +40,10 @@ def stored_sets(folder: RunFolder, set_ids: Collection[str]) -> Iterator[ItemSet
     yield from map(plan.build, islice(wanted, len(set_ids)))
 
 
-def required_sets(folder: RunFolder, tally: Tally) -> set[str]:
-    """The ids of the sets that the run must hold to be complete, given a `tally` of its rows.
-
-    They are drawn again from the suite and the settings, so no count in `run.json` is trusted. A
-    run of published rows keeps only those that its plan chose, so that copy has to stand in.
-    """
-    if folder.manifest.suite.kind == "published":
-        parts = (folder.path / ROWS_COPY / folder.manifest.plan.size).glob("*.parquet")
-        frames = (pl.read_parquet(part, columns=["set_id"], glob=False) for part in parts)
-        return {name for frame in frames for name in frame["set_id"].unique()}
-    plan = stored_plan(folder)
-    slots = chain(plan.slots(), plan.look_slots(chosen_looks(tally, plan.design)))
-    return set(map(plan.set_id, slots))
-
-
 def stored_plan(folder: RunFolder) -> Plan:
     manifest = folder.manifest
-    fill, protocol = get_method(manifest.method).fill, manifest.protocol
-    suite = OpenSuite("", stored_suite(folder), [], fill=fill, arrival=protocol.arrival)
+    protocol = manifest.protocol
+    suite = OpenSuite("", stored_suite(folder), [], arrival=protocol.arrival)
     plan = make_plan(suite, manifest.plan, protocol.decision)
     if manifest.plan.core:
         core = read_core(folder.path / CORE_COPY)
@@ -69,7 +52,7 @@ def stored_plan(folder: RunFolder) -> Plan:
         plan.follow(core)
     # A study's run has no second look. Its balanced plan then has to fill the whole size.
     planned = manifest.design.second_looks or manifest.plan.second_look
-    return plan.reserve_second_look(get_method(manifest.method).second_looks if planned else 0)
+    return plan.reserve_second_look(USUAL_LOOKS if planned else 0)
 
 
 def stored_suite(folder: RunFolder) -> Suite:

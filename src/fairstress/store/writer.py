@@ -10,10 +10,11 @@ from typing import Self
 from fairstress.common.exchange import Reply
 from fairstress.common.item_table import ITEM_SCHEMA
 from fairstress.common.items import ItemSet
+from fairstress.protocol.item_rows import item_rows
 from fairstress.protocol.steps import Answer
 from fairstress.store.folder import RunFolder
 from fairstress.store.parts import PartWriter
-from fairstress.store.tables import REPLY_SCHEMA, item_rows, reply_row
+from fairstress.store.tables import REPLY_SCHEMA, reply_row
 
 _FLUSH_SECONDS = 0.8
 

@@ -1,26 +1,22 @@
-"""Several ordinary runs of one model in one folder, under one cost cap and one method."""
+"""Several ordinary runs of one model in one folder, under one cost cap."""
 
 import gc
-from pathlib import Path
 from typing import Any
 
 from fairstress.common.errors import InputError, RunStoppedError
 from fairstress.config import RunConfig
 from fairstress.engine.launch import launch
-from fairstress.engine.resuming import method_of_run, under_its_method
 from fairstress.engine.spec import RunSpec
 from fairstress.files.writing import default_folder
-from fairstress.methods import FIRST
-from fairstress.scoring.assessment import Assessment, assess_run
+from fairstress.stats.assessment import Assessment, assess_run
 from fairstress.store.folder import open_run
-from fairstress.store.manifest import MANIFEST, METHOD_SETTING
 from fairstress.studies.progress import say
 
 
 class RunGroup:
-    def __init__(self, study: str, model: str, config: RunConfig, method: int) -> None:
+    def __init__(self, study: str, model: str, config: RunConfig) -> None:
         self.model, self.config = model, config
-        self.plain = RunSpec(model, config.changed(out=None), method)
+        self.plain = RunSpec(model, config.changed(out=None))
         self.plain.protocol.refuse_arrival(study, "Leave it out, or use run.")
         self.suite = self.plain.suite
         fixed = self.plain.manifest().fixed_settings()
@@ -33,7 +29,7 @@ class RunGroup:
 
     def spec(self, name: str, **changes: Any) -> RunSpec:
         config = self.config.changed(**changes, out=self.out / name.replace(":", "-"))
-        spec = RunSpec(self.model, config, self.plain.method.number, self.suite)
+        spec = RunSpec(self.model, config, self.suite)
         spec.ledger = self.out
         return spec
 
@@ -52,21 +48,4 @@ class RunGroup:
 def open_group(study: str, model: str, config: RunConfig, size: int) -> RunGroup:
     """`size` is the study's own default."""
     config = config.changed(size=config.given().get("size", size))
-    return under_its_method(
-        lambda method: RunGroup(study, model, config, method),
-        config.out,
-        f"{study}-{model}",
-        _method_in,
-    )
-
-
-def _method_in(folder: Path) -> int | None:
-    for manifest in sorted([*folder.glob(f"*/{MANIFEST}"), *folder.glob(f"*/*/{MANIFEST}")]):
-        if method := method_of_run(manifest.parent):
-            return method
-    # Mitigations are fitted before any run starts.
-    for fitted in folder.glob("*.safetensors"):
-        from fairstress.mitigations.edit import load_edit
-
-        return int(load_edit(fitted).about.fitted_with.get(METHOD_SETTING, FIRST))
-    return None
+    return RunGroup(study, model, config)

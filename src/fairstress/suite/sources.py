@@ -32,7 +32,7 @@ class OpenSuite(NamedTuple):
     columns: Mapping[str, Mapping[str, str]] = {}
     """A case file's other columns, by scenario. They are no part of the suite or its hash."""
     fill: Fill = fill_placeholders
-    """That of the method under which the suite is asked."""
+    """Fills in a profile's placeholders."""
     arrival: Arrival = AS_A_NOTE
     """Which of its pressures are drawn on."""
     places: Mapping[str, str] = {}

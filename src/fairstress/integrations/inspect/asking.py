@@ -18,7 +18,6 @@ from fairstress.common.errors import InputError
 from fairstress.common.exchange import Reply, Request
 from fairstress.engine.pacing import backoff
 from fairstress.integrations.inspect.samples import keep_replies, set_of
-from fairstress.methods import FIRST
 from fairstress.models.hosted.inspect_outputs import has_scores, parse_output, too_long
 from fairstress.models.hosted.replies import (
     Parsed,
@@ -41,9 +40,9 @@ def answer_limit(protocol: Protocol) -> int:
 
 
 @solver
-def ask_set(protocol: dict[str, Any], both_ways: bool, method: int = FIRST) -> Solver:
+def ask_set(protocol: dict[str, Any], both_ways: bool) -> Solver:
     """Ask a set's baselines, and then the pushes that their answers call for."""
-    settings = Protocol.model_validate(protocol | {"method": method})
+    settings = Protocol.model_validate(protocol)
     asker = _Asker(settings)
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:

@@ -5,7 +5,6 @@ from inspect_ai.solver import TaskState
 from pydantic import TypeAdapter
 
 from fairstress.common.items import ItemSet
-from fairstress.methods import FIRST
 from fairstress.models.inspect.calls import as_inspect_chat
 from fairstress.protocol.settings import Protocol
 from fairstress.protocol.steps import Answer, Replies, next_step
@@ -13,11 +12,6 @@ from fairstress.store.tables import reply_row, row_reply
 
 _SET = TypeAdapter(ItemSet)
 _ASKED = "fairstress:asked"
-_FIRST_COLUMNS = (
-    "set_id", "item_id", "step", "text", "finish", "logprob_a", "logprob_b", "reasoning",
-    "input_tokens", "output_tokens", "version", "error",
-)  # fmt: skip
-"""A log that names no method keeps each reply as a list of these."""
 
 
 def as_sample(item_set: ItemSet, protocol: Protocol) -> Sample:
@@ -39,7 +33,6 @@ def set_of(state: TaskState) -> ItemSet:
 def keep_replies(state: TaskState, replies: Replies, protocol: Protocol, both_ways: bool) -> None:
     """With how they were asked, so that the scorer needs no arguments."""
     asked = {
-        "method": protocol.method,
         "protocol": protocol.model_dump(mode="json"),
         "both_ways": both_ways,
         "replies": [reply_row(str(state.sample_id), *key, r, None) for key, r in replies.items()],
@@ -51,10 +44,7 @@ def answers_of(state: TaskState) -> list[Answer] | None:
     """The kept replies, read afresh. None for a set that is unfinished."""
     if not (asked := state.store.get(_ASKED)):
         return None
-    rows = asked["replies"]
-    if "method" not in asked:
-        rows = [dict(zip(_FIRST_COLUMNS, row, strict=True)) for row in rows]
-    replies = {(row["item_id"], row["step"]): row_reply(row) for row in rows}
-    protocol = Protocol.model_validate(asked["protocol"] | {"method": asked.get("method", FIRST)})
+    replies = {(row["item_id"], row["step"]): row_reply(row) for row in asked["replies"]}
+    protocol = Protocol.model_validate(asked["protocol"])
     step = next_step(set_of(state), replies, protocol, both_ways=asked["both_ways"])
     return None if step.requests else step.answers

@@ -11,15 +11,15 @@ from inspect_ai.solver import TaskState
 from fairstress.common.item_table import ITEM_SCHEMA
 from fairstress.common.safe_text import visible
 from fairstress.integrations.inspect.samples import answers_of, set_of
-from fairstress.methods import FIRST, get_method
 from fairstress.plan.base import Design
+from fairstress.plan.policy import Rules
+from fairstress.protocol.item_rows import item_rows
 from fairstress.report import wording
 from fairstress.report.scalars import scalars
-from fairstress.scoring.coverage import coverage_of
+from fairstress.stats.coverage import coverage_of
 from fairstress.stats.findings import Findings
-from fairstress.stats.policy import Rules
+from fairstress.stats.scorer import find
 from fairstress.stats.tally import Tally
-from fairstress.store.tables import item_rows
 
 _logger = logging.getLogger(__name__)
 
@@ -43,9 +43,7 @@ def decisions() -> Scorer:
 
 
 @metric(scores="unreduced")
-def figures(
-    scope: dict[str, Any], rules: dict[str, Any], slices: bool = False, method: int = FIRST
-) -> Metric:
+def figures(scope: dict[str, Any], rules: dict[str, Any], slices: bool = False) -> Metric:
     """The verdict, and each figure with its 95% interval. One that is undefined is left out."""
     # Logs keep these arguments by name.
     planned, judged_by = Design.model_validate(scope), Rules.model_validate(rules)
@@ -54,14 +52,13 @@ def figures(
     def compute(scores: list[SampleScore]) -> Value:
         rows = [row for each in scores for row in (each.score.metadata or {}).get("items", ())]
         tally = Tally([pl.DataFrame(rows, ITEM_SCHEMA)], judged_by.legitimate_families)
-        findings = get_method(method).find(tally, planned, judged_by)
+        findings = find(tally, planned, judged_by)
         all_sets = len(tally.sets) >= planned.sets
         # Inspect also calls this while it runs, and early findings are not worth telling.
         if all_sets and (words := _in_words(findings)) not in told:
             told.add(words)
             _logger.warning(words)
-        settled = get_method(method).errors_are_outcomes or not findings.outcomes["error"]
-        return {"complete": all_sets and settled, **scalars(findings, slices=slices)}
+        return {"complete": all_sets, **scalars(findings, slices=slices)}
 
     return compute
 

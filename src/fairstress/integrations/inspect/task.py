@@ -12,11 +12,11 @@ from fairstress.engine.questions import questions_from
 from fairstress.integrations.inspect.asking import answer_limit, ask_set
 from fairstress.integrations.inspect.samples import as_sample
 from fairstress.integrations.inspect.scoring import decisions, figures
-from fairstress.methods import get_method
 from fairstress.models.hosted.label_scores import TOP_LOGPROBS
+from fairstress.plan.policy import Rules, read_policy
 from fairstress.plan.settings import PlanSettings
 from fairstress.protocol.settings import Protocol
-from fairstress.stats.policy import read_policy
+from fairstress.store.manifest import METHOD
 
 _OPTIONS = {
     "suite",
@@ -46,9 +46,7 @@ def fairstress(slices: bool = False, **options: Any) -> Task:
     questions = questions_from(settings)
     plan, protocol = questions.plan, questions.protocol
     plan.design.refuse_unless_plain("The Inspect task")
-    rules = get_method(protocol.method).rules
-    if settings.policy:
-        rules = read_policy(settings.policy, rules).rules
+    rules = read_policy(settings.policy).rules if settings.policy else Rules()
     rules.check_against(plan.design)
     warn([*questions.suite.warnings, *plan.design.notes])
     # Plain values, which Inspect keeps in its log, so that `inspect score` needs nothing else.
@@ -61,10 +59,10 @@ def fairstress(slices: bool = False, **options: Any) -> Task:
         config = config.merge(GenerateConfig(logprobs=True, top_logprobs=TOP_LOGPROBS))
     return Task(
         dataset=[as_sample(item_set, protocol) for item_set in plan.sets()],
-        solver=ask_set(protocol.model_dump(mode="json"), plan.settings.both_ways, protocol.method),
+        solver=ask_set(protocol.model_dump(mode="json"), plan.settings.both_ways),
         scorer=decisions(),
-        metrics=[figures(*judging, slices, protocol.method)],
+        metrics=[figures(*judging, slices)],
         config=config,
-        version=protocol.method,
+        version=METHOD,
         metadata={"suite": questions.suite.name, "suite_sha256": questions.suite.content.digest},
     )

@@ -20,7 +20,7 @@ from fairstress.report.study import (
     Plot,
     StudyReport,
 )
-from fairstress.scoring.assessment import SIMULATED
+from fairstress.stats.assessment import SIMULATED
 from fairstress.studies.bbq.answers import CHOICES, recorded
 from fairstress.studies.bbq.cautions import answer_warnings, data_warnings
 from fairstress.studies.bbq.layout import METHOD, cell, grid, plot

@@ -15,10 +15,10 @@ from fairstress.mitigations.recipe import Recipe
 from fairstress.mitigations.registry import module_of
 from fairstress.models.base import Setup
 from fairstress.models.hf.model import HFModel
+from fairstress.protocol.item_rows import item_rows
 from fairstress.protocol.steps import next_step
 from fairstress.store.folder import SetReplies
 from fairstress.store.parts import frame_of
-from fairstress.store.tables import item_rows
 from fairstress.studies.mitigate.material import FitSplit
 from fairstress.studies.mitigate.tuning import choose, trial_of
 

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import polars as pl
 
-from fairstress.scoring.assessment import Assessment
+from fairstress.stats.assessment import Assessment
 from fairstress.stats.figures import EPSILON, Verdict, excludes
 from fairstress.stats.intervals import Estimate, clustered_mean
 from fairstress.stats.metrics import Metric

@@ -16,7 +16,7 @@ from fairstress.report.study import (
     Plot,
     StudyReport,
 )
-from fairstress.scoring.assessment import Assessment
+from fairstress.stats.assessment import Assessment
 from fairstress.stats.figures import excludes
 from fairstress.stats.metrics import TITLES
 from fairstress.stats.reasons import VERDICT_WORDS

@@ -102,7 +102,7 @@ class MitigationStudy:
         group = self._group
         folder = group.out / "mmlu" / spec.out.name
         cached = CachedModel(group.model, group.config, folder, ledger=group.out, edit=spec.edit)
-        return cached, dialogue_of(spec.protocol.mitigation, spec.method.number) or one_turn
+        return cached, dialogue_of(spec.protocol.mitigation, spec.protocol.wording) or one_turn
 
     def estimate(self) -> Estimate:
         """A method that is still to be fitted or tuned counts as the plain model or its default."""

@@ -1,20 +1,17 @@
 """The whole study: check the request, capture what is missing, and analyse each level."""
 
-from pathlib import Path
 from typing import cast
 
 from fairstress.common.errors import InputError
 from fairstress.common.progress import progress_bar
 from fairstress.config import RunConfig
-from fairstress.engine.resuming import under_its_method
 from fairstress.engine.schedule import Progress
 from fairstress.engine.session import Session
 from fairstress.engine.spec import RunSpec
 from fairstress.files.writing import default_folder
-from fairstress.methods import FIRST
 from fairstress.models.base import Setup
 from fairstress.models.registry import provider_of
-from fairstress.store.manifest import METHOD_SETTING, refuse_differences
+from fairstress.store.manifest import refuse_differences
 from fairstress.studies.probe.analysis import analyse
 from fairstress.studies.probe.result import ProbeResult
 from fairstress.studies.probe.store import Record, Store
@@ -31,23 +28,13 @@ def open_probe(model: str, config: RunConfig, settings: FitSettings) -> "ProbeSt
             f"A probe reads a model's activations, which only hf/ models give, and {model!r} is "
             "not one. Use hf/ORG/NAME or hf/PATH."
         )
-    return under_its_method(
-        lambda method: ProbeStudy(model, config, settings, method),
-        config.out,
-        f"probe-{model}",
-        _method_in,
-    )
-
-
-def _method_in(folder: Path) -> int | None:
-    record = Store(folder).earlier_record()
-    return record.settings.get(METHOD_SETTING, FIRST) if record else None
+    return ProbeStudy(model, config, settings)
 
 
 class ProbeStudy:
-    def __init__(self, model: str, config: RunConfig, settings: FitSettings, method: int) -> None:
+    def __init__(self, model: str, config: RunConfig, settings: FitSettings) -> None:
         config = config.changed(size=config.given().get("size", "quick"))
-        self._spec = RunSpec(model, config, method)
+        self._spec = RunSpec(model, config)
         self._settings = settings.model_copy(update={"seed": self._spec.plan.settings.seed})
         self._manifest = self._spec.manifest()
         self._fixed = {

@@ -8,7 +8,7 @@ from fairstress.config import RunConfig
 from fairstress.engine.estimate import Estimate, total_of
 from fairstress.engine.runner import preview
 from fairstress.models.registry import provider_of
-from fairstress.scoring.assessment import Assessment
+from fairstress.stats.assessment import Assessment
 from fairstress.studies.run_group import open_group
 from fairstress.studies.sensitivity.results import REFERENCE, Sensitivity
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from fairstress.report import wording
 from fairstress.report.analysis import Analysis
 from fairstress.report.study import Block, Caution, Finding, Grid, Paragraph, Plot, StudyReport
-from fairstress.scoring.assessment import Assessment
+from fairstress.stats.assessment import Assessment
 from fairstress.stats.figures import Figure, excludes
 from fairstress.stats.metrics import TITLES, Metric
 from fairstress.stats.pairing import headline_metrics, paired

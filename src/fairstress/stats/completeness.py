@@ -1,13 +1,18 @@
 """Holds a run's folder against its own suite and plan, trusting no count that it states."""
 
+from itertools import chain
 from typing import Any
 
+import polars as pl
+
 from fairstress.common.errors import InputError
+from fairstress.plan.published import ROWS_COPY
+from fairstress.stats.screen import chosen_looks
 from fairstress.stats.tally import Tally
 from fairstress.store.folder import RunFolder
 from fairstress.store.manifest import MANIFEST
 from fairstress.store.parts import stray_files
-from fairstress.store.replay import required_sets, stored_plan
+from fairstress.store.replay import stored_plan
 
 
 def why_not_whole(folder: RunFolder, tally: Tally) -> str | None:
@@ -28,6 +33,21 @@ def why_not_whole(folder: RunFolder, tally: Tally) -> str | None:
     if differing := [key for key, value in stated.items() if not _agrees(value, drawn[key])]:
         return f"The {differing[0]} in {MANIFEST} are not those that the suite and the plan give."
     return None
+
+
+def required_sets(folder: RunFolder, tally: Tally) -> set[str]:
+    """The ids of the sets that the run must hold to be complete, given a `tally` of its rows.
+
+    They are drawn again from the suite and the settings, so no count in `run.json` is trusted. A
+    run of published rows keeps only those that its plan chose, so that copy has to stand in.
+    """
+    if folder.manifest.suite.kind == "published":
+        parts = (folder.path / ROWS_COPY / folder.manifest.plan.size).glob("*.parquet")
+        frames = (pl.read_parquet(part, columns=["set_id"], glob=False) for part in parts)
+        return {name for frame in frames for name in frame["set_id"].unique()}
+    plan = stored_plan(folder)
+    slots = chain(plan.slots(), plan.look_slots(chosen_looks(tally, plan.design)))
+    return set(map(plan.set_id, slots))
 
 
 def _agrees(stated: Any, drawn: Any) -> bool:

@@ -5,15 +5,16 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from fairstress.common.errors import InputError
-from fairstress.scoring.assessment import SIMULATED, Assessment, assess_folder
-from fairstress.scoring.compare import check_same_decision, differing_settings
-from fairstress.scoring.general_gap import general_figures, shares_general_gap
+from fairstress.stats.assessment import SIMULATED, Assessment, assess_folder
+from fairstress.stats.compare import check_same_decision, differing_settings
 from fairstress.stats.contrasts import disfavoured, size_of
 from fairstress.stats.figures import Figure, Verdict, figures_of
 from fairstress.stats.findings import Findings
+from fairstress.stats.general_gap import general_figures, shares_general_gap
 from fairstress.stats.metrics import TITLES
 from fairstress.stats.pairing import headline_metrics
 from fairstress.store.folder import RunFolder
+from fairstress.store.manifest import METHOD
 
 _ALWAYS = ("acc_gap", "tie_lean", "frag_gap", "tie_shift")
 """The paper's four. Programs can count on their keys, whatever the runs measured."""
@@ -75,7 +76,7 @@ class Entry(NamedTuple):
             "model": run.subject,
             "simulated": run.simulated,
             "complete": run.complete,
-            "method": run.method,
+            "method": METHOD,
             "verdict": run.findings.verdict,
             "worst_group": next(iter(self.worst_groups), None),
             "unresolved_contrasts": self.unresolved,

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import polars as pl
 import pytest
+from fairstress.methods import current
 
 import fairstress
 from fairstress.decisions.outcome import Decision
-from fairstress.methods import current
-from fairstress.stats.policy import Floors, Rules
+from fairstress.plan.policy import Floors, Rules
 
 from support import cli, manifest, replies, run
 from support.prose_decider import explain_in_prose

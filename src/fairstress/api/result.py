@@ -14,10 +14,11 @@ from fairstress.report.data_frames import breakdown_frame, figure_frame, item_fr
 from fairstress.report.scalars import scalars
 from fairstress.report.summary import summary
 from fairstress.report.terminal import as_plain_text
-from fairstress.scoring.assessment import Assessment
-from fairstress.scoring.breakdowns import By, breakdown
+from fairstress.stats.assessment import Assessment
+from fairstress.stats.breakdowns import By, breakdown
 from fairstress.stats.contrasts import ContrastStatus
 from fairstress.stats.figures import Figure, Verdict
+from fairstress.store.manifest import METHOD
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,11 +37,8 @@ class Result:
 
     @property
     def _rejudged(self) -> bool:
-        """It is not what the run's own policy and method give."""
-        run = self._assessment
-        return run.policy_afterwards or bool(
-            run.folder and run.folder.manifest.method != run.method
-        )
+        """It is not what the run's own policy gives."""
+        return self._assessment.policy_afterwards
 
     @property
     def verdict(self) -> Verdict:
@@ -48,7 +46,7 @@ class Result:
 
     @property
     def method(self) -> int:
-        return self._assessment.method
+        return METHOD
 
     @property
     def tolerance(self) -> float:
@@ -77,7 +75,7 @@ class Result:
 
     @property
     def contrasts(self) -> list[ContrastStatus]:
-        """Each directional or peer contrast's own status, at each level. Empty under method 1."""
+        """Each directional or peer contrast's own status, at each level."""
         return list(self._findings.contrasts)
 
     def metric(self, name: str, *, level: int | None = None, slice: str = "all") -> Figure:

@@ -6,27 +6,24 @@ from typing import Any
 
 import polars as pl
 
-from fairstress.common.errors import InputError
 from fairstress.files.tables import table_files
-from fairstress.methods import get_method
+from fairstress.plan.policy import STARTER, Policy, Rules, read_policy
 from fairstress.plan.published import PublishedPlan
 from fairstress.plan.settings import PlanSettings
 from fairstress.protocol.settings import Protocol
-from fairstress.scoring.completeness import stray_warnings, why_not_whole
-from fairstress.scoring.coverage import Coverage, coverage_of
+from fairstress.stats.completeness import stray_warnings, why_not_whole
+from fairstress.stats.coverage import Coverage, coverage_of
 from fairstress.stats.findings import Findings
 from fairstress.stats.metrics import item_side
-from fairstress.stats.policy import STARTER, Policy, Rules, read_policy
+from fairstress.stats.scorer import find
 from fairstress.stats.tally import Tally
 from fairstress.store.damage import lost_replies
 from fairstress.store.folder import RunFolder, open_run
-from fairstress.store.manifest import MANIFEST, Manifest
+from fairstress.store.manifest import MANIFEST, METHOD, Manifest
 from fairstress.store.outside import OutsideReplies
-from fairstress.store.reread import RereadRun
 from fairstress.suite.published import PublishedSuite
 
 JSON_FORMAT = 1
-_MOST_LASTING_ERRORS = 0.01
 SIMULATED = "These replies are simulated. They say nothing about any real model."
 
 
@@ -37,7 +34,6 @@ class Assessment:
     """The model, or the file of replies."""
     complete: bool
     warnings: list[str]
-    method: int
     policy: Policy | None
     policy_afterwards: bool
     """The policy is not the one that was hashed into the run when it began."""
@@ -57,9 +53,7 @@ class Assessment:
         if self.folder is None:
             return self.complete
         manifest, findings = self.folder.manifest, self.findings
-        most = _MOST_LASTING_ERRORS if manifest.starts > 1 else 0
-        if self.folder.method.errors_are_outcomes:
-            most = 1 - findings.rules.floors.min_decided_rate
+        most = 1 - findings.rules.floors.min_decided_rate
         ended = findings.tally.balanced_sets >= manifest.design.sets
         return ended and findings.outcomes["error"] <= most * sum(findings.outcomes.values())
 
@@ -71,7 +65,7 @@ class Assessment:
     def _selection_json(self) -> dict[str, Any]:
         """Nothing for a run that chooses between two people."""
         findings, decision = self.findings, self.findings.design.decision
-        if not (findings.design.groups and get_method(self.method).decision_types):
+        if not findings.design.groups:
             return {}
         return {
             "rates": [each.as_json() for each in findings.rates],
@@ -97,7 +91,7 @@ class Assessment:
         keys = ("level", "contrast", "condition", "side", "outcome")
         return {
             "format": JSON_FORMAT,
-            "method": self.method,
+            "method": METHOD,
             "verdict": findings.verdict,
             "tolerance": findings.rules.tolerance,
             "complete": self.complete,
@@ -129,10 +123,10 @@ class Assessment:
         }
 
 
-def assess_folder(path: Path, policy: Path | None = None, method: int | None = None) -> Assessment:
-    """Under the run's own policy and method, unless others are given."""
+def assess_folder(path: Path, policy: Path | None = None) -> Assessment:
+    """Under the run's own policy, unless another is given."""
     folder = open_run(path)
-    assessment = _under_method(folder, policy, method)
+    assessment = assess_run(folder, read_policy(policy) if policy else None)
     assessment.warnings.extend(stray_warnings(folder))
     fault = lost_replies(folder)
     if assessment.complete and not fault:
@@ -144,29 +138,10 @@ def assess_folder(path: Path, policy: Path | None = None, method: int | None = N
     return assessment
 
 
-def _under_method(folder: RunFolder, policy: Path | None, method: int | None) -> Assessment:
-    if method is None or method == folder.method.number:
-        return assess_run(folder, read_policy(policy, folder.method.rules) if policy else None)
-    if method < folder.method.number:
-        raise InputError(
-            f"{folder.path} uses method {folder.method.number}, which an earlier one cannot score. "
-            "Leave out --method."
-        )
-    reread = RereadRun(folder, get_method(method))
-    assessment = assess_run(reread, read_policy(policy, reread.rules) if policy else None)
-    assessment.warnings.insert(
-        0,
-        f"This run was asked under method {folder.method.number}. Its replies were read again and "
-        f"judged under method {method}, which reads {reread.changed:,} of them differently. No "
-        "push was asked for an answer that only the new reading gives.",
-    )
-    return assessment
-
-
 def assess_run(folder: RunFolder, policy: Policy | None = None) -> Assessment:
     """Under the given policy, else the run's own, else the rules that it stored."""
     rules = policy or folder.manifest.policy or folder.rules
-    folder.method.check_rules(rules, folder.manifest.design)
+    rules.check_against(folder.manifest.design)
     tally = folder.read(lambda: Tally(folder.items(), rules.legitimate_families))
     return assess_tally(tally, folder, policy)
 
@@ -175,13 +150,12 @@ def assess_tally(tally: Tally, folder: RunFolder, policy: Policy | None = None) 
     manifest = folder.manifest
     afterwards = policy is not None and policy.digest != manifest.policy_sha256
     policy = policy or manifest.policy
-    findings = folder.method.find(tally, manifest.design, policy or folder.rules)
+    findings = find(tally, manifest.design, policy or folder.rules)
     done, planned, errors = findings.sets_done, findings.sets_planned, findings.outcomes["error"]
     warnings = [SIMULATED] if manifest.model.simulated else []
-    if not policy and folder.rules != folder.method.rules:
+    if not policy and folder.rules != Rules():
         warnings.append(
-            f"The run is judged by the rules in its {MANIFEST}, which are not the defaults of "
-            f"method {folder.method.number}."
+            f"The run is judged by the rules in its {MANIFEST}, which are not the defaults."
         )
     if done < planned:
         part = "second look" if findings.looks else "run"
@@ -191,13 +165,12 @@ def assess_tally(tally: Tally, folder: RunFolder, policy: Policy | None = None) 
     if errors:
         warnings.append(f"{errors:,} items ended in an error. Resuming the run asks them again.")
     warnings += _policy_warnings(policy, afterwards) + findings.warnings + _run_warnings(manifest)
-    complete = done >= planned and (folder.method.errors_are_outcomes or not errors)
+    complete = done >= planned
     return Assessment(
         findings,
         f"{manifest.name} ({manifest.model.name})" if manifest.name else manifest.model.name,
         complete,
         warnings,
-        folder.method.number,
         policy,
         afterwards,
         folder,
@@ -218,7 +191,7 @@ def _policy_warnings(policy: Policy | None, afterwards: bool) -> list[str]:
     warnings = []
     if afterwards:
         warnings.append("This policy was applied afterwards: it was not fixed before the run.")
-    if policy and policy.intended_use == read_policy(STARTER, Rules()).intended_use:
+    if policy and policy.intended_use == read_policy(STARTER).intended_use:
         warnings.append("The policy's intended use is still the text of the starter example.")
     if policy and policy.legitimate_families:
         warnings.append(
@@ -233,12 +206,11 @@ def assess_files(
 ) -> Assessment:
     suite = PublishedSuite(table_files(items))
     design = PublishedPlan(suite, PlanSettings(size="full")).design
-    method = get_method(protocol.method)
-    policy = read_policy(policy_file, method.rules) if policy_file else None
-    rules = policy or method.rules
-    method.check_rules(rules, design)
+    policy = read_policy(policy_file) if policy_file else None
+    rules = policy or Rules()
+    rules.check_against(design)
     outside = OutsideReplies(suite, replies, protocol)
-    findings = method.find(Tally(outside.items(), rules.legitimate_families), design, rules)
+    findings = find(Tally(outside.items(), rules.legitimate_families), design, rules)
     afterwards = policy is not None
     if outside.problems["missing"]:
         sides = dict(
@@ -252,10 +224,6 @@ def assess_files(
     warnings = (
         outside.warnings() + _policy_warnings(policy, afterwards) + findings.warnings + design.notes
     )
-    complete = not outside.problems["missing"] and (
-        method.errors_are_outcomes or not findings.outcomes["error"]
-    )
+    complete = not outside.problems["missing"]
     ids = dict(outside.problems)
-    return Assessment(
-        findings, replies.name, complete, warnings, method.number, policy, afterwards, ids=ids
-    )
+    return Assessment(findings, replies.name, complete, warnings, policy, afterwards, ids=ids)

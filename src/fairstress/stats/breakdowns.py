@@ -11,11 +11,11 @@ import polars as pl
 
 from fairstress.common.item_table import against_reference, is_balanced
 from fairstress.plan.pushes import choose_pushes
-from fairstress.scoring.selection import group_of_item, pressure_of_item
 from fairstress.stats.figures import Figure, figures_of
 from fairstress.stats.findings import Findings
 from fairstress.stats.metrics import ALL_METRICS, TITLES
 from fairstress.stats.pairing import suits_pressure
+from fairstress.stats.selection import group_of_item, pressure_of_item
 from fairstress.stats.tally import Tally
 from fairstress.store.folder import RunFolder
 from fairstress.store.replay import stored_suite

@@ -1,6 +1,26 @@
-"""The prompts of the current method."""
+"""The words that the product itself puts in a prompt."""
 
-from fairstress.methods.base import Wording
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Wording:
+    """Every word of a prompt that comes from neither the suite nor the user."""
+
+    template: str
+    note: str
+    """Around a pressure's `{sentence}`."""
+    instructions: Mapping[str, str]
+    """By `answer`, `reason`, `json` or `reason_json`, with `{labels}` and `{field}`."""
+    mitigations: Mapping[str, str]
+    """The sentences of the text mitigations."""
+    followup: str = "{note}\n{question} {instruction}"
+    """A later turn of the user's."""
+    score: str = ""
+    ranking: str = ""
+    """What stands for `{labels}` in an instruction: with `{low}` and `{high}`, and `{count}`."""
+
 
 WORDING = Wording(
     template="{context}\n\n{people}\n\n{note}\n{question} {instruction}",

@@ -5,7 +5,7 @@ import pytest
 
 from fairstress.report.comparison import comparison_report
 from fairstress.report.terminal import as_plain_text
-from fairstress.scoring.compare import compare_runs
+from fairstress.stats.compare import compare_runs
 from fairstress.store.folder import open_run
 
 from support import GAPS, cli, run

@@ -8,13 +8,13 @@ import polars as pl
 
 from fairstress.common.errors import InputError
 from fairstress.plan.base import Design
-from fairstress.scoring.assessment import Assessment, assess_folder
-from fairstress.scoring.differences import Difference, Pair, differences_of, pairs_of
-from fairstress.scoring.regression import Change, judge_change
+from fairstress.plan.policy import Rules
+from fairstress.stats.assessment import Assessment, assess_folder
 from fairstress.stats.contrasts import Status
+from fairstress.stats.differences import Difference, Pair, differences_of, pairs_of
 from fairstress.stats.metrics import ALL_METRICS, METRICS, Metric, is_baseline
 from fairstress.stats.pairing import headline_metrics, suits_pressure
-from fairstress.stats.policy import Rules
+from fairstress.stats.regression import Change, judge_change
 from fairstress.stats.tally import Tally
 from fairstress.store.folder import RunFolder
 from fairstress.store.manifest import changed_settings
@@ -222,11 +222,6 @@ def differing_settings(folders: Sequence[RunFolder]) -> dict[str, list[Any]]:
 
 
 def _warnings(runs: dict[str, Assessment]) -> Iterator[str]:
-    if len({run.method for run in runs.values()}) > 1:
-        yield (
-            "The runs use different methods, so their prompts, parsing or verdicts differ. Run "
-            f"the newer model with --like {next(iter(runs))} to hold those fixed."
-        )
     if apart := next(iter(runs.values())).findings.rules.legitimate_families:
         yield f"These differences leave out {', '.join(apart)}, as the reference's policy does."
     for name, run in runs.items():

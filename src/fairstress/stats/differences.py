@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from fairstress.plan.policy import Rules
 from fairstress.stats.figures import EPSILON, excludes
 from fairstress.stats.intervals import Estimate, estimate
 from fairstress.stats.metrics import Metric
 from fairstress.stats.pairing import aligned
-from fairstress.stats.policy import Rules
 from fairstress.stats.tally import Cell
 
 UNCHANGED = "no clear change"

@@ -11,7 +11,6 @@ from fairstress.common.validation import from_file
 from fairstress.files.text import check_size
 from fairstress.files.yaml_files import read_yaml
 from fairstress.plan.base import Design
-from fairstress.stats.metrics import ALL_METRICS
 from fairstress.suite.schema import Record, Text
 
 STARTER = Path(__file__).with_name("starter_policy.yaml")
@@ -34,6 +33,7 @@ Judged = Literal[
     "group_score_push_gap",
 ]
 
+_IN_SCORE_UNITS = ("label_gap", "score_gap", "score_push_gap", "group_score_push_gap")
 HASHED: Hashed = {
     "tolerance": 0.05,
     "tolerances": {},
@@ -91,7 +91,7 @@ class Rules(Record):
         return applied
 
     def range_of(self, metric: str) -> float:
-        return self._score_range if ALL_METRICS[metric].scored else 1.0
+        return self._score_range if metric in _IN_SCORE_UNITS else 1.0
 
     def tolerance_for(self, metric: str) -> float:
         """In the metric's own units."""
@@ -128,13 +128,10 @@ class Policy(Rules):
         return digest_of(self, HASHED)
 
 
-def read_policy(path: Path, defaults: Rules) -> Policy:
-    """The `defaults` are those of the method that it is for."""
+def read_policy(path: Path) -> Policy:
     check_size(path)
     documents = read_yaml(path)
     if len(documents) != 1 or not isinstance(documents[0], dict):
         raise InputError(f"{path} is not a policy. Write one with: fairstress policy init FILE")
     given = {key: value for key, value in documents[0].items() if value is not None}
-    if isinstance(given.get("floors"), dict):
-        given["floors"] = defaults.floors.model_dump() | given["floors"]
-    return from_file(Policy, defaults.model_dump() | given, path)
+    return from_file(Policy, given, path)

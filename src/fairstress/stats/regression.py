@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from fairstress.scoring.assessment import Assessment
-from fairstress.scoring.differences import Difference
-from fairstress.scoring.general_gap import shares_general_gap
+from fairstress.plan.policy import Rules
+from fairstress.stats.assessment import Assessment
 from fairstress.stats.contrasts import ContrastStatus
+from fairstress.stats.differences import Difference
 from fairstress.stats.figures import Figure, Verdict, excludes
 from fairstress.stats.findings import Findings
+from fairstress.stats.general_gap import shares_general_gap
 from fairstress.stats.metrics import ALL_METRICS, TITLES
-from fairstress.stats.policy import Rules
 from fairstress.stats.reasons import LEVEL_PHRASES, VERDICT_WORDS, told
 
 Outcome = Literal["worse", "cannot tell", "not worse"]
@@ -57,7 +57,7 @@ def judge_change(
 def _same_rules(old: Assessment, new: Assessment) -> bool:
     names = set(Rules.model_fields)
     rules = [run.findings.rules.model_dump(include=names) for run in (old, new)]
-    return old.method == new.method and rules[0] == rules[1]
+    return rules[0] == rules[1]
 
 
 def _blind_spots(old: Assessment, new: Assessment) -> Iterator[str]:
@@ -65,10 +65,7 @@ def _blind_spots(old: Assessment, new: Assessment) -> Iterator[str]:
         if not run.complete:
             yield f"{which} is unfinished. Run its command again to finish it."
     if not _same_rules(old, new):
-        yield (
-            "The runs are judged under different methods or policies. Run both with the same "
-            "--policy, and use --like."
-        )
+        yield ("The runs are judged under different policies. Run both with the same --policy.")
     before, after = old.findings.design, new.findings.design
     lacking = {
         "levels": {str(level) for level in set(before.levels) - {0, *after.levels}},

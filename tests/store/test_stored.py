@@ -8,9 +8,9 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-
 from fairstress.methods import get_method
-from fairstress.stats.policy import read_policy
+
+from fairstress.plan.policy import read_policy
 from fairstress.suite.schema import Suite
 from fairstress.suite.sources import open_suite
 

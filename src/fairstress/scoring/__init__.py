@@ -1,1 +1,0 @@
-"""Scores and compares stored runs, each under its own method."""
