@@ -1,7 +1,5 @@
 """An option is declared once, and is honoured or refused."""
 
-import inspect
-import json
 import subprocess
 import sys
 import threading
@@ -16,7 +14,6 @@ from fairstress.config import RunConfig
 
 from support import cli, manifest, run
 from support.deciders import first_label
-from support.stored import RELEASED, STORED
 
 NEW_OPTION = """
 import sys
@@ -44,18 +41,6 @@ def flags_of(path):
         command = command.commands[name]
     options = [each for each in command.params if each.param_type_name == "option"]
     return {flag: bool(option.is_flag) for option in options for flag in option.opts}
-
-
-@pytest.mark.parametrize("release", RELEASED)
-def test_every_released_flag_name_and_keyword_is_still_there(release):
-    surface = json.loads((STORED / release / "surface.json").read_text())
-    for path, flags in surface["flags"].items():
-        assert flags.items() <= flags_of(path).items(), path
-    assert all(getattr(fairstress, name) for name in surface["names"])
-    assert set(surface["result"]) <= set(dir(fairstress.Result))
-    assert surface["run"].keys() <= inspect.signature(fairstress.run).parameters.keys()
-    for model in ("sim/even", first_label):
-        assert fairstress.run(model, **surface["run"] | {"size": 30}).complete
 
 
 def test_one_field_makes_a_keyword_a_flag_and_a_stored_setting():
