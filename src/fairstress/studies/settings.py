@@ -122,7 +122,7 @@ class AuditSettings(Settings):
     seed: Annotated[NonNegativeInt, Option("Fixes the clusters and samples (default 0).", "N")] = 0
     labeller: Annotated[
         str | None,
-        Option("Measure net framing with this model's labels.", "MODEL", ("--labeller", "--model")),
+        Option("Measure net framing with this model's labels.", "MODEL"),
     ] = None
     groups: Annotated[Path | None, Option("Your own groups and their words, in YAML.", "FILE")] = (
         None
