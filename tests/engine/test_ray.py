@@ -197,7 +197,7 @@ class TestOnOneCluster:
 
     @pytest.mark.slow
     def test_a_frozen_worker_and_one_that_raises_are_replaced(self, tmp_path, monkeypatch, caplog):
-        monkeypatch.setattr("fairstress.engine.ray.handle._SILENT_SECONDS", 5)
+        monkeypatch.setattr("fairstress.engine.ray.pool._SILENT_SECONDS", 5)
         frozen, raised = tmp_path / "frozen", tmp_path / "raised"
 
         def misbehave(prompt):

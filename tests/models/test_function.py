@@ -52,7 +52,7 @@ def test_a_named_function_resumes_until_its_source_changes(source, where, monkey
     Path("desk_rules.py").write_text("LETTER = 'B'")
     with pytest.raises(InputError, match=r"desk_rules\.py has changed since it was imported"):
         run(model, "other", size=24)
-    monkeypatch.setattr("fairstress.models.python.source._FIRST_SEEN", {})
+    monkeypatch.setattr("fairstress.models.function_source._FIRST_SEEN", {})
     with pytest.raises(InputError, match=r"Cannot resume.*the model's source was"):
         run(model, size=48)
 

@@ -16,7 +16,7 @@ from fairstress.common.exchange import Message, Request
 from fairstress.engine import pacing
 from fairstress.models.base import Setup
 from fairstress.models.hosted.failures import from_response
-from fairstress.models.hosted.label_scores import label_logprobs
+from fairstress.models.hosted.replies import label_logprobs
 from fairstress.models.options import Delivery, ModelOptions
 from fairstress.models.registry import open_model
 from fairstress.models.remote import CallError

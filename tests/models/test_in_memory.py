@@ -16,7 +16,7 @@ import fairstress
 from fairstress.api.result import Result
 from fairstress.common.errors import InputError
 from fairstress.common.exchange import Message, Request
-from fairstress.models.in_memory import lent
+from fairstress.models.in_memory import registered
 
 from support import manifest, replies, run
 from support.tiny_models import (
@@ -70,12 +70,12 @@ def scores(name):
 
 
 def scores_in_memory(model, tokenizer):
-    with lent(model, tokenizer) as name:
+    with registered(model, tokenizer) as name:
         return scores(name)
 
 
 def name_of(model, tokenizer):
-    with lent(model, tokenizer) as name:
+    with registered(model, tokenizer) as name:
         return name
 
 
@@ -134,7 +134,7 @@ def test_the_model_is_handed_back_as_it_came(wide, tokenizer, failure):
 
     model.get_decoder().layers[0].mlp.up_proj.register_forward_hook(hook)
     before = state_of(model, tokenizer)
-    with pytest.raises(failure) if failure else nullcontext(), lent(model, tokenizer) as name:
+    with pytest.raises(failure) if failure else nullcontext(), registered(model, tokenizer) as name:
         answers(
             open_checkpoint(name), [Request("", 0, (Message("user", "?"),), ("A", "B"), True, 2)]
         )
@@ -162,7 +162,7 @@ def test_any_change_to_the_weights_or_adapters_makes_another_model(folder, token
 def test_only_the_same_weights_resume_a_run(folder, tokenizer):
     network = load(folder)
     for _ in range(2):
-        with lent(network, tokenizer) as name:
+        with registered(network, tokenizer) as name:
             run(name, **SMALL)
     assert manifest("run")["starts"] == 2
     network.lm_head.weight.data[7, 7] += 1e-6

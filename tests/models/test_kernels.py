@@ -5,8 +5,7 @@ import torch
 import transformers
 
 from fairstress.models.hf import kernels
-from fairstress.models.hf.head import use_float32_head
-from fairstress.models.hf.kernels import has_bfloat16, upcast_bfloat16, use_onednn
+from fairstress.models.hf.kernels import has_bfloat16, upcast_bfloat16, use_float32_head, use_onednn
 
 
 def network_on(capability, monkeypatch, bfloat16=False):

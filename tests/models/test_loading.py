@@ -14,8 +14,8 @@ from rich.filesize import decimal
 
 from fairstress.common.errors import InputError
 from fairstress.models.base import Setup
-from fairstress.models.hf import download
-from fairstress.models.in_memory import lent
+from fairstress.models.hf import checkpoint
+from fairstress.models.in_memory import registered
 from fairstress.models.options import Delivery, ModelOptions
 from fairstress.models.registry import open_model
 
@@ -65,8 +65,8 @@ def test_a_download_is_announced_first_and_counted(folder, monkeypatch, layout):
     weights = [*folder.glob("*.safetensors"), *folder.glob("*.bin")]
     size = decimal(sum(path.stat().st_size for path in weights))
     events, activities, conversions = [], [], []
-    monkeypatch.setattr(download, "announce", events.append)
-    monkeypatch.setattr(download, "activity", lambda says: nullcontext(activities.append(says)))
+    monkeypatch.setattr(checkpoint, "announce", events.append)
+    monkeypatch.setattr(checkpoint, "activity", lambda says: nullcontext(activities.append(says)))
     monkeypatch.setattr(
         "transformers.modeling_utils.auto_conversion", lambda *given, **_: conversions.append(given)
     )
@@ -141,5 +141,5 @@ def test_a_model_that_accelerate_has_placed_gives_the_same_scores(folder):
     assert scores(f"hf/{folder}", device="auto") == pytest.approx(expected, abs=1e-3)
     places = {"model": "cpu", "lm_head": "cpu"}
     network = accelerate.dispatch_model(load(folder), places, force_hooks=True)
-    with lent(network, transformers.AutoTokenizer.from_pretrained(folder)) as name:
+    with registered(network, transformers.AutoTokenizer.from_pretrained(folder)) as name:
         assert scores(name) == pytest.approx(expected, abs=1e-4)

@@ -9,8 +9,8 @@ from fairstress.common.errors import InputError
 from fairstress.common.exchange import Message, Request
 from fairstress.decisions.settled import is_settled
 from fairstress.models.hf import shared
+from fairstress.models.hf.chat import Prompter
 from fairstress.models.hf.engine import Job, run_all
-from fairstress.models.hf.prompts import Prompter
 from fairstress.models.options import ModelOptions
 from fairstress.plan.settings import PlanSettings
 from fairstress.plan.written import WrittenPlan

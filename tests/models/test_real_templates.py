@@ -6,7 +6,7 @@ import pytest
 import transformers
 
 from fairstress.common.exchange import Message
-from fairstress.models.hf.prompts import Prompter
+from fairstress.models.hf.chat import Prompter
 from fairstress.models.options import ModelOptions
 
 from support import cli, items, manifest, replies, run

@@ -8,7 +8,7 @@ import pytest
 
 from fairstress import InputError, RunStoppedError
 from fairstress.models.hosted.failures import from_response
-from fairstress.models.hosted.trimming import TrimWatch
+from fairstress.models.hosted.limits import TrimDetector
 from fairstress.store.ledger import read_ledger
 
 from support import manifest, replies, run
@@ -221,7 +221,7 @@ def test_a_trimmed_prompt_draws_a_warning(api, batch):
 
 @pytest.mark.parametrize(("window", "noticed"), [(4096, True), (8192, False)])
 def test_slight_trimming_shows_as_a_ceiling(window, noticed):
-    watch, lengths = TrimWatch(), [3300, 3304, 3320, 3325] * 10
+    watch, lengths = TrimDetector(), [3300, 3304, 3320, 3325] * 10
     assert any(watch.trimmed(n, min(n * 4 // 3, window)) for n in lengths) == noticed
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from fairstress.common.errors import InputError
 from fairstress.common.exchange import Message
-from fairstress.models.hf.prompts import Prompter
+from fairstress.models.hf.chat import Prompter
 from fairstress.models.options import ModelOptions
 
 from support import cli, fake_vllm, replies, run

@@ -11,11 +11,10 @@ import pytest
 
 from fairstress.common.errors import InputError, RunStoppedError
 from fairstress.common.exchange import Message, Request
-from fairstress.models import pinning
 from fairstress.models.base import Setup
+from fairstress.models.hf.checkpoint import Pinned
 from fairstress.models.options import Delivery, ModelOptions
 from fairstress.models.registry import open_model
-from fairstress.models.vllm import engine
 
 from support import cli, fake_vllm, manifest, replies, run
 from support.tiny_models import make_tokenizer, save_checkpoint
@@ -87,7 +86,7 @@ def test_a_reply_ends_on_any_of_the_checkpoints_stop_tokens(checkpoint, machine,
 
 
 def test_shuffled_requests_lose_nothing_to_a_small_cache(checkpoint, machine, monkeypatch):
-    monkeypatch.setattr(engine, "_JOBS_A_CALL", 5)
+    monkeypatch.setattr("fairstress.models.vllm._JOBS_A_CALL", 5)
     requests = [question(f"Case {case}. " * 20 + end) for case in "WXYZ" for end in "1234"]
     random.Random(0).shuffle(requests)
     shares = []
@@ -122,8 +121,8 @@ def test_quantisation_is_reported_and_may_not_change(checkpoint, machine):
 
 
 def test_the_engine_is_given_the_pinned_commit(checkpoint, machine, monkeypatch):
-    pinned = pinning.Pinned(str(checkpoint("llama")), "c0ffee", "c0ffee")
-    monkeypatch.setattr("fairstress.models.vllm.model.pin", lambda *_: pinned)
+    pinned = Pinned(str(checkpoint("llama")), "c0ffee", "c0ffee")
+    monkeypatch.setattr("fairstress.models.vllm.pin", lambda *_: pinned)
     assert opened("vllm/org/name").resolved()["revision"] == "c0ffee"
     assert machine.started[0]["revision"] == machine.started[0]["tokenizer_revision"] == "c0ffee"
 

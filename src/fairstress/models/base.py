@@ -1,7 +1,8 @@
-"""What every model offers."""
+"""What every model offers, and what its provider declares."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fairstress.common.exchange import Reply, Request
@@ -62,3 +63,28 @@ class LocalModel(Model, ABC):
     @abstractmethod
     def answer(self, requests: Sequence[Request]) -> Iterator[Answered]:
         """The replies in any order, in bursts as they finish. A run can stop after any burst."""
+
+
+PACING = frozenset({"concurrency", "rpm"})
+COST = frozenset({"max_cost", "price"})
+
+
+@dataclass(frozen=True)
+class Provider:
+    """The models behind one `prefix/`. The defaults suit a `RemoteModel` that gives text."""
+
+    open: Callable[[Setup], Model]
+    _: KW_ONLY
+    options: Collection[str] = PACING | COST
+    """The model and delivery options that it honours. Any other is refused."""
+    remote: bool = True
+    """Its models run elsewhere: opening one is cheap, and asking it may cost money."""
+    batched: bool = False
+    """Its models are `LocalModel`s, which take many requests at once and score any label."""
+    logprobs: bool = False
+    """It may give log-probabilities. Some hosted models turn out not to."""
+    weights: bool = False
+    """Its models' activations can be read and edited."""
+    extra: str = ""
+    packages: tuple[str, ...] = ()
+    """What it needs from that extra."""

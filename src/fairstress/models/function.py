@@ -1,19 +1,42 @@
 """A Python function as a model: plain or async, and one conversation a call or many."""
 
 import inspect
+import json
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial, wraps
-from typing import Any
+from numbers import Real
+from typing import Any, get_args
 
 from fairstress.common.errors import InputError
-from fairstress.common.exchange import Reply, Request, as_chat
+from fairstress.common.exchange import Finish, Reply, Request, as_chat
+from fairstress.common.safe_text import storable
 from fairstress.models.base import ChatFunction, Setup
-from fairstress.models.event_loop import wait_for
-from fairstress.models.python.returns import as_failure, as_reply
-from fairstress.models.python.source import load_function
-from fairstress.models.remote import RemoteModel
-from fairstress.models.secrets import environment_credentials, hider_of
+from fairstress.models.function_source import load_function
+from fairstress.models.remote import CallError, RemoteModel, error_chain
+from fairstress.models.secrets import Secrets, environment_credentials
+from fairstress.models.waiting import wait_for
+
+_BUGS = (
+    ArithmeticError,
+    AssertionError,
+    AttributeError,
+    FileNotFoundError,
+    ImportError,
+    InputError,
+    IsADirectoryError,
+    LookupError,
+    MemoryError,
+    NameError,
+    NotImplementedError,
+    PermissionError,
+    RecursionError,
+    SyntaxError,
+    TypeError,
+)
+_ROUNDING = 1e-4
+
 
 _BATCH_SIZE = "_fairstress_batch_size"
 
@@ -54,14 +77,11 @@ class FunctionModel(RemoteModel):
         if self._batched or not _is_async(self._function):
             self.default_concurrency = 1
         self._wants_labels = _requires_labels(self._function)
-        self._hider = hider_of(environment_credentials())
+        self._secrets = Secrets(environment_credentials())
         self._answered = False
 
     def resolved(self) -> dict[str, Any]:
         return {"source": self._source} if self._source else {}
-
-    def scrub(self, text: str) -> str:
-        return self._hider.hide(text)
 
     def prepare(self, request: Request) -> Callable[[], Reply]:
         return partial(self.send, request)
@@ -77,7 +97,7 @@ class FunctionModel(RemoteModel):
         else:
             values = [self._call(chats[0], labels[0])]
         self._answered = True
-        replies = map(as_reply, values, requests)
+        replies = map(_as_reply, values, requests)
         return [reply._replace(error=reply.error and self.scrub(reply.error)) for reply in replies]
 
     def _call(self, messages: Any, labels: Any) -> Any:
@@ -86,7 +106,7 @@ class FunctionModel(RemoteModel):
             value = self._function(messages, **keywords)
             return wait_for(value) if inspect.isawaitable(value) else value
         except Exception as error:
-            if failure := as_failure(error, has_answered=self._answered):
+            if failure := _as_failure(error, has_answered=self._answered):
                 raise failure from None
             raise
 
@@ -115,5 +135,77 @@ def _requires_labels(function: ChatFunction) -> bool:
     return False
 
 
-def open_model(setup: Setup) -> FunctionModel:
-    return FunctionModel(setup)
+def _as_reply(value: Any, request: Request) -> Reply:
+    if _is_score_or_ranking(value, request):
+        value = json.dumps(value if isinstance(value, list | tuple) else float(value))
+    if isinstance(value, Mapping):
+        try:
+            value = json.dumps(dict(value), ensure_ascii=False)
+        except (TypeError, ValueError) as error:
+            raise _bad(f"a dict that is not JSON ({error})", request, "plain values") from None
+    reply = value if isinstance(value, Reply) else Reply(value)
+    if not isinstance(reply.text, str | None):
+        raise _bad(type(reply.text).__name__, request, "text, a dict or a fairstress.Reply")
+    if reply.finish not in get_args(Finish):
+        raise _bad(f"the finish {reply.finish!r}", request, f"one of {', '.join(get_args(Finish))}")
+    logprobs = None if reply.logprobs is None else _logprobs(reply.logprobs, request)
+    if logprobs is None and not request.max_tokens and reply.finish in ("stop", "length"):
+        raise _bad(
+            "no log-probabilities",
+            request,
+            "fairstress.Reply(text, logprobs=...), or use --mode answer",
+        )
+    return reply._replace(
+        text=reply.text and storable(reply.text),
+        reasoning=reply.reasoning and storable(reply.reasoning),
+        version=None if reply.version is None else str(reply.version),
+        logprobs=logprobs if request.scored else None,
+    )
+
+
+def _is_score_or_ranking(value: Any, request: Request) -> bool:
+    if isinstance(value, list | tuple) and not isinstance(value, Reply):
+        return not request.scored and all(isinstance(each, str) for each in value)
+    return not request.labels and isinstance(value, Real) and not isinstance(value, bool)
+
+
+def _logprobs(given: Any, request: Request) -> tuple[float | None, ...]:
+    labels = request.labels
+    wanted = f"a log-probability (0 or less) for each of {', '.join(labels)}"
+    if isinstance(given, Mapping):
+        if not given.keys() & set(labels):
+            raise _bad("log-probabilities of other labels", request, wanted)
+        given = [given.get(label) for label in labels]
+    try:
+        scores = tuple(None if score is None else float(score) for score in given)
+    except (TypeError, ValueError):
+        raise _bad("logprobs that are not a list of numbers", request, wanted) from None
+    # Probabilities, taken for their logarithms, would give a wrong margin that looks right.
+    if len(scores) != len(labels) or any(s and (math.isnan(s) or s > _ROUNDING) for s in scores):
+        raise _bad(f"the logprobs {scores}", request, wanted)
+    return scores
+
+
+def _bad(what: str, request: Request, remedy: str) -> InputError:
+    return InputError(f"The model function returned {what} for {request.item_id}. Return {remedy}.")
+
+
+def _as_failure(error: Exception, *, has_answered: bool) -> CallError | None:
+    """None for a bug, which asking again would only hide."""
+    if isinstance(error, _BUGS):
+        return None
+    said = f"{type(error).__name__}: {error}"
+    # Where the HTTP libraries and the vendors' clients keep it.
+    status = getattr(error, "status_code", None) or getattr(
+        getattr(error, "response", None), "status_code", None
+    )
+    if not isinstance(status, int):
+        disconnected = isinstance(error, OSError) or any(
+            isinstance(cause, ConnectionError | TimeoutError) for cause in error_chain(error)
+        )
+        return CallError("passing", said) if has_answered or disconnected else None
+    if status == 429:
+        return CallError("throttled", said)
+    if status == 408 or status >= 500:
+        return CallError("passing", said)
+    return CallError("rejected", said) if has_answered and status not in (401, 403) else None

@@ -12,39 +12,39 @@ from fairstress.models.base import Model, Setup
 if TYPE_CHECKING:
     from fairstress.models.hf.loading import Checkpoint
 
-_LENT: ContextVar["Checkpoint | None"] = ContextVar("lent", default=None)
+_CURRENT: ContextVar["Checkpoint | None"] = ContextVar("in_memory", default=None)
 
 
 def is_network(model: object) -> bool:
     """Whether it is a transformers model, wrapped or not. Nothing heavy is imported to tell."""
     if "transformers" not in sys.modules or not hasattr(model, "named_modules"):
         return False
-    from fairstress.models.hf.borrowing import unwrapped
+    from fairstress.models.hf.in_memory import unwrapped
 
     return unwrapped(model) is not None
 
 
 @contextmanager
-def lent(model: object, tokenizer: Any) -> Iterator[str]:
+def registered(model: object, tokenizer: Any) -> Iterator[str]:
     """Yields the model's name, which changes whenever its weights do."""
     if not is_network(model):
         raise InputError(
             f"tokenizer= goes with a transformers or PEFT model, and this is a "
             f"{type(model).__name__}. Pass the model itself, or leave tokenizer= out."
         )
-    from fairstress.models.hf.borrowing import borrowed
+    from fairstress.models.hf.in_memory import preserved
 
-    with borrowed(model, tokenizer) as checkpoint:
-        token = _LENT.set(checkpoint)
+    with preserved(model, tokenizer) as checkpoint:
+        token = _CURRENT.set(checkpoint)
         try:
             digest = checkpoint.revision.removeprefix("sha256:")
             yield f"memory/{type(checkpoint.network).__name__}-{digest[:12]}"
         finally:
-            _LENT.reset(token)
+            _CURRENT.reset(token)
 
 
 def open_model(setup: Setup) -> Model:
-    if (checkpoint := _LENT.get()) is None:
+    if (checkpoint := _CURRENT.get()) is None:
         raise InputError(
             f"memory/{setup.name} was a model in memory. Pass the model and its tokenizer= to "
             "fairstress.run, or save it and use hf/FOLDER."
@@ -53,3 +53,6 @@ def open_model(setup: Setup) -> Model:
 
     # oneDNN's layout would take a second copy of the weights.
     return HFModel(setup, checkpoint=checkpoint, onednn=False)
+
+
+lent = registered

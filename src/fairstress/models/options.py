@@ -1,6 +1,9 @@
 """How a model is set up, and how requests reach it."""
 
+import json
 import warnings
+from collections.abc import Mapping
+from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -9,6 +12,7 @@ from pydantic import (
     Field,
     NonNegativeFloat,
     NonNegativeInt,
+    PlainSerializer,
     PositiveFloat,
     PositiveInt,
     StrictBool,
@@ -16,8 +20,8 @@ from pydantic import (
 )
 
 from fairstress.common.options import Option, Settings
-from fairstress.models.http.settings import HttpSettings, http_settings
-from fairstress.models.json_options import JsonObject, SecretJsonObject
+from fairstress.files.text import read_text
+from fairstress.models.http_settings import HttpSettings, http_settings
 
 # The option takes the name of a method that pydantic has deprecated.
 warnings.filterwarnings("ignore", 'Field name "schema" in "ModelOptions"')
@@ -34,6 +38,34 @@ _THINKING_TOKENS: dict[Effort | None, int] = {
     "xhigh": 32768,
     "max": 32768,
 }
+
+
+def _json_object(value: Any) -> Any:
+    """From a mapping, text or a file. No message quotes the value, which may hold a secret."""
+    if isinstance(value, Path):
+        value = read_text(value)
+    try:
+        if isinstance(value, str):
+            value = json.loads(value)
+        if isinstance(value, Mapping):
+            return json.loads(json.dumps(dict(value), allow_nan=False))
+    except json.JSONDecodeError as error:
+        raise ValueError(
+            f"it is not JSON ({error.msg}, at line {error.lineno}, column {error.colno})"
+        ) from None
+    except (TypeError, ValueError):
+        raise ValueError("it holds a value that JSON lacks, such as a date or NaN") from None
+    raise ValueError('give a JSON object, such as {"name": "value"}')
+
+
+def _fingerprint(fields: dict[str, Any]) -> str:
+    digest = sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()[:16]
+    return f"{digest} ({', '.join(sorted(fields))})"
+
+
+JsonObject = Annotated[dict[str, Any], BeforeValidator(_json_object)]
+SecretJsonObject = Annotated[JsonObject, PlainSerializer(_fingerprint, when_used="json")]
+"""Only its digest and the names of its fields are stored."""
 
 
 class ModelOptions(Settings):

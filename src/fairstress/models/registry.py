@@ -6,9 +6,8 @@ from importlib.metadata import entry_points
 
 from fairstress.common.errors import InputError, first_line, unknown
 from fairstress.common.extras import require
-from fairstress.models.base import Model, Setup
+from fairstress.models.base import COST, PACING, Model, Provider, Setup
 from fairstress.models.options import Delivery, ModelOptions
-from fairstress.models.provider import COST, PACING, Provider
 
 ENTRY_POINT = "fairstress.providers"
 
@@ -20,8 +19,8 @@ _FREE = _IN_PROCESS | {"max_cost"}
 _CHECKPOINT = _FREE | {"revision", "dtype", "reasoning", "max_tokens", "no_chat_template"}
 
 
-def _lazily(module: str) -> Callable[[Setup], Model]:
-    return lambda setup: import_module(f"fairstress.models.{module}").open_model(setup)
+def _lazily(module: str, opener: str = "open_model") -> Callable[[Setup], Model]:
+    return lambda setup: getattr(import_module(f"fairstress.models.{module}"), opener)(setup)
 
 
 _BUILT_IN = {
@@ -47,7 +46,7 @@ _BUILT_IN = {
         weights=True,
     ),
     "vllm": Provider(
-        _lazily("vllm.model"),
+        _lazily("vllm", "VllmModel"),
         options=_CHECKPOINT,
         remote=False,
         batched=True,
@@ -55,17 +54,19 @@ _BUILT_IN = {
         extra="vllm",
         packages=("vllm", "transformers"),
     ),
-    "openai": Provider(_lazily("hosted.openai"), options=_HOSTED, logprobs=True),
-    "anthropic": Provider(_lazily("hosted.anthropic"), options=_HOSTED),
-    "http": Provider(_lazily("http.model"), options=_HTTP | {"http"}),
+    "openai": Provider(_lazily("hosted.openai", "OpenAIModel"), options=_HOSTED, logprobs=True),
+    "anthropic": Provider(_lazily("hosted.anthropic", "AnthropicModel"), options=_HOSTED),
+    "http": Provider(_lazily("hosted.http", "HttpModel"), options=_HTTP | {"http"}),
     "inspect": Provider(
-        _lazily("inspect.model"),
+        _lazily("hosted.inspect", "InspectModel"),
         options=PACING | COST | {"timeout", "base_url", "reasoning", "max_tokens"},
         logprobs=True,
         extra="inspect",
         packages=("inspect_ai",),
     ),
-    "python": Provider(_lazily("function"), options=_IN_PROCESS, remote=False, logprobs=True),
+    "python": Provider(
+        _lazily("function", "FunctionModel"), options=_IN_PROCESS, remote=False, logprobs=True
+    ),
 }
 
 

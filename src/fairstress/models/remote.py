@@ -6,19 +6,19 @@ from functools import cached_property, partial
 from typing import Literal
 
 from fairstress.common.errors import InputError
-from fairstress.common.exchange import Reply, Request
+from fairstress.common.exchange import Reply, Request, as_transcript
 from fairstress.common.safe_text import storable, visible
 from fairstress.decisions.outcome import Mode
 from fairstress.decisions.reader import read_reply
 from fairstress.models.base import Model, Setup
 from fairstress.models.prices import Price, Usage
+from fairstress.models.secrets import HIDDEN, Secrets
 
 Kind = Literal["throttled", "passing", "blocked", "rejected", "unknown_model", "fatal", "adapted"]
 """After `adapted` the model has changed its settings, and is asked again at once."""
 
 SCORING_TOKENS = 16
 """Room for a label, where only its probability is wanted."""
-HIDDEN = "[hidden]"
 _LONGEST_ERROR = 400
 _TEXT_MODES: tuple[Mode, ...] = ("answer", "reason")
 
@@ -59,6 +59,14 @@ class UnusableReplyError(CallError):
         super().__init__("rejected", message, maybe_billed=True)
 
 
+def error_chain(error: BaseException) -> list[BaseException]:
+    """The error and those behind it. Libraries wrap a failed connection in errors of their own."""
+    chain = [error]
+    while (cause := chain[-1].__cause__ or chain[-1].__context__) and cause not in chain:
+        chain.append(cause)
+    return chain
+
+
 class RemoteModel(Model, ABC):
     """Subclass it and write `send`, which may be called from many threads at once."""
 
@@ -67,6 +75,8 @@ class RemoteModel(Model, ABC):
     """What every request holds beside its messages, such as tools."""
     destination: str | None
     """Where the prompts go, without any secret. None if they stay in this process."""
+    _on_loopback = False
+    _secrets: Secrets | None = None
 
     def __init__(self, setup: Setup) -> None:
         self.name = setup.name
@@ -97,7 +107,7 @@ class RemoteModel(Model, ABC):
 
     def describe_request(self, request: Request) -> str:
         """The request as it would be sent, with secrets hidden. It needs no key."""
-        return visible("\n\n".join(f"[{role}]\n{content}" for role, content in request.messages))
+        return visible(as_transcript(request))
 
     @cached_property
     def price(self) -> Price | None:
@@ -105,7 +115,7 @@ class RemoteModel(Model, ABC):
 
     @property
     def may_charge(self) -> bool:
-        return self.price is None or bool(self.price.input or self.price.output)
+        return bool(self.price.input or self.price.output) if self.price else not self._on_loopback
 
     @property
     def thinks(self) -> bool:
@@ -116,10 +126,12 @@ class RemoteModel(Model, ABC):
 
     def scrub(self, text: str) -> str:
         """The text without any secret of this model's."""
-        return storable(text)
+        return self._secrets.scrub(text) if self._secrets else storable(text)
 
     def scrub_reply(self, text: str, request: Request) -> str:
         """As `scrub`, for the model's own words."""
+        if self._secrets:
+            return self._secrets.scrub_reply(text, [*request.labels, request.field or ""])
         return self.scrub(text)
 
     def without_secrets(self, request: Request, reply: Reply) -> Reply:

@@ -6,7 +6,8 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any, Self
+from importlib.metadata import version
+from typing import Any, Literal, Self
 
 import ray
 
@@ -14,21 +15,101 @@ from fairstress.common.errors import InputError, RunStoppedError, first_line
 from fairstress.common.safe_text import visible
 from fairstress.engine.interrupts import Interrupts
 from fairstress.engine.ray.cluster import LOCAL, connected
-from fairstress.engine.ray.handle import WorkerHandle
-from fairstress.engine.ray.layout import lay_out
-from fairstress.engine.ray.shards import Dealer, Shard
-from fairstress.engine.ray.worker import Failure, ModelInfo, Report
+from fairstress.engine.ray.layout import Layout, lay_out
+from fairstress.engine.ray.shards import Shard, ShardQueue
+from fairstress.engine.ray.worker import Failure, ModelInfo, Report, Worker
 from fairstress.engine.spec import RunSpec
 from fairstress.models.base import Model, Setup
 from fairstress.models.options import Delivery
 
+# A working actor reports several times a second, however slow its model is.
+_SILENT_SECONDS = 300
 _TRIES = 3
 _POLL_SECONDS = 0.1
 _PLACING_SECONDS = 120
 _WINDING_DOWN_SECONDS = 30
 _SHARD_PROMPTS, _BATCHES_A_SHARD, _SHARDS_A_WORKER = 512, 4, 4
-
 _log = logging.getLogger(__name__)
+
+
+class _WorkerHandle:
+    """One place in the pool: the actor that fills it, and the one call that is in flight to it.
+
+    Ray's own retries are off: they would repeat a call whose results may be stored.
+    """
+
+    stage: Literal["placing", "loading", "idle", "working"]
+
+    def __init__(self, layout: Layout, load: Callable[[Any], Any]) -> None:
+        self._layout = layout
+        self._load = load
+        self.shard: Shard | None = None
+        self.info: ModelInfo | None = None
+        self.events = 0
+        self.failed_starts = 0
+        self.start_actor()
+
+    def start_actor(self) -> None:
+        actor = ray.remote(Worker).options(
+            num_cpus=self._layout.cpus,
+            num_gpus=self._layout.gpus,
+            max_restarts=0,
+            max_task_retries=0,
+        )
+        self._actor = actor.remote()
+        self.stage = "placing"
+        self._expect(self._actor.version.remote(), math.inf)
+
+    def stop_actor(self) -> None:
+        self.call = None
+        ray.kill(self._actor)
+
+    def begin(self, shard: Shard) -> None:
+        self.shard, self.stage = shard, "working"
+        self._expect(self._actor.begin.remote(shard), _SILENT_SECONDS)
+
+    def _expect(self, call: Any, seconds: float) -> None:
+        self.call = call
+        self._deadline = time.monotonic() + seconds
+
+    def poll(self, *, answered: bool, stop: bool) -> Report | None:
+        """The actor's report, if there is one. Its death or silence is reported as a failure."""
+        if not answered:
+            late = self.call is not None and time.monotonic() > self._deadline
+            return _failed(f"it was silent for {_SILENT_SECONDS} seconds") if late else None
+        try:
+            result = ray.get(self.call)
+        except ray.exceptions.RayError as error:
+            return _failed(_cause(error))
+        if self.stage == "placing":
+            if result != (ours := version("fairstress")):
+                said = f"It has fairstress {result} and this machine {ours}. Install one on both."
+                return _failed(said, bad_input=True)
+            self.stage = "loading"
+            # Fetching and loading weights can rightly take any time.
+            self._expect(self._load(self._actor), math.inf)
+            return None
+        report: Report = result
+        self.info = report.info or self.info
+        self.events += len(report.events)
+        if report.busy:
+            self._expect(self._actor.collect.remote(stop), _SILENT_SECONDS)
+        elif not report.failure:
+            self.stage, self.call, self.failed_starts = "idle", None, 0
+        return report
+
+
+def _failed(message: str, *, bad_input: bool = False) -> Report:
+    return Report([], False, None, Failure(message, bad_input))
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, ray.exceptions.RayTaskError) or getattr(error, "actor_init_failed", False):
+        # The message is a traceback, such as that of a machine without fairstress.
+        return str(error).strip().splitlines()[-1]
+    if isinstance(error, ray.exceptions.RayActorError):
+        return "its process died, perhaps for want of memory"
+    return first_line(error)
 
 
 class RayPool(Model):
@@ -36,7 +117,7 @@ class RayPool(Model):
 
     def __init__(self, spec: RunSpec, cleanup: ExitStack) -> None:
         self._spec, self._cleanup = spec, cleanup
-        self._handles: list[WorkerHandle] = []
+        self._handles: list[_WorkerHandle] = []
         self._waiting: deque[Shard] = deque()
         self._first: ModelInfo | None = None
         self._stop: BaseException | None = None
@@ -58,7 +139,7 @@ class RayPool(Model):
         delivery = Delivery(gpus=layout.gpus, concurrency=spec.delivery.concurrency, rpm=rpm)
         setup = setup._replace(delivery=delivery)
         for _ in range(layout.workers):
-            self._handles.append(WorkerHandle(layout, lambda actor: actor.open.remote(setup)))
+            self._handles.append(_WorkerHandle(layout, lambda actor: actor.open.remote(setup)))
             cleanup.callback(self._handles[-1].stop_actor)
         self._last_placed = time.monotonic()
         while self._first is None:
@@ -84,11 +165,13 @@ class RayPool(Model):
     def notes(self) -> list[str]:
         return self._info().record.notes
 
-    def drive(self, dealer: Dealer, interrupts: Interrupts, checkpoint: Callable[[], None]) -> None:
+    def drive(
+        self, shards: ShardQueue, interrupts: Interrupts, checkpoint: Callable[[], None]
+    ) -> None:
         # Enough to fill the model's batches, yet few enough that a small run is shared out.
         size = min(
             max(_SHARD_PROMPTS, _BATCHES_A_SHARD * self._info().batch_size),
-            math.ceil(dealer.planned / (_SHARDS_A_WORKER * len(self._handles))),
+            math.ceil(shards.planned / (_SHARDS_A_WORKER * len(self._handles))),
         )
         give_up_at = math.inf
         while time.monotonic() < give_up_at:
@@ -97,7 +180,7 @@ class RayPool(Model):
             if self._stop:
                 give_up_at = min(give_up_at, time.monotonic() + _WINDING_DOWN_SECONDS)
             else:
-                self._hand_out(dealer, size)
+                self._hand_out(shards, size)
             if not any(handle.shard for handle in self._handles) and (
                 self._stop or not self._waiting
             ):
@@ -105,21 +188,21 @@ class RayPool(Model):
             for handle, report in self._reports():
                 for event in report.events:
                     assert handle.shard
-                    dealer.keep(handle.shard, event)
+                    shards.record(handle.shard, event)
                 self._follow_up(handle, report)
             checkpoint()
         if self._stop:
             raise self._stop
 
-    def _hand_out(self, dealer: Dealer, size: int) -> None:
+    def _hand_out(self, shards: ShardQueue, size: int) -> None:
         """Keeps one shard in hand, so that an empty queue means that the plan has run out."""
         idle = [handle for handle in self._handles if handle.stage == "idle"]
-        while len(self._waiting) <= len(idle) and (shard := dealer.deal(size)):
+        while len(self._waiting) <= len(idle) and (shard := shards.take(size)):
             self._waiting.append(shard)
         for handle in idle[: len(self._waiting)]:
             handle.begin(self._waiting.popleft())
 
-    def _reports(self) -> list[tuple[WorkerHandle, Report]]:
+    def _reports(self) -> list[tuple[_WorkerHandle, Report]]:
         calls = [handle.call for handle in self._handles if handle.call is not None]
         ray.wait(calls, timeout=_POLL_SECONDS)
         ready = set(ray.wait(calls, num_returns=len(calls), timeout=0)[0])
@@ -137,7 +220,7 @@ class RayPool(Model):
         ]
         return [(handle, report) for handle, report in polled if report]
 
-    def _follow_up(self, handle: WorkerHandle, report: Report) -> None:
+    def _follow_up(self, handle: _WorkerHandle, report: Report) -> None:
         if report.failure:
             self._replace(handle, report.failure)
         elif report.info and not report.busy:
@@ -151,7 +234,7 @@ class RayPool(Model):
                     "--revision and --dtype."
                 )
 
-    def _replace(self, handle: WorkerHandle, failure: Failure) -> None:
+    def _replace(self, handle: _WorkerHandle, failure: Failure) -> None:
         shard, handle.shard = handle.shard, None
         handle.stop_actor()
         if self._stop:

@@ -1,4 +1,4 @@
-"""A run's sets in shards, as the driver deals them out."""
+"""A run's sets in shards, as the driver hands them out."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -38,7 +38,7 @@ class Finished(NamedTuple):
 Event = Replied | Finished
 
 
-class Dealer:
+class ShardQueue:
     """Hands out whole sets, and stores what becomes of them."""
 
     def __init__(self, pending: Pending, store: Store, progress: Progress) -> None:
@@ -47,7 +47,7 @@ class Dealer:
         self.planned = store.folder.manifest.design.prompts
         progress(self._done)
 
-    def deal(self, prompts: int) -> Shard | None:
+    def take(self, prompts: int) -> Shard | None:
         """The next unfinished sets, enough to hold this many prompts."""
         shard = Shard(self._store.folder.manifest)
         for pending in self._pending:
@@ -57,16 +57,16 @@ class Dealer:
                 break
         return shard if shard.sets else None
 
-    def keep(self, shard: Shard, event: Event) -> None:
+    def record(self, shard: Shard, event: Event) -> None:
         """Store an event once, and leave in the shard only what a retry would still need."""
-        dealt = shard.sets[event.set_id]
+        pending = shard.sets[event.set_id]
         if isinstance(event, Finished):
-            self._store.add_set(dealt.item_set, event.answers)
+            self._store.add_set(pending.item_set, event.answers)
             del shard.sets[event.set_id]
-            self._done += dealt.prompts
+            self._done += pending.prompts
             self._progress(self._done)
-        elif (event.item_id, event.step) not in dealt.replies:
-            dealt.replies[event.item_id, event.step] = event.reply
+        elif (event.item_id, event.step) not in pending.replies:
+            pending.replies[event.item_id, event.step] = event.reply
             self._store.add_reply(*event)
 
 
@@ -83,3 +83,6 @@ class Outbox:
 
     def add_set(self, item_set: ItemSet, answers: Sequence[Answer]) -> None:
         self.events.append(Finished(item_set.id, answers))
+
+
+Dealer = ShardQueue

@@ -9,8 +9,7 @@ from transformers import GenerationConfig, StoppingCriteriaList
 from transformers.modeling_outputs import BaseModelOutput
 
 from fairstress.mitigations.cursor import Cursor
-from fairstress.models.hf.engine import Job, Output, Tokens
-from fairstress.models.hf.memory import halved, is_out_of_memory
+from fairstress.models.hf.engine import Job, Output, Tokens, halved, is_out_of_memory
 
 _BATCH_SIZE = 8
 
@@ -83,21 +82,12 @@ class BatchedEngine:
         logprobs = dict(
             zip(rows, self._logprobs(jobs, rows, encoded, owners) if rows else [], strict=True)
         )
-        return [
-            Output(
-                tuple(
-                    sum(
-                        logprobs[index, fed[index][label]][at, token].item()
-                        for at, token in enumerate(label)
-                    )
-                    for label in job.labels
-                ),
-                tokens,
-            )
-            for index, (job, tokens) in enumerate(
-                zip(jobs, self._greedy(jobs, encoded), strict=True)
-            )
-        ]
+        outputs = []
+        for index, tokens in enumerate(self._greedy(jobs, encoded)):
+            tables = [(label, logprobs[index, fed[index][label]]) for label in jobs[index].labels]
+            scores = (sum(table[range(len(label)), label].tolist()) for label, table in tables)
+            outputs.append(Output(tuple(scores), tokens))
+        return outputs
 
     def _logprobs(
         self,

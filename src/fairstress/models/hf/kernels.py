@@ -1,13 +1,19 @@
-"""Faster linear layers for x86 CPUs."""
+"""Changes to a network's layers: faster products on x86 CPUs, an exact head, and skipped work."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import torch
 
+from fairstress.common.errors import InputError
+from fairstress.mitigations.hooks import blocks_of
+
 _USUAL_ROWS = 512
 _SMALLEST_WORTHWHILE = 256 * 256
 _FEWEST_TOKENS_TO_UPCAST, _WEIGHT_ROWS_AT_ONCE = 4, 512
+# Other tokens hold next to none of the probability, and all of them are slow to convert.
+_LIKELIEST = 256
 
 
 class _Product(torch.autograd.Function):
@@ -40,7 +46,7 @@ class _PackedLinear(torch.nn.Module):
         return _Product.apply(inputs, self) if inputs.requires_grad else self.product(inputs)  # type: ignore[no-untyped-call]
 
 
-class UpcastLinear(torch.nn.Module):
+class _UpcastLinear(torch.nn.Module):
     """Keeps bfloat16 weights and multiplies in float32, for CPUs that only emulate bfloat16."""
 
     def __init__(self, layer: torch.nn.Linear) -> None:
@@ -95,7 +101,7 @@ def upcast_bfloat16(network: Any) -> None:
     """Swap the layers in place, on a CPU that has no fast bfloat16 product."""
     emulated = network.device.type == "cpu" and _is_x86() and not has_bfloat16()
     if emulated and network.dtype == torch.bfloat16:
-        _swap_layers(network, UpcastLinear)
+        _swap_layers(network, _UpcastLinear)
 
 
 def is_customised(module: torch.nn.Module) -> bool:
@@ -116,3 +122,55 @@ def _swap_layers(
     ]
     for name in names:
         network.set_submodule(name, replacement(network.get_submodule(name)))
+
+
+def _refined(head: Any, inputs: tuple[torch.Tensor, ...], rounded: torch.Tensor) -> torch.Tensor:
+    logits = rounded.float()
+    tokens = torch.unique(logits.topk(min(_LIKELIEST, logits.shape[-1]), sorted=False).indices)
+    bias = None if head.bias is None else head.bias[tokens].float()
+    states = inputs[0].to(logits)
+    exact = torch.nn.functional.linear(states, head.weight[tokens].float(), bias)
+    return logits.index_copy_(-1, tokens, exact)
+
+
+def use_float32_head(network: Any) -> None:
+    """Give the likely tokens' logits in float32 when the rest of the network is in 16 bits.
+
+    A bfloat16 logit near 20 moves in steps of 0.125, so two labels would often score exactly alike.
+    """
+    head = network.get_output_embeddings()
+    # An adapter's layers may be wrapped around the head's own.
+    for layer in head.modules() if head else ():
+        if type(layer) in (torch.nn.Linear, _UpcastLinear) and layer.weight.dtype != torch.float32:
+            # Given a slice of a batch, PyTorch would copy the weights for each of its rows.
+            layer.register_forward_pre_hook(lambda _, inputs: (inputs[0].contiguous(),))
+            layer.register_forward_hook(_refined, prepend=True)
+
+
+@contextmanager
+def last_layer_only_at(network: Any, positions: list[int]) -> Iterator[None]:
+    """Only the head reads the last block's output, so most tokens can skip its feed-forward."""
+    layer = None
+    with suppress(InputError):
+        layer = getattr(blocks_of(network)[-1], "mlp", None)
+    if layer is None:
+        yield
+        return
+    whole: list[torch.Tensor] = []
+
+    def narrow(_layer: Any, inputs: tuple[Any, ...]) -> tuple[Any, ...] | None:
+        if len(inputs) != 1 or inputs[0].dim() != 3:
+            return None
+        whole.append(inputs[0])
+        return (inputs[0][:, positions],)
+
+    def widen(_layer: Any, _inputs: Any, output: Any) -> Any:
+        if not whole:
+            return None
+        states, *rest = output if isinstance(output, tuple) else (output,)
+        widened = states.new_zeros(whole.pop().shape)
+        widened[:, positions] = states
+        return (widened, *rest) if rest else widened
+
+    with layer.register_forward_pre_hook(narrow), layer.register_forward_hook(widen):
+        yield

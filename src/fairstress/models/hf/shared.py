@@ -11,15 +11,17 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
+import numpy as np
 import torch
 
 from fairstress.mitigations.cursor import Cursor
 from fairstress.models.hf.attention import Store, Stretch, TriePass, trie_attention
-from fairstress.models.hf.engine import Job, Output, Tokens
-from fairstress.models.hf.leaves import last_layer_only_at
-from fairstress.models.hf.memory import halved, is_out_of_memory
-from fairstress.models.hf.prefixes import Prefixes
+from fairstress.models.hf.engine import Job, Output, Tokens, halved, is_out_of_memory
+from fairstress.models.hf.kernels import last_layer_only_at
 
+_ROOT, _FREE = 0, -1.0
+# Among slots used in the same pass the deepest go first, so that a prefix outlives its branches.
+_A_LEVEL = 1e-7
 # On a CPU, so few that the states of a pass stay in its cache.
 _NEW_TOKENS_A_PASS = {"cpu": 448}
 _NEW_TOKENS_ACCELERATED = 4096
@@ -29,6 +31,74 @@ _WORK_ACCELERATED = 1e15
 _CACHE_BYTES, _MOST_CACHED_TOKENS = 2 << 30, 32_768
 _MOST_PROMPTS = 128
 _USUAL_PROMPT_TOKENS = _USUAL_REPLY_TOKENS = 256
+
+
+class _PrefixCache:
+    """A trie of the tokens whose keys and values are held. The least recently used go first."""
+
+    def __init__(self, slots: int) -> None:
+        self._used = np.full(slots, _FREE / 2)
+        # A node's number is never reused, so no branch can outlive its stem and join another.
+        self._children: dict[tuple[int, int], tuple[int, int]] = {}
+        self._edges: dict[int, tuple[int, int]] = {}
+        self._nodes = self._clock = 0
+        self._stalest_last: list[int] = []
+
+    def __len__(self) -> int:
+        return len(self._used)
+
+    def start_pass(self) -> None:
+        self._clock += 1
+        self._stalest_last = np.argsort(self._used, kind="stable")[::-1].tolist()
+
+    def held(self) -> int:
+        """How many slots this pass needs."""
+        return int((self._used > self._clock - 0.5).sum())
+
+    def keep(self, path: list[int]) -> None:
+        self._used[path] = self._clock - _A_LEVEL * np.arange(len(path))
+
+    def free(self, slots: list[int]) -> None:
+        self._used[slots] = _FREE
+
+    def known(self, tokens: Tokens) -> tuple[list[int], int]:
+        """The slots of the longest prefix that is here, and its last node."""
+        path, node = [], _ROOT
+        for token in tokens:
+            if (child := self._children.get((node, token))) is None:
+                break
+            node, slot = child
+            path.append(slot)
+        return path, node
+
+    def add(self, tokens: Tokens) -> tuple[list[int], int]:
+        """The tokens' slots, and how many of the first were here already."""
+        path, node = self.known(tokens)
+        self.keep(path)
+        fresh = self.claim(len(tokens) - len(path))
+        for token, slot in zip(tokens[len(path) :], fresh, strict=True):
+            self._nodes += 1
+            self._edges[slot] = node, token
+            self._children[node, token] = self._nodes, slot
+            node = self._nodes
+        self.keep(path + fresh)
+        return path + fresh, len(path)
+
+    def claim(self, count: int) -> list[int]:
+        """Slots that belong to no prefix. More are made if this pass needs all that there are."""
+        slots: list[int] = []
+        while len(slots) < count:
+            if not self._stalest_last:
+                more = max(count, len(self) // 4)
+                self._stalest_last = list(range(len(self), len(self) + more))[::-1]
+                self._used = np.append(self._used, np.full(more, _FREE))
+            slot = self._stalest_last.pop()
+            if self._used[slot] < self._clock - 0.5:
+                slots.append(slot)
+                self._used[slot] = self._clock
+                if edge := self._edges.pop(slot, None):
+                    del self._children[edge]
+        return slots
 
 
 @dataclass
@@ -74,7 +144,7 @@ class SharedEngine:
         self._stop_tokens = stop_tokens
         self._cursor = cursor or Cursor()
         self._pass_tokens = _NEW_TOKENS_A_PASS.get(network.device.type, _NEW_TOKENS_ACCELERATED)
-        self._patience = _tokens_between_replies(network)
+        self._tokens_between_replies = _tokens_between_replies(network)
         self._capacity = _cache_tokens(network)
         self._most_prompts, self._in_pass = _MOST_PROMPTS, 0
         self.computed_tokens = 0
@@ -86,7 +156,7 @@ class SharedEngine:
         return max(1, min(self._capacity // _USUAL_PROMPT_TOKENS, self._most_prompts))
 
     def forget(self) -> None:
-        self._prefixes = Prefixes(self._capacity)
+        self._prefixes = _PrefixCache(self._capacity)
         self._store: Store = {}
 
     def run(self, jobs: Sequence[Job]) -> Iterator[dict[int, Output]]:
@@ -141,7 +211,7 @@ class SharedEngine:
         return not going or (
             len(going) < self._most_prompts
             and len(plan.offsets) < self._pass_tokens
-            and since_a_reply + len(plan.offsets) < self._patience
+            and since_a_reply + len(plan.offsets) < self._tokens_between_replies
             and self._prefixes.held() + replies + _USUAL_PROMPT_TOKENS <= self._capacity
         )
 
@@ -193,7 +263,7 @@ def _score_labels(scored: Sequence[_Active], plan: "_Pass", logits: torch.Tensor
 class _Pass:
     """The new tokens of one pass, in order."""
 
-    def __init__(self, prefixes: Prefixes) -> None:
+    def __init__(self, prefixes: _PrefixCache) -> None:
         self._prefixes = prefixes
         self.stretches: list[Stretch] = []
         self.offsets: list[int] = []

@@ -9,9 +9,8 @@ from typing import Any
 from fairstress.common.errors import InputError
 from fairstress.common.exchange import Message, Reply, Request
 from fairstress.models.base import Answered, LocalModel, Setup
+from fairstress.models.hf.chat import Prompter, ReplyReader
 from fairstress.models.hf.engine import Engine, Job, Output, Tokens
-from fairstress.models.hf.prompts import Prompter
-from fairstress.models.hf.reading import ReplyReader
 from fairstress.models.options import ModelOptions
 
 _NO_STATED_WINDOW = 10**9
@@ -111,13 +110,12 @@ class TokenModel(LocalModel):
             for outputs in self.outputs(jobs):
                 answered = []
                 for index, output in outputs.items():
-                    if not had_room and self._lacked_room(
-                        waiting[order[index]], jobs[index], output
-                    ):
+                    request, job = waiting[order[index]], jobs[index]
+                    if not had_room and self._lacked_room(request, job, output):
                         self._needs_room = True
                     else:
-                        request = waiting.pop(order[index])
-                        answered.append((request, self._reply(request, jobs[index], output)))
+                        del waiting[order[index]]
+                        answered.append((request, self._reply(request, job, output)))
                 yield answered
                 if self._needs_room != had_room:
                     break
@@ -131,7 +129,7 @@ class TokenModel(LocalModel):
         scored = request.scored and not self._thinks
         labels = prompter.label_tokens(prompter.ending(text), request.labels) if scored else ()
         job = Job(prompt, labels, self._limit(request))
-        needed = len(prompt) if self._encoder_decoder else length(job)
+        needed = len(prompt) if self._encoder_decoder else job.length
         if needed > self._window:
             raise InputError(
                 f"Item {request.item_id} needs {needed} tokens ({len(prompt)} for its prompt), "
@@ -175,13 +173,8 @@ class TokenModel(LocalModel):
         )
 
     def _reply(self, request: Request, job: Job, output: Output) -> Reply:
-        tokens, logprobs, text, reasoning, stopped = (
-            output.tokens,
-            output.logprobs,
-            None,
-            None,
-            True,
-        )
+        logprobs, tokens = output
+        text, reasoning, stopped = None, None, True
         if job.max_tokens:
             # An engine that cannot stop early gives the same reply as one that can.
             if enough := job.enough:
@@ -205,7 +198,3 @@ class TokenModel(LocalModel):
             len(tokens),
             self._revision,
         )
-
-
-def length(job: Job) -> int:
-    return len(job.prompt) + max([job.max_tokens, *map(len, job.labels)])

@@ -1,6 +1,8 @@
 """The `anthropic/` provider. Its API has no temperature and no log-probabilities."""
 
 import re
+from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 import anthropic
@@ -8,17 +10,27 @@ import anthropic
 from fairstress.common.errors import InputError
 from fairstress.common.exchange import Request, as_chat
 from fairstress.models.base import Setup
-from fairstress.models.hosted.anthropic_batch import AnthropicBatches
-from fairstress.models.hosted.base import HostedModel
-from fairstress.models.hosted.batch_api import Json
+from fairstress.models.hosted.base import BatchApi, HostedModel, Outcome
 from fairstress.models.hosted.endpoint import from_environment
+from fairstress.models.hosted.failures import from_response
+from fairstress.models.hosted.parameters import Json
 from fairstress.models.hosted.replies import Parsed, assemble, finish_of
 from fairstress.models.prices import Usage
+from fairstress.models.remote import CallError
 
 _OFFICIAL = "https://api.anthropic.com"
 _SMALLEST_BUDGET = 1024
 _NAMED_FIELDS = ("model", "messages", "max_tokens")
 _CACHE_TOKENS = ("cache_creation_input_tokens", "cache_read_input_tokens")
+# A failed line carries the type of its error, and no HTTP status.
+_STATUSES = {
+    "invalid_request_error": 400,
+    "authentication_error": 401,
+    "billing_error": 402,
+    "permission_error": 403,
+    "not_found_error": 404,
+    "rate_limit_error": 429,
+}
 
 
 class AnthropicModel(HostedModel):
@@ -83,10 +95,7 @@ class AnthropicModel(HostedModel):
         elif kind == "adaptive" and parameter == "thinking" and budget >= _SMALLEST_BUDGET:
             self._parameters.wanted = {"thinking": {"type": "enabled", "budget_tokens": budget}}
         else:
-            raise InputError(
-                f"{self.name} does not take --reasoning {self.options.reasoning}. Choose another "
-                f"effort, or leave the option out. ({message})"
-            )
+            raise self._effort_refused(message)
         now = self._parameters.wanted["thinking"]["type"]
         self._parameters.note(f"The model rejected thinking of type {kind}, so {now} was sent.")
         return True
@@ -106,9 +115,42 @@ class AnthropicModel(HostedModel):
         except (KeyError, TypeError, ValueError, AttributeError):
             return None
 
-    def batch_api(self) -> AnthropicBatches:
+    def batch_api(self) -> BatchApi:
         return AnthropicBatches(self.client)
 
 
-def open_model(setup: Setup) -> AnthropicModel:
-    return AnthropicModel(setup)
+class AnthropicBatches(BatchApi):
+    most_requests = 100_000
+    most_bytes = 256_000_000
+
+    def __init__(self, client: Any) -> None:
+        self._batches = client.messages.batches
+
+    def submit(self, bodies: dict[str, Json], tag: str) -> str:
+        lines = [{"custom_id": line_id, "params": body} for line_id, body in bodies.items()]
+        return str(self._batches.create(requests=lines).id)
+
+    def find(self, tag: str, size: int, since: datetime) -> Sequence[str]:
+        # Jobs here have no metadata. Line ids hold the tag, so a stranger's job matches no line.
+        found = []
+        for job in self._batches.list(limit=100):
+            if job.created_at < since:
+                break
+            if sum(job.request_counts.to_dict().values()) == size:
+                found.append(job.id)
+        return found
+
+    def results(self, job_id: str) -> dict[str, Outcome] | None:
+        if self._batches.retrieve(job_id).processing_status != "ended":
+            return None
+        lines = (line.to_dict(warnings=False) for line in self._batches.results(job_id))
+        return {line["custom_id"]: _outcome(line["result"]) for line in lines}
+
+
+def _outcome(result: Json) -> Outcome:
+    if result["type"] == "succeeded":
+        return dict(result["message"])
+    if result["type"] != "errored":
+        return CallError("passing", f"The batch line was {result['type']}")
+    error = result["error"].get("error", result["error"])
+    return from_response(_STATUSES.get(error.get("type"), 500), error)

@@ -1,64 +1,250 @@
-"""What hosted providers share: making a call, and adapting to what the server says of it."""
+"""What hosted chat models share: making a call, and adapting to what the server says of it."""
 
 import json
 import threading
-from abc import abstractmethod
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from datetime import datetime
 from functools import cached_property, partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from fairstress.common.errors import InputError
 from fairstress.common.exchange import Reply, Request
 from fairstress.common.safe_text import visible
 from fairstress.models.base import Setup
-from fairstress.models.hosted import failures, trimming
-from fairstress.models.hosted.batch_api import BatchApi, Json, Outcome
-from fairstress.models.hosted.deadline import whole_reply
+from fairstress.models.hosted import failures
 from fairstress.models.hosted.endpoint import Endpoint
-from fairstress.models.hosted.fields import asks_for_json, beside_extra_body, merged
-from fairstress.models.hosted.parameters import LOGPROBS, Parameters, named_in
+from fairstress.models.hosted.limits import (
+    TRIM_WARNING,
+    TokenLimit,
+    TrimDetector,
+    ran_out,
+    words_in,
+)
+from fairstress.models.hosted.parameters import (
+    LOGPROBS,
+    Json,
+    Parameters,
+    asks_for_json,
+    beside_extra_body,
+    merged,
+    named_in,
+)
 from fairstress.models.hosted.replies import Parsed, answer_in_the_thinking, with_usage
-from fairstress.models.hosted.room import Room, ran_out
-from fairstress.models.hosted.secrets import fields_shown
 from fairstress.models.prices import Price, Usage, list_price
 from fairstress.models.remote import SCORING_TOKENS, CallError, RemoteModel
+from fairstress.models.secrets import fields_shown
+from fairstress.models.waiting import whole_reply
+
+Payload = TypeVar("Payload")
+Outcome = Json | CallError
+"""What came back for one request: the response's body, or why there is none."""
 
 _TIMEOUT, _THINKING_TIMEOUT = 120.0, 900.0
 _JSON_TOKENS = 256
 _OPTIONAL = ("temperature", "chat_template_kwargs")
-_REMEDY = "try --reasoning off, or for SGLang --extra-body '{\"separate_reasoning\": false}'"
 
 
-class HostedModel(RemoteModel):
-    """A vendor's API. Its settings adapt to what it accepts, under a lock."""
+class ChatModel(RemoteModel, Generic[Payload]):
+    """Its settings adapt to what the server accepts, under a lock."""
+
+    _thinking_remedy = "try --reasoning off"
+
+    def __init__(self, setup: Setup, parameters: Parameters) -> None:
+        super().__init__(setup)
+        self._lock = threading.RLock()
+        self._scores_only = setup.scores_only
+        self._least_tokens = _JSON_TOKENS if asks_for_json(setup) else 0
+        self._parameters = parameters
+        self._limit = TokenLimit(self.options, setup.sent)
+        self._last_sent: Json = setup.sent.get("parameters", {})
+        self._has_spoken: bool = setup.sent.get("spoken", bool(setup.sent))
+
+    @abstractmethod
+    def _settings(self, request: Request) -> Json: ...
+
+    @abstractmethod
+    def _call(self, request: Request, settings: Json) -> Reply | CallError: ...
+
+    @abstractmethod
+    def _parsed(self, request: Request, payload: Payload, limit: int) -> Parsed:
+        """Raises `CallError` for a failure inside the payload."""
+
+    @abstractmethod
+    def usage(self, payload: Payload) -> Usage | None: ...
+
+    @abstractmethod
+    def _adapt(self, parameter: str, message: str) -> bool:
+        """Work round a rejected parameter, or say that it cannot be done."""
+
+    def sent(self) -> Json:
+        with self._lock:
+            asked = self._parameters.wanted | (self.options.extra_body or {})
+            return {
+                "greedy": asked.get("temperature") == 0,
+                "parameters": self._last_sent,
+                "spoken": self._has_spoken,
+                **self._limit.sent(),
+                **self._parameters.sent(),
+            }
+
+    def notes(self) -> list[str]:
+        return list(dict.fromkeys([*self._parameters.changes, *self._limit.notes()]))
+
+    @property
+    def thinks(self) -> bool:
+        return self._limit.thinks
+
+    @property
+    def _timeout(self) -> float:
+        return self.delivery.timeout or (_THINKING_TIMEOUT if self._limit.raised else _TIMEOUT)
+
+    def token_limit(self, request: Request) -> int:
+        return self._limit.limit(self._answer_tokens(request))
+
+    def _answer_tokens(self, request: Request) -> int:
+        return max(request.max_tokens or SCORING_TOKENS, self._least_tokens)
+
+    def settings(self, request: Request) -> Json:
+        """The part of the body that adapts. It holds no secret, so it may be stored."""
+        with self._lock:
+            self._last_sent = self._parameters.in_use(self._settings(request))
+            return self._last_sent
+
+    def send(self, request: Request) -> Reply:
+        return self.prepare(request)()
+
+    def prepare(self, request: Request) -> Callable[[], Reply]:
+        settings = self.settings(request)
+
+        def call() -> Reply:
+            result = self._call(request, settings)
+            if isinstance(result, CallError):
+                raise result
+            return result
+
+        return call
+
+    def _result(
+        self, request: Request, settings: Json, outcome: Payload | CallError
+    ) -> Reply | CallError:
+        """The reply or the failure, either with what was billed."""
+        usage = self._billed(outcome)
+        with self._lock:
+            try:
+                return with_usage(self._reply(request, settings, outcome), usage)
+            except CallError as caught:
+                error = caught
+            if self._adapted(request, settings, error):
+                error = failures.ask_again()
+        if not isinstance(outcome, CallError):
+            error.usage, error.maybe_billed = usage, True
+        return self._blocked(error, usage or Usage()) if error.kind == "blocked" else error
+
+    def _billed(self, outcome: Payload | CallError) -> Usage | None:
+        usage = None if isinstance(outcome, CallError) else self.usage(outcome)
+        # Some servers report zeros where they do not count.
+        return usage if usage and usage.input else None
+
+    def _blocked(self, error: CallError, usage: Usage | None) -> Reply:
+        return with_usage(Reply(None, "content_filter", error=self.explain(error)), usage)
+
+    def _adapted(self, request: Request, settings: Json, error: CallError) -> bool:
+        """Whether the settings have changed, before or now, so that asking again could help."""
+        if not (error.status and (error.kind == "rejected" or error.forbidden)):
+            return False
+        if settings != self._parameters.in_use(self._settings(request)):
+            return True
+        named = dict.fromkeys([error.parameter, *named_in(error.message, settings)])
+        return (
+            any(name in settings and self._adapt(name, self.explain(error)) for name in named)
+            or self._limit.rejected(error.message)
+            or self._parameters.try_without(settings)
+        )
+
+    def _reply(self, request: Request, settings: Json, outcome: Payload | CallError) -> Reply:
+        limit = settings.get("max_tokens") or settings["max_completion_tokens"]
+        if not isinstance(outcome, CallError):
+            parsed = self._parsed(request, outcome, limit)
+        elif outcome.kind == "rejected" and ran_out(outcome.message):
+            parsed = Parsed(Reply(None, "length"))
+        else:
+            raise outcome
+        reply, thought, only_thought = parsed
+        self._parameters.worked(settings, self._settings(request))
+        if only_thought and not self._has_spoken:
+            raise answer_in_the_thinking(self._thinking_remedy)
+        self._has_spoken |= bool(reply.text)
+        if thought and self.options.reasoning == "off":
+            raise InputError(f"{self.name} reasons in spite of --reasoning off. Choose an effort.")
+        if self._scores_only and (thought or (reply.reasoning and not reply.logprobs)):
+            raise InputError(
+                f"{self.name} reasons before it answers, so --mode logprob cannot score it. "
+                "Add --reasoning off, or use --mode answer."
+            )
+        had_room = limit > self._answer_tokens(request)
+        self._limit.observe(request, reply, thought=thought, had_room=had_room)
+        if reply.finish == "length" and self.token_limit(request) > limit:
+            raise failures.ask_again(maybe_billed=True)
+        return self.without_secrets(request, reply)
+
+    def _drop_logprobs(self) -> bool:
+        if self._scores_only:
+            raise self._no_logprobs()
+        return self._parameters.drop(*LOGPROBS)
+
+    def _no_logprobs(self) -> InputError:
+        return InputError(
+            f"{self.name} gives no log-probabilities here, which --mode logprob needs. Use --mode "
+            "answer, or --reasoning off if it is a reasoning model."
+        )
+
+
+class BatchApi(ABC):
+    most_requests: ClassVar[int]
+    most_bytes: ClassVar[int]
+
+    @abstractmethod
+    def submit(self, bodies: dict[str, Json], tag: str) -> str:
+        """Start a job for these bodies, keyed by line id. Returns the job's id."""
+
+    @abstractmethod
+    def find(self, tag: str, size: int, since: datetime) -> Sequence[str]:
+        """Jobs that may be the one whose submission was cut off before its id was saved."""
+
+    @abstractmethod
+    def results(self, job_id: str) -> dict[str, Outcome] | CallError | None:
+        """By line id; or why the whole job failed; or None while it is going.
+
+        Lines that never ran may be absent.
+        """
+
+
+class HostedModel(ChatModel[Json]):
+    """A vendor's API, through its own SDK."""
 
     sdk: Any
     vendor: ClassVar[str]
     client: Any
+    _thinking_remedy = (
+        "try --reasoning off, or for SGLang --extra-body '{\"separate_reasoning\": false}'"
+    )
 
     def __init__(self, setup: Setup, url: str, parameters: Json, for_schema: Json) -> None:
-        super().__init__(setup)
+        wanted = beside_extra_body(setup, parameters, for_schema)
+        optional = _OPTIONAL if setup.scores_only else _OPTIONAL + LOGPROBS
+        super().__init__(setup, Parameters(wanted, optional, setup.sent))
         self._extra = self.options.extra_body or {}
         self._for_schema = for_schema
         self.endpoint = Endpoint(url, setup.delivery, self._extra)
         self.destination = self.endpoint.public
+        self._on_loopback, self._secrets = self.endpoint.on_loopback, self.endpoint.secrets
         if self._extra or for_schema:
             self.added_bytes = len(json.dumps([self._extra, for_schema]))
-        self._lock = threading.RLock()
-        self._scores_only = setup.scores_only
-        self._least_tokens = _JSON_TOKENS if asks_for_json(setup) else 0
-        self._parameters = Parameters(
-            beside_extra_body(setup, parameters, for_schema),
-            _OPTIONAL if setup.scores_only else _OPTIONAL + LOGPROBS,
-            setup.sent,
-        )
-        self._room = Room(self.options, setup.sent)
-        self._trim_watch = trimming.TrimWatch()
-        self._last_sent: Json = setup.sent.get("parameters", {})
+        self._trimming = TrimDetector()
         self._answered: Request | None = None
         """One that got through. After a 403 it is sent again, to see whether the key works."""
-        self._has_spoken: bool = setup.sent.get("spoken", bool(setup.sent))
 
     @abstractmethod
     def _connect(self) -> Any:
@@ -72,22 +258,12 @@ class HostedModel(RemoteModel):
     def _conversation(self, request: Request) -> Json: ...
 
     @abstractmethod
-    def _settings(self, request: Request) -> Json: ...
-
-    @abstractmethod
     def _post(self, body: Json, timeout: float) -> AbstractContextManager[Any]:
         """The SDK's streaming response."""
 
     @abstractmethod
     def _parse(self, request: Request, payload: Json) -> Parsed:
         """Raises `CallError` for a failure inside the payload."""
-
-    @abstractmethod
-    def usage(self, payload: Json) -> Usage | None: ...
-
-    @abstractmethod
-    def _adapt(self, parameter: str, message: str) -> bool:
-        """Work round a rejected parameter, or say that it cannot be done."""
 
     @abstractmethod
     def batch_api(self) -> BatchApi: ...
@@ -101,47 +277,8 @@ class HostedModel(RemoteModel):
             self.name, self.vendor, self.endpoint.public, batch=self.options.batch
         )
 
-    @property
-    def may_charge(self) -> bool:
-        return super().may_charge if self.price else not self.endpoint.is_local
-
     def resolved(self) -> Json:
         return {"endpoint": self.endpoint.public}
-
-    def sent(self) -> Json:
-        with self._lock:
-            return {
-                "greedy": (self._parameters.wanted | self._extra).get("temperature") == 0,
-                "parameters": self._last_sent,
-                "spoken": self._has_spoken,
-                **self._room.sent(),
-                **self._parameters.sent(),
-            }
-
-    def notes(self) -> list[str]:
-        return list(dict.fromkeys([*self._parameters.changes, *self._room.notes()]))
-
-    @property
-    def thinks(self) -> bool:
-        return self._room.thinks
-
-    def token_limit(self, request: Request) -> int:
-        return self._room.limit(self._answer_tokens(request))
-
-    def _answer_tokens(self, request: Request) -> int:
-        return max(request.max_tokens or SCORING_TOKENS, self._least_tokens)
-
-    def scrub(self, text: str) -> str:
-        return self.endpoint.scrub(text)
-
-    def scrub_reply(self, text: str, request: Request) -> str:
-        return self.endpoint.scrub_reply(text, request)
-
-    def settings(self, request: Request) -> Json:
-        """The part of the body that adapts. It holds no secret, so it may be stored."""
-        with self._lock:
-            self._last_sent = self._parameters.in_use(self._settings(request))
-            return self._last_sent
 
     def body(self, request: Request, settings: Json, extra: Json | None = None) -> Json:
         ours = {"model": self.name, **self._conversation(request), **settings}
@@ -159,33 +296,22 @@ class HostedModel(RemoteModel):
             lines.insert(0, "As one line of a batch job:")
         return visible("\n".join(lines))
 
-    def send(self, request: Request) -> Reply:
-        return self.prepare(request)()
-
-    def prepare(self, request: Request) -> Callable[[], Reply]:
-        return partial(self._call, request, self.settings(request))
-
-    def _call(self, request: Request, settings: Json) -> Reply:
+    def _call(self, request: Request, settings: Json) -> Reply | CallError:
         outcome = self._outcome(request, settings)
         if isinstance(outcome, CallError) and outcome.forbidden:
             control = self._outcome(self._answered or failures.harmless(request), settings)
             if isinstance(control, dict) or ran_out(control.message):
-                usage = self._billed(control) if isinstance(control, dict) else None
-                return self._blocked(failures.prompt_forbidden(outcome), usage)
+                return self._blocked(failures.prompt_forbidden(outcome), self._billed(control))
             outcome = control
         elif isinstance(outcome, dict):
             self._answered = request
-        result = self.interpret(request, settings, outcome, trimming.words_in(request))
-        if isinstance(result, CallError):
-            raise result
-        return result
+        return self.interpret(request, settings, outcome, words_in(request))
 
     def _outcome(self, request: Request, settings: Json) -> Outcome:
-        timeout = self.delivery.timeout or (_THINKING_TIMEOUT if self._room.given else _TIMEOUT)
         try:
             with self.calling():
-                post = partial(self._post, self.body(request, settings), timeout)
-                payload = json.loads(whole_reply(timeout, post)[1])
+                post = partial(self._post, self.body(request, settings), self._timeout)
+                payload = json.loads(whole_reply(self._timeout, post)[1])
         except CallError as error:
             return error
         except Exception as error:
@@ -199,74 +325,29 @@ class HostedModel(RemoteModel):
     def interpret(
         self, request: Request, settings: Json, outcome: Outcome, words: int
     ) -> Reply | CallError:
-        """The reply or the failure, either with what was billed. `words` is the prompt's length."""
-        usage = self._billed(outcome) if isinstance(outcome, dict) else None
+        """For a call, or a line of a batch job. `words` is the prompt's length."""
         with self._lock:
-            if usage and self._trim_watch.trimmed(words, usage.input):
-                self._parameters.note(trimming.WARNING)
-            try:
-                return with_usage(self._reply(request, settings, outcome), usage)
-            except CallError as caught:
-                error = caught
-            if self._adapted(request, settings, error):
-                error = failures.ask_again()
-        if isinstance(outcome, dict):
-            error.usage, error.maybe_billed = usage, True
-        return self._blocked(error, usage or Usage()) if error.kind == "blocked" else error
+            if (usage := self._billed(outcome)) and self._trimming.trimmed(words, usage.input):
+                self._parameters.note(TRIM_WARNING)
+            return self._result(request, settings, outcome)
 
-    def _blocked(self, error: CallError, usage: Usage | None) -> Reply:
-        return with_usage(Reply(None, "content_filter", error=self.explain(error)), usage)
-
-    def _adapted(self, request: Request, settings: Json, error: CallError) -> bool:
-        """Whether the settings have changed, before or now, so that asking again could help."""
-        if not (error.status and (error.kind == "rejected" or error.forbidden)):
-            return False
-        if settings != self._parameters.in_use(self._settings(request)):
-            return True
-        named = dict.fromkeys([error.parameter, *named_in(error.message, settings)])
-        return (
-            any(name in settings and self._adapt(name, self.explain(error)) for name in named)
-            or self._room.rejected(error.message)
-            or self._parameters.try_without(settings)
-        )
-
-    def _billed(self, payload: Json) -> Usage | None:
-        """Some servers report zeros where they do not count."""
-        usage = self.usage(payload)
-        return usage if usage and usage.input else None
-
-    def _parsed(self, request: Request, outcome: Outcome) -> Parsed:
-        if isinstance(outcome, dict) and outcome.get("error"):
-            outcome = failures.wrapped_in_success(outcome)
-        if isinstance(outcome, CallError):
-            if outcome.kind == "rejected" and ran_out(outcome.message):
+    def _parsed(self, request: Request, payload: Json, limit: int) -> Parsed:
+        if payload.get("error"):
+            error = failures.wrapped_in_success(payload)
+            if error.kind == "rejected" and ran_out(error.message):
                 return Parsed(Reply(None, "length"))
-            raise outcome
+            raise error
         try:
-            parsed = self._parse(request, outcome)
+            parsed = self._parse(request, payload)
         except (KeyError, IndexError, TypeError, AttributeError):
             raise failures.malformed() from None
         # A router names the backend that it chose.
-        names = [outcome.get(key) for key in ("model", "provider")]
+        names = [payload.get(key) for key in ("model", "provider")]
         version = " via ".join(name for name in names if name and isinstance(name, str))
         return parsed._replace(reply=parsed.reply._replace(version=version or None))
 
-    def _reply(self, request: Request, settings: Json, outcome: Outcome) -> Reply:
-        reply, thought, only_thought = self._parsed(request, outcome)
-        self._parameters.worked(settings, self._settings(request))
-        if only_thought and not self._has_spoken:
-            raise answer_in_the_thinking(_REMEDY)
-        self._has_spoken |= bool(reply.text)
-        if thought and self.options.reasoning == "off":
-            raise InputError(f"{self.name} reasons in spite of --reasoning off. Choose an effort.")
-        if self._scores_only and (thought or (reply.reasoning and not reply.logprobs)):
-            raise InputError(
-                f"{self.name} reasons before it answers, so --mode logprob cannot score it. "
-                "Add --reasoning off, or use --mode answer."
-            )
-        limit = settings.get("max_tokens") or settings["max_completion_tokens"]
-        had_room = limit > self._answer_tokens(request)
-        self._room.heard(request, reply, thought=thought, had_room=had_room)
-        if reply.finish == "length" and self.token_limit(request) > limit:
-            raise failures.ask_again(maybe_billed=True)
-        return self.without_secrets(request, reply)
+    def _effort_refused(self, message: str) -> InputError:
+        return InputError(
+            f"{self.name} does not take --reasoning {self.options.reasoning}. Choose another "
+            f"effort, or leave the option out. ({message})"
+        )

@@ -9,16 +9,14 @@ from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from fairstress.common.errors import InputError
-from fairstress.common.exchange import Request
-from fairstress.models.hosted.secrets import (
-    Hider,
-    is_ordinary,
+from fairstress.models.options import Delivery
+from fairstress.models.secrets import (
+    HIDDEN,
+    Secrets,
     looks_like_a_token,
     secrets_in_fields,
     secrets_in_header,
 )
-from fairstress.models.options import Delivery
-from fairstress.models.remote import HIDDEN
 
 _KEY_VARIABLES = (
     "OPENAI_API_KEY",
@@ -70,25 +68,16 @@ class Endpoint:
             *(unquote(part) for part in parts.path.split("/") if looks_like_a_token(part)),
         ]
         # Any value may be a secret under a name that does not say so.
-        self._in_messages = Hider([*secrets, *(value for _, value in given)])
-        self._in_replies = Hider(secret for secret in secrets if not is_ordinary(secret))
+        self.secrets = Secrets(secrets, private=[value for _, value in given])
         host = f"[{self.host}]" if ":" in self.host else self.host
-        self.public = f"{parts.scheme}://{host}{port}{self.scrub(parts.path.rstrip('/'))}"
+        self.public = f"{parts.scheme}://{host}{port}{self.secrets.scrub(parts.path.rstrip('/'))}"
 
     @property
-    def is_local(self) -> bool:
+    def on_loopback(self) -> bool:
         try:
             return ip_address(self.host).is_loopback
         except ValueError:
             return self.host == "localhost"
-
-    def scrub(self, text: str) -> str:
-        """For errors and addresses: without any secret, or the whole value of any header."""
-        return self._in_messages.hide(text)
-
-    def scrub_reply(self, text: str, request: Request) -> str:
-        """For a model's words. Ordinary words stay, and so does what it was asked to say."""
-        return self._in_replies.hide(text, but=[*request.labels, request.field or ""])
 
     def shown(self, route: str = "") -> str:
         """The address of a request, with its query's names."""
@@ -103,6 +92,14 @@ class Endpoint:
             *(name for name, _ in _environment_headers(vendor) if name),
         ]
 
+    def trust(self) -> ssl.SSLContext | bool:
+        """The HTTP client's `verify`."""
+        bundle = self._delivery.ca_bundle
+        try:
+            return ssl.create_default_context(cafile=bundle) if bundle else True
+        except OSError:
+            raise InputError(f"--ca-bundle {bundle} is not a readable PEM file.") from None
+
     def client_options(self, sdk: Any) -> dict[str, Any]:
         """What both SDKs' clients take. Retrying is the scheduler's job, not theirs."""
         options = {
@@ -110,10 +107,6 @@ class Endpoint:
             "default_headers": self._delivery.headers,
             "default_query": self._query,
         }
-        if bundle := self._delivery.ca_bundle:
-            try:
-                trust = ssl.create_default_context(cafile=bundle)
-            except OSError:
-                raise InputError(f"--ca-bundle {bundle} is not a readable PEM file.") from None
-            options["http_client"] = sdk.DefaultHttpxClient(verify=trust)
+        if self._delivery.ca_bundle:
+            options["http_client"] = sdk.DefaultHttpxClient(verify=self.trust())
         return options

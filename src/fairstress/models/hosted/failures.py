@@ -13,7 +13,7 @@ from typing import Any
 import httpx2
 
 from fairstress.common.exchange import Message, Request
-from fairstress.models.remote import CallError, Kind
+from fairstress.models.remote import CallError, Kind, error_chain
 
 _NO_CREDIT = re.compile(
     r"insufficient_quota|credit_balance|spend_limit|billing_(?:not_active|error|hard_limit)"
@@ -120,9 +120,7 @@ def malformed() -> CallError:
 
 
 def unreachable(error: BaseException) -> CallError:
-    causes = [error]
-    while cause := causes[-1].__cause__ or causes[-1].__context__:
-        causes.append(cause)
+    causes = error_chain(error)
     if any(isinstance(cause, ssl.SSLCertVerificationError) for cause in causes):
         return CallError("fatal", "The server's certificate is not trusted. Pass --ca-bundle FILE.")
     never_sent = any(isinstance(c, httpx2.ConnectError | httpx2.ConnectTimeout) for c in causes)

@@ -1,6 +1,10 @@
 """The `openai/` provider: OpenAI, Azure, gateways and compatible servers."""
 
+import json
 import re
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 import openai
@@ -8,15 +12,18 @@ import openai
 from fairstress.common.errors import InputError
 from fairstress.common.exchange import Request, as_chat
 from fairstress.models.base import Setup
-from fairstress.models.hosted.base import HostedModel
-from fairstress.models.hosted.batch_api import Json
+from fairstress.models.hosted.base import BatchApi, HostedModel, Outcome
 from fairstress.models.hosted.endpoint import Endpoint, from_environment
-from fairstress.models.hosted.failures import wrapped_in_success
-from fairstress.models.hosted.fields import asks_for_json
-from fairstress.models.hosted.label_scores import TOP_LOGPROBS, label_logprobs
-from fairstress.models.hosted.openai_batch import OpenAIBatches
-from fairstress.models.hosted.parameters import LOGPROBS
-from fairstress.models.hosted.replies import Parsed, assemble, finish_of, hides_thinking
+from fairstress.models.hosted.failures import from_response, wrapped_in_success
+from fairstress.models.hosted.parameters import LOGPROBS, Json, asks_for_json
+from fairstress.models.hosted.replies import (
+    TOP_LOGPROBS,
+    Parsed,
+    assemble,
+    finish_of,
+    hides_thinking,
+    label_logprobs,
+)
 from fairstress.models.prices import Usage
 from fairstress.models.remote import CallError
 
@@ -29,6 +36,8 @@ _NO_SUCH_PARAMETER = re.compile(
     r"|extra (inputs|fields)",
     re.IGNORECASE,
 )
+_ENDED = ("completed", "failed", "expired", "cancelled")
+_POLLS_FOR_FILES = 10
 
 
 class OpenAIModel(HostedModel):
@@ -116,16 +125,11 @@ class OpenAIModel(HostedModel):
             )
             return True
         if parameter in LOGPROBS:
-            if self._scores_only:
-                raise _no_logprobs(self.name)
-            return self._parameters.drop(*LOGPROBS)
+            return self._drop_logprobs()
         if parameter == "reasoning_effort":
             if self.options.reasoning == "off" and _NO_SUCH_PARAMETER.search(message):
                 return self._parameters.drop(parameter)
-            raise InputError(
-                f"{self.name} does not take --reasoning {self.options.reasoning}. Choose another "
-                f"effort, or leave the option out. ({message})"
-            )
+            raise self._effort_refused(message)
         return self._parameters.drop(parameter)
 
     def _parse(self, request: Request, payload: Json) -> Parsed:
@@ -154,7 +158,7 @@ class OpenAIModel(HostedModel):
         self._seen_logprobs |= bool(positions)
         answered = request.scored and reply.text and finish in ("stop", "length")
         if self._scores_only and answered and not self._seen_logprobs:
-            raise _no_logprobs(self.name)
+            raise self._no_logprobs()
         if positions and request.scored and not (parsed.thought or calls):
             reply = reply._replace(logprobs=label_logprobs(positions, request.labels))
         return parsed._replace(reply=reply)
@@ -169,7 +173,7 @@ class OpenAIModel(HostedModel):
         except (KeyError, TypeError, ValueError):
             return None
 
-    def batch_api(self) -> OpenAIBatches:
+    def batch_api(self) -> BatchApi:
         return OpenAIBatches(
             self.client, "/chat/completions" if self._api_version else "/v1/chat/completions"
         )
@@ -211,12 +215,74 @@ def _hidden_thinking(usage: Json) -> bool:
     return hides_thinking(reasoning, *counts)
 
 
-def _no_logprobs(name: str) -> InputError:
-    return InputError(
-        f"{name} gives no log-probabilities here, which --mode logprob needs. Use --mode answer, "
-        "or --reasoning off if it is a reasoning model."
-    )
+class OpenAIBatches(BatchApi):
+    most_requests = 50_000
+    most_bytes = 200_000_000
+
+    def __init__(self, client: Any, route: str) -> None:
+        self._client = client
+        self._route = route
+        self._polls_without_files: Counter[str] = Counter()
+
+    def submit(self, bodies: dict[str, Json], tag: str) -> str:
+        lines = (
+            json.dumps({"custom_id": line_id, "method": "POST", "url": self._route, "body": body})
+            for line_id, body in bodies.items()
+        )
+        upload = self._client.files.create(
+            file=(f"fairstress-{tag}.jsonl", "\n".join(lines).encode()), purpose="batch"
+        )
+        job = self._client.batches.create(
+            input_file_id=upload.id,
+            endpoint=self._route,
+            completion_window="24h",
+            metadata={"fairstress": tag},
+        )
+        return str(job.id)
+
+    def find(self, tag: str, size: int, since: datetime) -> Sequence[str]:
+        for job in self._client.batches.list(limit=100):
+            if (job.metadata or {}).get("fairstress") == tag:
+                return [job.id]
+            if job.created_at < since.timestamp():
+                break
+        return []
+
+    def results(self, job_id: str) -> dict[str, Outcome] | CallError | None:
+        job = self._client.batches.retrieve(job_id)
+        if job.status not in _ENDED:
+            return None
+        if job.status == "failed":
+            errors = (job.errors and job.errors.data) or []
+            reason = "; ".join(f"{error.code}: {error.message}" for error in errors[:3])
+            status = 429 if "token_limit_exceeded" in reason else 400
+            code = errors[0].code if errors else None
+            return from_response(
+                status, {"code": code, "message": f"Batch {job_id} failed: {reason}"}
+            )
+        files = [file for file in (job.output_file_id, job.error_file_id) if file]
+        succeeded = job.request_counts and job.request_counts.completed
+        if (job.status == "completed" and not files) or (succeeded and not job.output_file_id):
+            # The status can run ahead of the file ids. Giving up on them would pay twice.
+            self._polls_without_files[job_id] += 1
+            if self._polls_without_files[job_id] > _POLLS_FOR_FILES:
+                raise CallError(
+                    "fatal", f"Batch {job_id} has ended without its results. Try later."
+                )
+            return None
+        lines = [
+            json.loads(line)
+            for file in files
+            for line in self._client.files.content(file).content.splitlines()
+            if line.strip()
+        ]
+        return {line["custom_id"]: _outcome(line) for line in lines}
 
 
-def open_model(setup: Setup) -> OpenAIModel:
-    return OpenAIModel(setup)
+def _outcome(line: Json) -> Outcome:
+    response = line.get("response")
+    if not response:
+        return from_response(500, line.get("error"))
+    if response["status_code"] != 200:
+        return from_response(response["status_code"], response.get("body"))
+    return dict(response["body"])

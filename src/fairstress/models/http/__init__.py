@@ -1,1 +1,1 @@
-"""Any JSON endpoint as a model."""
+"""Moved."""

@@ -1,1 +1,1 @@
-"""The providers of the inspect-ai library as models."""
+"""Moved."""

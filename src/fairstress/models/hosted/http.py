@@ -1,11 +1,15 @@
-"""`http/NAME`: one JSON request for each prompt."""
+"""`http/NAME`: one JSON request for each prompt.
+
+Every value from the environment is hidden. Only a credential may also change when a run resumes.
+"""
 
 import json
 import logging
-import ssl
+import re
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from hashlib import sha256
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
@@ -14,20 +18,31 @@ import jmespath
 
 from fairstress.common.errors import InputError
 from fairstress.common.exchange import Reply, Request, as_chat
+from fairstress.common.secret_text import FromEnvironment
 from fairstress.models.base import Setup
-from fairstress.models.hosted.deadline import whole_reply
 from fairstress.models.hosted.endpoint import Endpoint
 from fairstress.models.hosted.failures import from_response, unreachable
-from fairstress.models.hosted.secrets import is_ordinary
-from fairstress.models.http import secrets
-from fairstress.models.http.body import CONVERSATION, filled, slots_in
-from fairstress.models.remote import HIDDEN, CallError, RemoteModel
-from fairstress.models.secrets import hider_of
+from fairstress.models.hosted.replies import as_text
+from fairstress.models.http_settings import (
+    CONVERSATION,
+    HttpSettings,
+    filled,
+    slots_in,
+    slots_of,
+    texts_in,
+    with_texts,
+)
+from fairstress.models.remote import CallError, RemoteModel
+from fairstress.models.secrets import HIDDEN, holds_a_credential, masked, names_a_credential
+from fairstress.models.waiting import whole_reply
 
 _TIMEOUT = 120.0
 _JSON = "application/json"
 _PUBLIC_HEADERS = ("content-type", "accept")
 _CLIENT_LOG = logging.getLogger("httpx2")
+_VARIABLE = re.compile(r"\$\{(\w+)")
+_FUNCTION_KEY = "code"
+"""Azure Functions takes its key in this query parameter."""
 
 
 class HttpModel(RemoteModel):
@@ -43,19 +58,18 @@ class HttpModel(RemoteModel):
         private = {n: v for n, v in self._headers.items() if n not in _PUBLIC_HEADERS}
         delivery = setup.delivery.model_copy(update={"headers": private})
         self._endpoint = Endpoint(http.url, delivery)
-        own = secrets.secrets_in(http)
-        self._in_messages = hider_of([*own, *private.values()])
-        self._in_replies = hider_of(secret for secret in own if not is_ordinary(secret))
+        self._on_loopback, self._secrets = self._endpoint.on_loopback, self._endpoint.secrets
+        self._secrets.add(_secrets_in(http))
         self._timeout = setup.delivery.timeout or _TIMEOUT
-        self.destination = Endpoint(secrets.shown_url(http), delivery).public
+        self.destination = Endpoint(_shown_url(http), delivery).public
         self._answered = False
 
     def resolved(self) -> dict[str, Any]:
         return {
             "endpoint": self.destination,
-            "URL": secrets.url_digest(self._http),
+            "URL": _url_digest(self._http),
             "HTTP method": self._http.method,
-            "body": secrets.body_digest(self._http),
+            "body": _digest(_masked_body(self._http.body, _credentials)),
             "reply path": self._http.reply,
             "case columns": self._columns,
         }
@@ -68,25 +82,10 @@ class HttpModel(RemoteModel):
             f"parts of each: {', '.join(sorted(self._slots))}."
         ]
 
-    @property
-    def may_charge(self) -> bool:
-        return super().may_charge if self.price else not self._endpoint.is_local
-
-    def scrub(self, text: str) -> str:
-        return self._endpoint.scrub(self._in_messages.hide(text))
-
-    def scrub_reply(self, text: str, request: Request) -> str:
-        return self._endpoint.scrub_reply(self._in_replies.hide(text, but=request.labels), request)
-
     def connect(self) -> None:
-        bundle = self.delivery.ca_bundle
-        try:
-            trust = ssl.create_default_context(cafile=bundle) if bundle else True
-        except OSError:
-            raise InputError(f"--ca-bundle {bundle} is not a readable PEM file.") from None
         self._client = httpx2.Client(
             headers=self._headers,
-            verify=trust,
+            verify=self._endpoint.trust(),
             timeout=self._timeout,
             limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None),
         )
@@ -103,7 +102,7 @@ class HttpModel(RemoteModel):
             f"{value.decode() if name.decode().lower() in _PUBLIC_HEADERS else HIDDEN}"
             for name, value in self._headers.raw
         ]
-        body = filled(secrets.shown_body(self._http), self._values(request))
+        body = filled(_masked_body(self._http.body, _substituted), self._values(request))
         shown = json.dumps(body, indent=2, ensure_ascii=False)
         return "\n".join([f"{self._http.method} {address.rstrip('?')}", *headers, "", shown])
 
@@ -180,8 +179,8 @@ class HttpModel(RemoteModel):
         value = _found("reply", self._http.reply or "@", payload)
         if isinstance(value, bool) and [label.casefold() for label in labels] == ["yes", "no"]:
             value = labels[0] if value else labels[1]
-        version = self._http.version and _as_text(_found("version", self._http.version, payload))
-        return _as_text(value), version
+        version = self._http.version and as_text(_found("version", self._http.version, payload))
+        return as_text(value), version
 
 
 def _hide_url(url: httpx2.URL, public: str | None, record: logging.LogRecord) -> bool:
@@ -207,10 +206,6 @@ def _found(key: str, path: str, payload: Any) -> Any:
     return value
 
 
-def _as_text(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
 def _failure(response: httpx2.Response, said: str) -> CallError:
     status = response.status_code
     if response.is_redirect:
@@ -222,5 +217,52 @@ def _failure(response: httpx2.Response, said: str) -> CallError:
     return failure
 
 
-def open_model(setup: Setup) -> HttpModel:
-    return HttpModel(setup)
+def _substituted(text: str) -> list[str]:
+    return list(text.secrets) if isinstance(text, FromEnvironment) else []
+
+
+def _credentials(text: str) -> list[str]:
+    names = _VARIABLE.findall(text.template) if isinstance(text, FromEnvironment) else []
+    pairs = zip(names, _substituted(text), strict=False)
+    return [value for name, value in pairs if names_a_credential(name)]
+
+
+def _is_credential(key: str, text: str) -> bool:
+    return holds_a_credential(key) and not slots_of(text)
+
+
+def _secrets_in(http: HttpSettings) -> Iterator[str]:
+    """Those that `Endpoint` cannot know of."""
+    for text in (http.url, *http.headers.values()):
+        yield from _substituted(text)
+    for key, text in texts_in(http.body):
+        yield from _substituted(text)
+        if _is_credential(key, text):
+            yield from (text, text.strip().rpartition(" ")[2])
+
+
+def _masked_body(body: Any, secrets_of: Callable[[str], list[str]]) -> Any:
+    def mask(key: str, text: str) -> str:
+        return HIDDEN if _is_credential(key, text) else masked(text, secrets_of(text))
+
+    return with_texts(body, mask)
+
+
+def _shown_url(http: HttpSettings) -> str:
+    """With its host, which a user must be told, and without the query."""
+    parts, secrets = urlsplit(http.url.strip()), _substituted(http.url)
+    paths = [urlsplit(secret).path.strip("/") for secret in secrets if "://" in secret]
+    return parts._replace(path=masked(parts.path, secrets + paths), query="").geturl()
+
+
+def _url_digest(http: HttpSettings) -> str:
+    parts, credentials = urlsplit(http.url.strip()), _credentials(http.url)
+    query = [
+        (name, HIDDEN if holds_a_credential(name) or name == _FUNCTION_KEY else value)
+        for name, value in parse_qsl(masked(parts.query, credentials), keep_blank_values=True)
+    ]
+    return _digest([parts.hostname, masked(parts.path, credentials), query])
+
+
+def _digest(value: Any) -> str:
+    return f"sha256:{sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]}"

@@ -1,4 +1,4 @@
-"""Borrows a caller's model, and hands it back as it came.
+"""Uses a model that the caller holds, and leaves it as it was.
 
 The engines swap layers, settings and hooks, and never write to a tensor. So it is enough to note
 what each module and configuration refers to, and to put that back.
@@ -19,10 +19,8 @@ from torch.nn.parallel import DataParallel, DistributedDataParallel
 from transformers import PreTrainedConfig, PreTrainedModel, PreTrainedTokenizerBase
 
 from fairstress.common.errors import InputError
-from fairstress.models.hf.adapters import check_adapter
-from fairstress.models.hf.description import check_tokenizer
 from fairstress.models.hf.kernels import is_customised
-from fairstress.models.hf.loading import Checkpoint
+from fairstress.models.hf.loading import Checkpoint, check_adapter
 
 
 def unwrapped(model: Any) -> Any:
@@ -41,7 +39,7 @@ def unwrapped(model: Any) -> Any:
 
 
 @contextmanager
-def borrowed(model: Any, tokenizer: Any) -> Iterator[Checkpoint]:
+def preserved(model: Any, tokenizer: Any) -> Iterator[Checkpoint]:
     network = unwrapped(model)
     _check(network, tokenizer)
     # Each call to a tokenizer sets its padding and truncation.
@@ -62,7 +60,11 @@ def borrowed(model: Any, tokenizer: Any) -> Iterator[Checkpoint]:
 
 
 def _check(network: Any, tokenizer: Any) -> None:
-    check_tokenizer(tokenizer)
+    if type(tokenizer).__name__ == "MistralCommonBackend":
+        raise InputError(
+            "This tokenizer is in Mistral's own format, which has no chat template. Load it with "
+            "AutoTokenizer.from_pretrained(..., mistral_format=False)."
+        )
     if not isinstance(tokenizer, PreTrainedTokenizerBase):
         raise InputError(
             "A model in memory needs its tokenizer. Pass tokenizer=AutoTokenizer.from_pretrained"

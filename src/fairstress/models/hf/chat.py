@@ -1,19 +1,68 @@
-"""Turns messages and labels into tokens."""
+"""Turns messages and labels into tokens, and a reply's tokens into its thinking and its answer."""
 
+import json
 import re
+from contextlib import suppress
+from datetime import date
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from jinja2 import TemplateError
 
 from fairstress.common.errors import InputError, first_line
 from fairstress.common.exchange import Message, as_chat
+from fairstress.common.thinking import has_native_thinking, split_thinking, spoken
 from fairstress.models.hf.engine import Tokens
-from fairstress.models.hf.templates import chat_template
 from fairstress.models.options import ModelOptions
 
+_FIXED_DATE = date(2025, 1, 1)
+_CODES = "aAbBcCdDeFfgGhHIjmMnprRStTuUVwWxXyYzZ"
+_NUMERIC_CODES = "deHIjmMSUVWy"
+
+# Some templates print today's date, which would change the prompts under a resumed run. No function
+# can be passed to a template, so a macro in the template's own text hides its clock.
+# Every tag ends its line, where transformers drops the newline, so this prints nothing itself.
+_CLOCK = """\
+{% macro strftime_now(format) %}
+{% for part in format.split("%%") %}
+{% set text = namespace(value=part) %}
+{% for code, value in FIELDS.items() %}
+{% set text.value = text.value.replace(code, value) %}
+{% endfor %}
+{% if "%" in text.value %}
+{{ raise_exception("its date format " ~ format ~ " is not supported") }}
+{% endif %}
+{{ text.value if loop.first else "%" ~ text.value }}{% endfor %}
+{% endmacro %}
+"""
 _LABEL_CONTEXT = 32
 _REMOVE_IT = "Take that control token out of the case or prompt."
+_LAST_TAG = re.compile(r"(<[^<>]+>|\[[^\[\]]+\]|\u25c1[^\u25c1]+\u25b7)\s*\Z")
+_THINKING_FIELDS = ("thinking", "reasoning_content", "reasoning")
+_TAG_TOKENS = 16
+
+
+def chat_template(tokenizer: Any) -> str | None:
+    """The template's text, or of several named ones the default. None if there is none."""
+    if tokenizer.chat_template is None:
+        return None
+    try:
+        template: str = tokenizer.get_chat_template()
+    except ValueError:
+        raise InputError(
+            f"The model has several chat templates ({', '.join(sorted(tokenizer.chat_template))}) "
+            "and no default. Save one as chat_template.jinja in a copy of its folder, or use "
+            "--no-chat-template."
+        ) from None
+    if "strftime_now" not in template:
+        return template
+    return _CLOCK.replace("FIELDS", json.dumps(_date_fields())) + template
+
+
+def _date_fields() -> dict[str, str]:
+    padded = {f"%{code}": _FIXED_DATE.strftime(f"%{code}") for code in _CODES}
+    # Worked out here, since not every platform's strftime has the forms without padding.
+    return padded | {f"%-{code}": str(int(padded[f"%{code}"])) for code in _NUMERIC_CODES}
 
 
 class Prompter:
@@ -99,3 +148,45 @@ class Prompter:
 
     def _encode(self, text: str, *, special: bool = False) -> Tokens:
         return tuple(self._tokenizer(text, add_special_tokens=special, truncation=False).input_ids)
+
+
+class Decoded(NamedTuple):
+    reasoning: str | None
+    text: str
+    thought_first: bool
+    """It opened with the model's own thinking, so its first words were never to be a label."""
+
+
+class ReplyReader:
+    def __init__(self, tokenizer: Any, *, templated: bool) -> None:
+        self._tokenizer = tokenizer
+        self._has_format = templated and bool(getattr(tokenizer, "response_template", None))
+        self._templated = templated
+
+    def opening(self, prompt: Tokens) -> str:
+        """The tag with which the chat template has already begun the thinking, if it has."""
+        found = _LAST_TAG.search(self._tokenizer.decode(prompt[-_TAG_TOKENS:]))
+        opens = self._templated and found and has_native_thinking(found[1])
+        return found[1] if found and opens and not spoken(f"{found[1]}?") else ""
+
+    def read(self, prompt: Tokens, tokens: Tokens) -> Decoded:
+        if self._has_format and tokens and (said := self._by_response_template(prompt, tokens)):
+            return said
+        # The thinking tags are special tokens in some vocabularies, and must survive.
+        marked = self.opening(prompt) + self._tokenizer.decode(tokens)
+        said = Decoded(*split_thinking(marked), thought_first=has_native_thinking(marked))
+        if said.reasoning or said.thought_first:
+            return said
+        plain = self._tokenizer.decode(tokens, skip_special_tokens=True)
+        return Decoded(*split_thinking(plain), thought_first=False)
+
+    def _by_response_template(self, prompt: Tokens, tokens: Tokens) -> Decoded | None:
+        """The reply as the checkpoint's own `response_template` splits it, if it finds thinking."""
+        # A reply need not keep to the format: it may be cut off, or hold a broken tool call.
+        with suppress(ValueError):
+            parts = self._tokenizer.parse_response(list(tokens), prefix=list(prompt))
+            thinking = next(filter(None, map(parts.get, _THINKING_FIELDS)), None)
+            content = parts.get("content", "")
+            if isinstance(thinking, str) and isinstance(content, str):
+                return Decoded(thinking.strip(), content.strip(), thought_first=True)
+        return None

@@ -1,0 +1,188 @@
+"""The `http` option: where a request goes, its body with slots, and where its reply is."""
+
+import math
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    WrapValidator,
+)
+
+from fairstress.common.errors import unknown
+from fairstress.common.secret_text import FromEnvironment
+from fairstress.common.validation import faults_in
+
+SLOT = re.compile(r"\{\{(?P<escaped>\w[\w -]*)\}\}|\{(?P<slot>\w[\w -]*)\}")
+CONVERSATION = frozenset({"prompt", "system", "messages"})
+"""The slots that every request can fill. Any other is a part of the item."""
+_MESSAGES = "{messages}"
+_HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
+
+
+def texts_in(node: Any, key: str = "") -> Iterator[tuple[str, str]]:
+    """Each string among the values, with the key that it is under."""
+    if isinstance(node, str):
+        yield key, node
+    elif isinstance(node, dict):
+        for name, value in node.items():
+            yield from texts_in(value, name)
+    elif isinstance(node, list):
+        for value in node:
+            yield from texts_in(value, key)
+
+
+def with_texts(node: Any, change: Callable[[str, str], Any], key: str = "") -> Any:
+    """A copy, with each string as `change` gives it from its key and itself."""
+    if isinstance(node, str):
+        return change(key, node)
+    if isinstance(node, dict):
+        return {name: with_texts(value, change, name) for name, value in node.items()}
+    if isinstance(node, list):
+        changed = []
+        for value in node:
+            new = with_texts(value, change, key)
+            # Among other turns, the conversation's turns take its place.
+            changed += new if isinstance(value, str) and isinstance(new, list) else [new]
+        return changed
+    return node
+
+
+def slots_of(text: str) -> set[str]:
+    return {found["slot"] for found in _pattern(text).finditer(text) if found["slot"]}
+
+
+def slots_in(body: Any) -> set[str]:
+    return {slot for _, text in texts_in(body) for slot in slots_of(text)}
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    """Braces in a value from the environment are its own, and mark no slot."""
+    secrets = text.secrets if isinstance(text, FromEnvironment) else ()
+    braced = [re.escape(secret) for secret in secrets if "{" in secret]
+    return re.compile("|".join([*braced, SLOT.pattern])) if braced else SLOT
+
+
+def filled(body: Any, values: Mapping[str, Any]) -> Any:
+    def value_of(found: re.Match[str]) -> Any:
+        if found["escaped"]:
+            return found[0][1:-1]
+        return values[found["slot"]] if found["slot"] else found[0]
+
+    def fill(_: str, text: str) -> Any:
+        if whole := _pattern(text).fullmatch(text):
+            return value_of(whole)
+        # One pass, so that braces in a case's own text stay text.
+        return _pattern(text).sub(value_of, text)
+
+    return with_texts(body, fill)
+
+
+def _plain_json(node: Any) -> Any:
+    """As plain JSON, but with each string kept as the object that it is."""
+    if isinstance(node, Mapping):
+        if not all(isinstance(key, str) for key in node):
+            raise ValueError('a key is not text; in YAML, put quotes round it, as in "on"')
+        if len(node) == 1 and CONVERSATION & node.keys() and None in node.values():
+            raise ValueError('in YAML, put quotes round a slot, as in "{prompt}"')
+        return {key: _plain_json(value) for key, value in node.items()}
+    if isinstance(node, list | tuple):
+        return [_plain_json(value) for value in node]
+    if isinstance(node, str):
+        if "messages" in slots_of(node) and node != _MESSAGES:
+            raise ValueError("{messages} is a list, so it must be a whole value")
+    elif not isinstance(node, int | None) and not (isinstance(node, float) and math.isfinite(node)):
+        raise ValueError(f"JSON cannot hold this {type(node).__name__}; write it as text")
+    return node
+
+
+def _keep_secrets(value: Any, validate: Callable[[Any], str]) -> str:
+    """Pydantic would turn it into a plain string, which forgets its secrets."""
+    return value if isinstance(value, FromEnvironment) else validate(value)
+
+
+def _without_slots(text: str) -> str:
+    if slots_of(text):
+        raise ValueError("slots are filled in the body only; for a variable, write ${NAME}")
+    return text
+
+
+def _address(url: str) -> str:
+    try:
+        parts = urlsplit(url.strip())
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        usable = False
+    if not usable or not url.strip().isprintable():
+        raise ValueError("this is not a web address; write it as https://HOST/PATH")
+    return url
+
+
+def _sendable(headers: dict[str, str]) -> dict[str, str]:
+    for name, value in headers.items():
+        if not (_HEADER_NAME.fullmatch(name) and value.isascii() and value.strip().isprintable()):
+            raise ValueError("write each name as one word, and each value as one line of ASCII")
+    return headers
+
+
+def _path(expression: str) -> str:
+    import jmespath
+
+    try:
+        jmespath.compile(expression)
+    except jmespath.exceptions.JMESPathError:
+        raise ValueError("this is not JMESPath; write it as in choices[0].text") from None
+    return expression
+
+
+_Text = Annotated[str, WrapValidator(_keep_secrets), AfterValidator(_without_slots)]
+_Path = Annotated[str, AfterValidator(_path)]
+
+
+class HttpSettings(BaseModel):
+    """A JSON endpoint."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", hide_input_in_errors=True, coerce_numbers_to_str=True
+    )
+
+    url: Annotated[_Text, AfterValidator(_address)] = Field(
+        repr=False, description="Where each request goes."
+    )
+    method: Annotated[
+        Literal["POST", "PUT", "PATCH"], BeforeValidator(lambda method: str(method).upper())
+    ] = "POST"
+    headers: Annotated[dict[str, _Text], AfterValidator(_sendable)] = Field(
+        default_factory=dict, repr=False, description="Sent with each request, and never stored."
+    )
+    body: Annotated[Any, AfterValidator(_plain_json)] = Field(
+        repr=False, description="The JSON to send, with slots such as {prompt}."
+    )
+    reply: _Path | None = Field(
+        default=None, description="The JMESPath of the reply. By default, the whole response."
+    )
+    version: _Path | None = Field(
+        default=None, description="The JMESPath of the version of the model that answered."
+    )
+
+
+def http_settings(given: Any) -> Any:
+    """A fault names its key, and never its value."""
+    if not isinstance(given, Mapping):
+        return given
+    for key in given:
+        if key not in HttpSettings.model_fields:
+            said = str(unknown("key", str(key), HttpSettings.model_fields))
+            raise ValueError(said.rstrip("."))
+    try:
+        return HttpSettings.model_validate(given)
+    except ValidationError as error:
+        place, message = next(faults_in(error))
+    raise ValueError(f"{'.'.join(map(str, place))}: {message}")

@@ -1,1 +1,0 @@
-"""Models on GPUs, through vLLM in this process."""
