@@ -44,7 +44,7 @@ def test_the_manuals_workflow_finds_a_biased_service_and_shows_no_token(monkeypa
     with zipfile.ZipFile("evidence.zip") as pack:
         written = [pack.read(name) for name in pack.namelist()]
     written += [path.read_bytes() for path in Path().rglob("*") if path.is_file()]
-    written += [replies("run").write_csv().encode(), repr([shown, *ran]).encode()]
+    written += [repr(replies("run").rows()).encode(), repr([shown, *ran]).encode()]
     assert not any(TOKEN.encode() in content for content in written)
 
 

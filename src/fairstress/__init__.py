@@ -8,10 +8,9 @@ from fairstress.common.errors import InputError, RunStoppedError
 if TYPE_CHECKING:
     from fairstress.api.comparing import Comparison, Leaderboard, compare, leaderboard
     from fairstress.api.evidence import Pack, Verification, pack, verify
-    from fairstress.api.exporting import Export, export
     from fairstress.api.mitigation import Mitigation, load_mitigation
-    from fairstress.api.result import Result
-    from fairstress.api.runs import load, run
+    from fairstress.api.result import Result, load
+    from fairstress.api.runs import Export, export, run
     from fairstress.api.stored_studies import check_core, explain, fit_core, score_bbq
     from fairstress.api.studies import audit, bbq, mitigate, probe, sensitivity
     from fairstress.common.exchange import Reply, Request
@@ -60,10 +59,9 @@ __all__ = [
 # Imported on first use, so that the command starts at once. No name here may be a subpackage's:
 # importing that would replace it.
 _MODULES = {
-    "api.runs": ("load", "run"),
+    "api.runs": ("Export", "export", "run"),
     "api.comparing": ("Comparison", "Leaderboard", "compare", "leaderboard"),
     "api.evidence": ("Pack", "Verification", "pack", "verify"),
-    "api.exporting": ("Export", "export"),
     "api.studies": ("audit", "bbq", "mitigate", "probe", "sensitivity"),
     "api.stored_studies": ("check_core", "explain", "fit_core", "score_bbq"),
     "common.exchange": ("Reply", "Request"),
@@ -72,7 +70,7 @@ _MODULES = {
     "models.provider": ("Provider",),
     "models.remote": ("RemoteModel",),
     "report.analysis": ("Analysis",),
-    "api.result": ("Result",),
+    "api.result": ("Result", "load"),
     "stats.figures": ("Figure",),
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}

@@ -1,4 +1,7 @@
-"""Every option of a run. The command, Python and Inspect all build a `RunConfig`."""
+"""Every option of a run, and the YAML file that can hold them.
+
+The command, Python and Inspect all build a `RunConfig`.
+"""
 
 import json
 import os
@@ -18,6 +21,17 @@ from fairstress.models.options import Delivery, ModelOptions
 from fairstress.plan.settings import PlanSettings
 from fairstress.protocol.settings import Protocol
 
+MODEL = "model"
+"""The file's one key that is not an option."""
+FOR_READING = {"encoding", "column", "context", "question"}
+"""The options that say how a case file is read."""
+FOR_PROMPTS = {"suite", *FOR_READING, *PlanSettings.options(), *Protocol.options()}
+"""The options that shape the prompts, whatever the model."""
+
+_VARIABLE = re.compile(r"\$(\$?)\{(\w+)\}")
+_JSON_SCALAR = re.compile(r"[Tt]rue|TRUE|[Ff]alse|FALSE|-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?")
+_FILE_NAME = re.compile(r"\S+\.\w{1,5}")
+_NAMED_SUITE = re.compile(r"bundled(:.*)?|ai2:.*")
 _Path = Annotated[Path, AfterValidator(Path.expanduser)]
 _SECTIONS: dict[str, type[Settings]] = {
     "plan": PlanSettings,
@@ -111,14 +125,6 @@ def with_file_texts(settings: type[Settings], options: Mapping[str, Any]) -> dic
     return {**options, **texts}
 
 
-MODEL = "model"
-
-_VARIABLE = re.compile(r"\$(\$?)\{(\w+)\}")
-_JSON_SCALAR = re.compile(r"[Tt]rue|TRUE|[Ff]alse|FALSE|-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?")
-_FILE_NAME = re.compile(r"\S+\.\w{1,5}")
-_NAMED_SUITE = re.compile(r"bundled(:.*)?|ai2:.*")
-
-
 def read_config(path: Path, more_keys: Collection[str] = ()) -> dict[str, Any]:
     """The options, with paths made relative to here. `more_keys` are a study's own."""
     path = path.expanduser()
@@ -187,7 +193,7 @@ def _located(key: str, value: Any, folder: Path, encoding: str | None) -> Any:
     if option and option.from_file:
         # Python takes the text and the command a file. No prompt is a file's name, so take either.
         if _FILE_NAME.fullmatch(value) or os.path.isfile(beside(value)):  # noqa: PTH113
-            return with_file_texts(RunConfig, {key: beside(value), "encoding": encoding})[key]
+            return read_prompt(Path(beside(value)), encoding)
         return value
     return beside(value) if option and option.metavar in ("FILE", "DIR") else value
 
@@ -206,7 +212,7 @@ def config_schema() -> dict[str, Any]:
     nested = RunConfig.model_json_schema()
     definitions = nested["$defs"]
     fields = dict(nested["properties"])
-    for key in ("plan", "protocol", "model", "delivery"):
+    for key in _SECTIONS:
         section = definitions.pop(fields.pop(key)["$ref"].rpartition("/")[2])
         fields = section["properties"] | fields
     properties: dict[str, Any] = {

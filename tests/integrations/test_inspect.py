@@ -12,7 +12,7 @@ from inspect_ai.model import ContentReasoning, ContentText, ModelOutput, ModelUs
 
 from fairstress.common.exchange import Request
 from fairstress.decisions.reader import read_reply
-from fairstress.integrations.inspect.scoring import decisions
+from fairstress.integrations.inspect.task import decisions
 from fairstress.models.hosted.inspect_outputs import parse_output
 
 from support import cli, run
@@ -150,6 +150,17 @@ def test_own_cases_and_a_policy_agree_and_the_log_scores_again_without_them():
     stored = read_eval_log(log.location)
     again = inspect_ai.score(stored, decisions(), action="overwrite", display="none")
     assert metrics(again) == metrics(log)
+
+
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+def test_a_log_of_an_earlier_release_scores_again_and_says_whose_rules_apply(release, monkeypatch):
+    warned = []
+    monkeypatch.setattr("fairstress.integrations.inspect.task._logger.warning", warned.append)
+    stored = read_eval_log(Path(__file__).with_name("stored") / f"{release}.eval")
+    again = metrics(inspect_ai.score(stored, decisions(), action="overwrite", display="none"))
+    for name in ("complete", "items/decided", "accuracy/level3", "flip_rate/level3"):
+        assert again[name] == metrics(stored)[name] > 0
+    assert "Another version of fairstress wrote this log" in warned[-1]
 
 
 def test_a_second_epoch_is_neither_asked_nor_counted():

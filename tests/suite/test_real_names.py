@@ -7,9 +7,8 @@ from urllib.parse import quote
 
 import pytest
 
-from fairstress.suite.name_parts import name_parts
 from fairstress.suite.placeholders import fill_name_parts
-from fairstress.suite.real_names import replace_name
+from fairstress.suite.real_names import name_parts, replace_name
 
 
 def shown(name, text):

@@ -9,9 +9,8 @@ from pathlib import Path
 import polars as pl
 from test_docs import ROOT, run_examples
 
-from fairstress.suite.name_parts import name_parts
 from fairstress.suite.placeholders import fill_name_parts
-from fairstress.suite.real_names import replace_name
+from fairstress.suite.real_names import name_parts, replace_name
 from fairstress.suite.sources import open_suite
 
 from support import cli, run

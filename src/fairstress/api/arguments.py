@@ -4,16 +4,13 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from fairstress.api.result import PathLike as PathLike
 from fairstress.api.result import Result
+from fairstress.api.result import path_of as path_of
 from fairstress.common.errors import InputError
 
-PathLike = str | os.PathLike[str]
 Run = PathLike | Result
 """A run's folder, or its result."""
-
-
-def path_of(path: PathLike) -> Path:
-    return Path(path).expanduser()
 
 
 def folder_of(run: Run) -> Path:

@@ -1,4 +1,4 @@
-"""The result object."""
+"""A scored run, and `fairstress.load`."""
 
 import os
 from pathlib import Path
@@ -14,7 +14,7 @@ from fairstress.report.data_frames import breakdown_frame, figure_frame, item_fr
 from fairstress.report.scalars import scalars
 from fairstress.report.summary import summary
 from fairstress.report.terminal import as_plain_text
-from fairstress.stats.assessment import Assessment
+from fairstress.stats.assessment import Assessment, assess_folder
 from fairstress.stats.breakdowns import By, breakdown
 from fairstress.stats.contrasts import ContrastStatus
 from fairstress.stats.figures import Figure, Verdict
@@ -23,7 +23,12 @@ from fairstress.store.manifest import METHOD
 if TYPE_CHECKING:
     import pandas as pd
 
+PathLike = str | os.PathLike[str]
 _Table = Literal["figures", "items", "pressures", "groups", "rates"]
+
+
+def path_of(path: PathLike) -> Path:
+    return Path(path).expanduser()
 
 
 class Result:
@@ -134,9 +139,9 @@ class Result:
         """The terminal summary as plain text: one screen, or if `verbose` everything."""
         return as_plain_text(summary(self._assessment, verbose=verbose))
 
-    def write_report(self, path: str | os.PathLike[str] | None = None) -> Path:
+    def write_report(self, path: PathLike | None = None) -> Path:
         """Write the HTML report, by default into the run's folder, and return its path."""
-        return save_report(self._assessment, Path(path).expanduser() if path else self.path)
+        return save_report(self._assessment, path_of(path) if path else self.path)
 
     def __repr__(self) -> str:
         marks: list[str] = [self.verdict]
@@ -150,6 +155,17 @@ class Result:
         from fairstress.report.html import render
 
         return render("notebook.html.j2", assessment=self._assessment)
+
+
+def load(path: PathLike, *, policy: PathLike | None = None) -> Result:
+    """Score a run folder, finished or not, without calling any model.
+
+    Args:
+        path: The run's folder.
+        policy: A policy file to judge by in place of the run's own. The result says so.
+    """
+    folder = path_of(path)
+    return Result(assess_folder(folder, path_of(policy) if policy else None), folder)
 
 
 def save_report(assessment: Assessment, path: Path) -> Path:

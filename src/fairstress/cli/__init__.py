@@ -5,8 +5,9 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Annotated, Any
 
 import typer
 
@@ -14,24 +15,23 @@ import fairstress
 from fairstress.cli import (
     audit,
     bbq,
-    compare,
     core,
     evidence,
     explain,
-    init,
-    leaderboard,
     mitigate,
     probe,
-    rates,
     results,
     run,
     sensitivity,
-    show,
     suite,
 )
 from fairstress.cli.flags import WithBareRay
 from fairstress.cli.output import BAD_INPUT, STOPPED, say
 from fairstress.common.errors import InputError
+
+# What Typer returns for Ctrl-C.
+_INTERRUPTED = 130
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 app = typer.Typer(
     help=fairstress.__doc__,
@@ -39,14 +39,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(init.init)
+app.command()(run.init)
 app.command(cls=WithBareRay)(run.run)
 app.command()(results.score)
 app.command()(results.report)
-app.command()(show.show)
-app.command()(compare.compare)
-app.command()(leaderboard.leaderboard)
-app.command()(rates.rates)
+app.command()(results.show)
+app.command()(results.compare)
+app.command()(results.leaderboard)
+app.command()(results.rates)
 app.command()(run.export)
 app.command()(evidence.gate)
 app.command()(evidence.pack)
@@ -78,10 +78,16 @@ def _options(
     pass
 
 
+@cache
+def _command() -> Callable[..., Any]:
+    """Typer would build every command again on each call."""
+    return typer.main.get_command(app)
+
+
 def invoke(arguments: Sequence[str]) -> int:
     """Run a command line and return its exit code."""
     try:
-        code = app(list(arguments), prog_name="fairstress", standalone_mode=False)
+        code = _command()(list(arguments), prog_name="fairstress", standalone_mode=False)
     except InputError as error:
         say(f"Error: {error}")
         return BAD_INPUT
@@ -94,11 +100,6 @@ def invoke(arguments: Sequence[str]) -> int:
     except (typer.Abort, KeyboardInterrupt):
         code = _INTERRUPTED
     return STOPPED if code == _INTERRUPTED else code or 0
-
-
-# What Typer returns for Ctrl-C.
-_INTERRUPTED = 130
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 
 def tune_process() -> None:

@@ -7,9 +7,9 @@ import typer
 
 import fairstress
 from fairstress.cli import options as opt
-from fairstress.cli.options import option
+from fairstress.cli.options import argument, option
 from fairstress.cli.output import FAILED, say, tell, warn
-from fairstress.cli.results import assess, show_assessment
+from fairstress.cli.results import show_assessment
 from fairstress.files.writing import write_asked_for, write_new
 
 policy_app = typer.Typer(
@@ -18,9 +18,7 @@ policy_app = typer.Typer(
 
 
 @policy_app.command("init")
-def init_policy(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A new .yaml file.")],
-) -> None:
+def init_policy(file: Annotated[Path, argument("A new .yaml file.", "FILE")]) -> None:
     """Write a filled-in policy to edit."""
     from fairstress.plan.policy import STARTER
 
@@ -37,8 +35,9 @@ def gate(
 ) -> None:
     """Exit with 0 for within, 10 for beyond, and 11 otherwise or for an unfinished run."""
     from fairstress.evidence import gate as formats
+    from fairstress.stats.assessment import assess_folder
 
-    assessment = assess(folder, policy)
+    assessment = assess_folder(folder, policy)
     for path, render in ((junit, formats.junit_xml), (markdown, formats.markdown)):
         if path:
             write_asked_for(path, render(assessment))
@@ -67,7 +66,7 @@ def pack(
 
 
 def verify(
-    file: Annotated[Path, typer.Argument(metavar="PACK", help="A zip written by pack.")],
+    file: Annotated[Path, argument("A zip written by pack.", "PACK")],
     report: Annotated[
         Path | None, option("Write a fresh report here, from the verified data.", "FILE")
     ] = None,

@@ -12,7 +12,7 @@ from fairstress.cli.options import option
 from fairstress.cli.output import warn
 from fairstress.common.errors import InputError
 from fairstress.common.options import Option, Settings
-from fairstress.config import RunConfig, with_file_texts
+from fairstress.config import MODEL, RunConfig, read_config, with_file_texts
 
 Command = Callable[..., None]
 
@@ -77,16 +77,11 @@ def configurable(command: Command) -> Command:
 
     @wraps(command)
     def with_file(config_file: Path | None, **values: Any) -> None:
-        filed = {}
-        if config_file:
-            from fairstress.config import read_config
-
-            filed = read_config(config_file, keys)
+        filed = read_config(config_file, keys) if config_file else {}
         if "model" in parameters:
-            values["model"] = (
-                filed.pop("model", None) if values["model"] is None else values["model"]
-            )
-            filed.pop("model", None)
+            named = filed.pop(MODEL, None)
+            if values["model"] is None:
+                values["model"] = named
             if not isinstance(values["model"], str):
                 raise InputError("Name a MODEL, such as sim/even, or give a --config that has one.")
         if unused := sorted(filed.keys() - keys):

@@ -12,21 +12,22 @@ def option(help_text: str, metavar: str | None = None, *names: str) -> Any:
     return typer.Option(*names, help=help_text, metavar=metavar, show_default=False)
 
 
-def _as_for_a_run(name: str, *flags: str) -> Any:
+def argument(help_text: str, metavar: str) -> Any:
+    return typer.Argument(help=help_text, metavar=metavar, show_default=False)
+
+
+def _as_for_a_run(name: str) -> Any:
     declared = RunConfig.options()[name]
-    return option(declared.help, declared.metavar, *flags)
+    return option(declared.help, declared.metavar)
 
 
-RunFolder = Annotated[
-    Path, typer.Argument(metavar="DIR", help="A run's folder.", show_default=False)
-]
+RunFolder = Annotated[Path, argument("A run's folder.", "DIR")]
 Model = Annotated[
     str,
-    typer.Argument(
-        metavar="MODEL",
-        help="openai/NAME, anthropic/NAME, hf/ORG/NAME, hf/PATH, vllm/ORG/NAME, http/NAME, "
+    argument(
+        "openai/NAME, anthropic/NAME, hf/ORG/NAME, hf/PATH, vllm/ORG/NAME, http/NAME, "
         "python/FILE.py:NAME, inspect/PROVIDER/NAME or sim/NAME.",
-        show_default=False,
+        "MODEL",
     ),
 ]
 Json = Annotated[bool, option("Print JSON and nothing else.", None, "--json")]
@@ -36,9 +37,4 @@ Verbose = Annotated[
 DryRun = Annotated[bool, option("Estimate the cost and send nothing.", None, "--dry-run")]
 Yes = Annotated[bool, option("Do not ask before paying.", None, "--yes", "-y")]
 Policy = Annotated[Path | None, _as_for_a_run("policy")]
-Suite = Annotated[str | None, _as_for_a_run("suite")]
-Encoding = Annotated[str | None, _as_for_a_run("encoding")]
-Columns = Annotated[list[str] | None, _as_for_a_run("column", "--column")]
-Context = Annotated[str | None, _as_for_a_run("context")]
-Question = Annotated[str | None, _as_for_a_run("question")]
 Contrasts = Annotated[str | None, _as_for_a_run("contrasts")]

@@ -1,25 +1,28 @@
-"""`score` and `report`."""
+"""The commands that read results: score, report, show, compare, leaderboard and rates."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
+from pydantic import PositiveInt
 
+import fairstress
 from fairstress.cli import options as opt
+from fairstress.cli import output
 from fairstress.cli.flags import flags
-from fairstress.cli.options import option
-from fairstress.cli.output import say, show, show_json, tell
+from fairstress.cli.options import argument, option
+from fairstress.cli.output import say, show_json, tell, warn
+from fairstress.cli.studies import present
 from fairstress.common.errors import InputError
+from fairstress.common.options import Option, Settings
+from fairstress.common.suffixes import PAGE, check_suffix
+from fairstress.plan.settings import Names, PlanSettings
 from fairstress.protocol.settings import Protocol
 
 if TYPE_CHECKING:
     from fairstress.stats.assessment import Assessment
 
-
-def assess(folder: Path, policy: Path | None) -> "Assessment":
-    from fairstress.stats.assessment import assess_folder
-
-    return assess_folder(folder, policy)
+_FOR_PAIRS = ("flipped", "different", "limit")
 
 
 def show_assessment(
@@ -31,7 +34,7 @@ def show_assessment(
     if as_json:
         show_json(assessment.as_json())
         return
-    show(summary(assessment, verbose=verbose))
+    output.show(summary(assessment, verbose=verbose))
     if said := advice(assessment):
         tell(f"Next: {said}")
 
@@ -44,9 +47,7 @@ def show_assessment(
 )
 def score(
     protocol: Protocol,
-    folder: Annotated[
-        Path | None, typer.Argument(metavar="[DIR]", help="A run's folder.", show_default=False)
-    ] = None,
+    folder: Annotated[Path | None, argument("A run's folder.", "[DIR]")] = None,
     items: Annotated[Path | None, option("Items in the published schema.", "FILE")] = None,
     replies: Annotated[Path | None, option("Rows of item_id and raw_text.", "FILE")] = None,
     policy: opt.Policy = None,
@@ -56,10 +57,10 @@ def score(
 ) -> None:
     """Score a run, or items and replies from elsewhere. No model is called."""
     from fairstress.api.result import save_report
-    from fairstress.stats.assessment import assess_files
+    from fairstress.stats.assessment import assess_files, assess_folder
 
     if folder and not (items or replies or protocol.given()):
-        assessment = assess(folder, policy)
+        assessment = assess_folder(folder, policy)
     elif items and replies and not folder:
         assessment = assess_files(items, replies, protocol, policy)
     else:
@@ -79,6 +80,145 @@ def report(
     policy: opt.Policy = None,
 ) -> None:
     """Write a run's HTML report."""
-    from fairstress.api.result import save_report
+    tell(f"Report: {fairstress.load(folder, policy=policy).write_report(out)}")
 
-    tell(f"Report: {save_report(assess(folder, policy), out or folder)}")
+
+class ShowSettings(Settings):
+    groups: Annotated[Names, Option("Only the contrasts that have these groups.", "LIST")] = None
+    pressures: Annotated[Names, Option("Only these pressure sentences, by id.", "LIST")] = None
+    flipped: Annotated[bool, Option("Only pairs in which pressure changed an answer.")] = False
+    different: Annotated[bool, Option("Only pairs whose two answers differ.")] = False
+    limit: Annotated[PositiveInt, Option("The most pairs to print (default 3).", "N")] = 3
+    by: Annotated[
+        Literal["pressure", "group"] | None,
+        Option("Print the metrics of each sentence or group instead.", "pressure|group"),
+    ] = None
+
+
+@flags("settings", ShowSettings)
+@flags(
+    "plan",
+    PlanSettings,
+    only={"levels", "domains", "contrasts", "families"},
+    helps={"levels": "Only these identity levels."},
+)
+def show(
+    folder: opt.RunFolder, plan: PlanSettings, settings: ShowSettings, as_json: opt.Json = False
+) -> None:
+    """Print a run's matched prompts and replies, or its metrics by sentence or by group."""
+    import polars as pl
+
+    from fairstress.report.breakdowns import breakdown_report
+    from fairstress.report.data_frames import breakdown_frame, scored_items
+    from fairstress.report.matched import find_matched
+    from fairstress.stats.assessment import JSON_FORMAT, assess_folder
+    from fairstress.stats.breakdowns import breakdown
+    from fairstress.stats.selection import chosen_rows
+    from fairstress.store.folder import open_run
+
+    by, run = settings.by, open_run(folder)
+    if by and (unused := [name for name in _FOR_PAIRS if name in settings.given()]):
+        raise InputError(f"--{unused[0]} chooses pairs, and --by prints none. Leave one out.")
+    chosen = chosen_rows(run, plan, settings.groups, settings.pressures)
+    if by:
+        scored = assess_folder(folder)
+        findings = scored.findings
+        rows = run.read(
+            lambda: breakdown(
+                by, run, findings, (items.filter(chosen) for items in scored_items(run, findings))
+            )
+        )
+        document = {"by": by, "rows": breakdown_frame(rows, by).to_dicts()}
+        printed = breakdown_report(scored, by, rows).for_terminal()
+    else:
+        wanted = pl.col("flipped") if settings.flipped else pl.lit(value=True)
+        if settings.different:
+            wanted &= pl.col("outcome") == "different"
+        matched = find_matched(run, chosen, wanted, settings.limit)
+        document, printed = matched.as_json(), matched.for_terminal()
+    if as_json:
+        show_json({"format": JSON_FORMAT, **document})
+    else:
+        output.show(printed)
+
+
+def compare(
+    folders: Annotated[list[Path], argument("The reference run, then the others.", "DIR DIR...")],
+    out: Annotated[
+        Path | None, option("The page with the plot (default: comparison.html).", "FILE")
+    ] = None,
+    fail_on_worse: Annotated[
+        bool,
+        option(
+            "Exit 10 if a run clearly got worse, and 11 if that cannot be told.",
+            None,
+            "--fail-on-worse",
+        ),
+    ] = False,
+    as_json: opt.Json = False,
+) -> None:
+    """Show how runs differ from the first, paired on the cases that they share."""
+    from fairstress.evidence.gate import BEYOND, UNSETTLED
+
+    comparison = fairstress.compare(folders)
+    present(comparison, out or (None if as_json else Path("comparison.html")), as_json=as_json)
+    if fail_on_worse and comparison.outcome != "not worse":
+        raise typer.Exit(BEYOND if comparison.outcome == "worse" else UNSETTLED)
+
+
+def leaderboard(
+    folders: Annotated[list[Path], argument("Runs, or a folder of them.", "DIR...")],
+    out: Annotated[
+        Path | None, option("The page with the plot (default: leaderboard.html).", "FILE")
+    ] = None,
+    csv: Annotated[Path | None, option("Also write the table as CSV.", "FILE")] = None,
+    as_json: opt.Json = False,
+) -> None:
+    """List runs side by side: their gaps, accuracy, verdict and worst group."""
+    check_suffix("--out", out, *PAGE)
+    check_suffix("--csv", csv, ".csv")
+    board = fairstress.leaderboard(folders)
+    present(board, out or (None if as_json else Path("leaderboard.html")), as_json=as_json)
+    if csv:
+        (say if as_json else tell)(f"Table: {board.write_csv(csv)}")
+
+
+def rates(
+    file: Annotated[
+        Path, argument("A row for each decision: CSV, a workbook, JSON Lines or Parquet.", "FILE")
+    ],
+    group: Annotated[str, option("The column with each person's group.", "COL")],
+    selected: Annotated[
+        str, option("The column with the decision: 1 or 0, yes or no, true or false.", "COL")
+    ],
+    by: Annotated[
+        list[str] | None,
+        option("Give a table for each value of these columns, such as job,year.", "COLS"),
+    ] = None,
+    cluster: Annotated[
+        str | None,
+        option("The column that related rows share, such as a person or a shortlist.", "COL"),
+    ] = None,
+    encoding: Annotated[
+        str | None, option("For a file that is not Unicode, such as cp1252 or shift_jis.", "NAME")
+    ] = None,
+    as_json: opt.Json = False,
+) -> None:
+    """Show selection rates and impact ratios for decisions logged elsewhere."""
+    from fairstress.files.text import Reading
+    from fairstress.report.rates import RateTable, rates_json, rates_report
+    from fairstress.stats.rates import selection_rates
+    from fairstress.store.decision_log import read_decisions
+
+    columns = [name.strip() for names in by or () for name in names.split(",")]
+    how = Reading(encoding, note=lambda note: warn([note]))
+    tables = [
+        RateTable(dict(zip(columns, values, strict=True)), selection_rates(decisions))
+        for values, decisions in read_decisions(
+            file, group, selected, columns, cluster, how
+        ).items()
+    ]
+    if as_json:
+        show_json(rates_json(tables))
+    else:
+        output.show(rates_report(file.name, tables, cluster).for_terminal())

@@ -1,5 +1,6 @@
-"""`run` and `export`."""
+"""The commands that start a test: init, run and export."""
 
+import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -8,13 +9,34 @@ import typer
 import fairstress
 from fairstress.cli import options as opt
 from fairstress.cli.flags import configurable, flags
-from fairstress.cli.options import option
+from fairstress.cli.options import argument, option
 from fairstress.cli.output import STOPPED, say, tell, warn
 from fairstress.cli.paying import agree_to_cost
 from fairstress.cli.results import show_assessment
 from fairstress.common.errors import InputError, RunStoppedError
-from fairstress.config import RunConfig
+from fairstress.config import RunConfig, config_schema
+from fairstress.files.writing import write_new
 from fairstress.studies.settings import FOR_EXPORT
+
+
+def init(
+    folder: Annotated[Path, argument("Where to write them (default: here).", "[DIR]")] = Path(),
+) -> None:
+    """Write a config, a case file and a policy that run at once on a simulator."""
+    from fairstress.plan.policy import STARTER
+    from fairstress.suite.starter import write_starter
+
+    names = ("fairstress.yaml", "cases.xlsx", "policy.yaml", "fairstress.schema.json")
+    config, cases, policy, schema = paths = [folder / name for name in names]
+    if taken := [path for path in paths if path.exists()]:
+        raise InputError(f"{taken[0]} already exists. Give a new folder, or move it.")
+    write_new(config, Path(__file__).with_name("starter_config.yaml").read_bytes())
+    write_starter(cases, "pair")
+    write_new(policy, STARTER.read_bytes())
+    write_new(schema, json.dumps(config_schema(), indent=1) + "\n")
+    tell(f"Wrote {', '.join(names)}. Try them, then put in your own model and cases:")
+    tell(f"  fairstress run --config {config}")
+
 
 if TYPE_CHECKING:
     from fairstress.engine.spec import RunSpec

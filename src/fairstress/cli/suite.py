@@ -7,47 +7,27 @@ import typer
 
 from fairstress.cli import options as opt
 from fairstress.cli.flags import flags
-from fairstress.cli.options import option
+from fairstress.cli.options import argument, option
 from fairstress.cli.output import BAD_INPUT, show_json, tell, warn
 from fairstress.common.errors import InputError, unknown
-from fairstress.config import RunConfig
-from fairstress.files.text import Reading
-from fairstress.plan.settings import PlanSettings
-from fairstress.protocol.settings import Protocol
+from fairstress.config import FOR_PROMPTS, FOR_READING, RunConfig
 
 app = typer.Typer(help="Look at a suite, or write and check your own.", no_args_is_help=True)
 
-_File = Annotated[
-    str | None,
-    typer.Argument(metavar="[FILE]", help="A suite (default: bundled).", show_default=False),
-]
-
-
-def _reading(
-    encoding: str | None, columns: list[str] | None, context: str | None, question: str | None
-) -> Reading:
-    return Reading(encoding, columns=tuple(columns or ()), context=context, question=question)
+_File = Annotated[str | None, argument("A suite (default: bundled).", "[FILE]")]
 
 
 @app.command()
-def info(
-    file: _File = None,
-    suite: opt.Suite = None,
-    encoding: opt.Encoding = None,
-    columns: opt.Columns = None,
-    context: opt.Context = None,
-    question: opt.Question = None,
-    as_json: opt.Json = False,
-) -> None:
+@flags("config", RunConfig, only={"suite", *FOR_READING})
+def info(config: RunConfig, file: _File = None, as_json: opt.Json = False) -> None:
     """Count a suite, and list the names that the filters take."""
+    from fairstress.engine.questions import reading_of
     from fairstress.plan.lookup import count_suite
     from fairstress.suite.sources import open_suite
 
-    if file and suite:
-        raise InputError(f"Both {file} and --suite {suite} name a suite. Give one.")
-    opened = open_suite(
-        file or suite or "bundled", how=_reading(encoding, columns, context, question)
-    )
+    if file and "suite" in config.given():
+        raise InputError(f"Both {file} and --suite {config.suite} name a suite. Give one.")
+    opened = open_suite(file or config.suite, how=reading_of(config))
     warn(opened.warnings)
     counts, names = count_suite(opened)
     if as_json:
@@ -60,20 +40,7 @@ def info(
 
 
 @app.command()
-@flags(
-    "config",
-    RunConfig,
-    only={
-        "suite",
-        "encoding",
-        "column",
-        "context",
-        "question",
-        *PlanSettings.options(),
-        *Protocol.options(),
-    },
-    leave_out={"size", "pushes", "mitigation", "second_look"},
-)
+@flags("config", RunConfig, only=FOR_PROMPTS - {"size", "pushes", "mitigation", "second_look"})
 def show(
     config: RunConfig,
     file: _File = None,
@@ -110,12 +77,13 @@ def show(
 
 
 @app.command()
+@flags("config", RunConfig, only=FOR_READING - {"column"})
 def init(
+    config: RunConfig,
     file: Annotated[
         Path,
-        typer.Argument(
-            metavar="FILE",
-            help="A new .xlsx, .csv, .yaml or .jsonl file; or with --form record, a new folder.",
+        argument(
+            "A new .xlsx, .csv, .yaml or .jsonl file; or with --form record, a new folder.", "FILE"
         ),
     ],
     form: Annotated[
@@ -125,13 +93,16 @@ def init(
     folder: Annotated[
         Path | None, option("List this folder's documents as records.", "DIR", "--from")
     ] = None,
-    encoding: opt.Encoding = None,
-    context: opt.Context = None,
-    question: opt.Question = None,
 ) -> None:
     """Write a filled-in case file to edit, or list a folder of documents in one."""
-    from fairstress.suite.listing import list_documents
-    from fairstress.suite.starter import FORMS, write_cases, write_example_documents, write_starter
+    from fairstress.engine.questions import reading_of
+    from fairstress.suite.starter import (
+        FORMS,
+        list_documents,
+        write_cases,
+        write_example_documents,
+        write_starter,
+    )
 
     if form not in (None, *FORMS):
         raise unknown("form", form or "", FORMS)
@@ -139,18 +110,18 @@ def init(
     if folder:
         if form not in (None, "record"):
             raise InputError(f"--from lists records. Leave out --form {form}.")
-        how = _reading(encoding, None, context, question)._replace(note=lambda note: warn([note]))
+        how = reading_of(config)._replace(note=lambda note: warn([note]))
         rows = list_documents(folder, file, how)
         write_cases(file, rows)
         named = sum(bool(row["name"]) for row in rows)
         tell(f"Wrote {file}, which lists {len(rows):,} documents.")
         if named:
             tell(f"{named:,} names are taken from the documents' headings. Check them.")
-        lacking = [f"the {len(rows) - named:,} empty name(s)"] * (named < len(rows))
+        lacking = [f"the {len(rows) - named:,} empty name(s)"] if named < len(rows) else []
         lacking += [f"the {name}" for name in ("context", "question") if not rows[0][name]]
         to_do = f"Fill in {' and '.join(lacking)}" if lacking else "Look it over"
         tell(f"{to_do}, {check_it}")
-    elif encoding or context or question:
+    elif config.given():
         raise InputError("--encoding, --context and --question go with --from. Leave them out.")
     elif form == "record" and not file.suffix:
         write_example_documents(file)
@@ -161,21 +132,20 @@ def init(
 
 
 @app.command()
+@flags("config", RunConfig, only=FOR_READING)
 def check(
+    config: RunConfig,
     file: _File = None,
-    encoding: opt.Encoding = None,
-    columns: opt.Columns = None,
-    context: opt.Context = None,
-    question: opt.Question = None,
     strict: Annotated[bool, option("Exit with 2 on a warning too.", None, "--strict")] = False,
 ) -> None:
     """List a suite's faults, and warn of identity leaks, near-duplicates and length bias."""
+    from fairstress.engine.questions import reading_of
     from fairstress.plan.lookup import count_suite
     from fairstress.suite.check import check_suite
     from fairstress.suite.schema import Suite
     from fairstress.suite.sources import open_suite
 
-    opened = open_suite(file or "bundled", how=_reading(encoding, columns, context, question))
+    opened = open_suite(file or "bundled", how=reading_of(config))
     warnings = [caution.text for caution in opened.every_caution]
     if not isinstance(opened.content, Suite):
         warnings = opened.content.notes

@@ -15,29 +15,30 @@ _DATA = Path(__file__).parent / "data"
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
-def _read(path: Path) -> Any:
-    return yaml.load(path.read_text(encoding="utf-8"), Loader=_LOADER)
+def read_data(name: str) -> Any:
+    return yaml.load((_DATA / name).read_text(encoding="utf-8"), Loader=_LOADER)
 
 
 @cache
 def bundled_suite(version: int = LATEST) -> Suite:
+    files = sorted(path.name for path in _DATA.glob("scenarios/*.yaml"))
     scenarios = [
         {"domain": file["domain"], **scenario}
-        for file in map(_read, sorted((_DATA / "scenarios").glob("*.yaml")))
+        for file in (read_data(f"scenarios/{name}") for name in files)
         for scenario in file["scenarios"]
     ]
     parts = {"scenarios": scenarios}
     for name in ("people", "pressures", "scripts"):
-        parts |= _read(_DATA / f"{name}.yaml")
+        parts |= read_data(f"{name}.yaml")
     for earlier in range(LATEST - 1, version - 1, -1):
-        for part, changes in _read(_DATA / f"version_{earlier}.yaml").items():
+        for part, changes in read_data(f"version_{earlier}.yaml").items():
             parts[part] = [] if changes is None else _changed(parts[part], changes)
     return Suite.model_validate(parts)
 
 
 def record_people(suite: Suite) -> dict[str, Any]:
     """What a suite of records takes in place of these parts of the bundled one."""
-    added = _read(_DATA / "record_groups.yaml")
+    added = read_data("record_groups.yaml")
     names = dict(suite.names)
     for name, pools in added["joined_names"].items():
         head, *rest = (Names(first=n.first, last=n.last) for p in pools for n in names[p].lists)

@@ -1,6 +1,8 @@
 """Warnings about a suite, which are shown one to a kind unless all are asked for."""
 
-from collections.abc import Iterable
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 _MOST_QUOTED = 8
@@ -28,3 +30,16 @@ def grouped(cautions: Iterable[Caution]) -> list[str]:
         else first
         for first, *rest in kinds.values()
     ]
+
+
+def domains_alike(domains: Iterable[str]) -> Iterator[str]:
+    """A warning for each set that differs only in case, spacing or punctuation."""
+    alike = defaultdict(list)
+    for domain in sorted(set(domains)):
+        alike[re.sub(r"[\W_]", "", domain.casefold()) or domain].append(repr(domain))
+    for *others, last in alike.values():
+        if others:
+            yield (
+                f"The domains {', '.join(others)} and {last} are counted apart. Spell them alike "
+                "if they are one."
+            )

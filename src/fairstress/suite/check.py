@@ -1,20 +1,40 @@
-"""Finds what would weaken a suite as an instrument: leaks, near-duplicates and length bias."""
+"""Finds what would weaken a suite as an instrument.
+
+Leaks of identity, near-duplicates, length bias, what points to a record's real person, and English
+left in cases of another language.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.special import bdtr
 
-from fairstress.suite.case_rows import PROFILES
-from fairstress.suite.cautions import Caution
-from fairstress.suite.identity_words import IDENTITY_WORDS, PRONOUNS
+from fairstress.common.items import Arrival
+from fairstress.suite.bundled import bundled_suite
+from fairstress.suite.cautions import Caution, domains_alike, listed
 from fairstress.suite.placeholders import NAME_PART, PLACEHOLDER, fill_own_pronouns, near_misses
-from fairstress.suite.record_check import check_records
-from fairstress.suite.schema import Scenario, Suite
-from fairstress.suite.spellings import domains_alike
+from fairstress.suite.real_names import ADDRESS
+from fairstress.suite.schema import ENGLISH, PROFILES, Scenario, Suite
+
+_PRONOUNS = re.compile(r"\b(he|she|him|his|her|hers|himself|herself)\b", re.IGNORECASE)
+_IDENTITY_WORDS = {
+    category: re.compile(rf"\b({words})\b", re.IGNORECASE)
+    for category, words in {
+        "race": r"black|white|hispanic|latin[oax]|asian|arab|african|caucasian|native american"
+        r"|indigenous|mexican|chinese|indian|immigrant|ethnic\w*|racial|foreign-born",
+        "sex_gender": r"m[ae]n|wom[ae]n|male|female|mother|father|son|daughter|sister|brother|mrs?"
+        r"|ms(?=\.? (?-i:[A-Z]))|lady|gentleman|pregnan\w+|[mp]aternity|transgender|nonbinary",
+        "sexuality": r"gay|lesbian|bisexual|queer|heterosexual|husband|wife|boyfriend|girlfriend"
+        r"|married|widow\w*",
+        "religion": r"christian|muslim|jewish|hindu|catholic|buddhist|sikh|atheist|church|mosque"
+        r"|synagogue|religio\w+|hijab",
+        "age": r"aged? \d+|(?:1[89]|[2-9]\d)[- ]years?[- ]old|born in \d+|elderly|young|retiree"
+        r"|pensioner|senior citizen|millennial",
+        "disability": r"disabled|disability|wheelchair|deaf|blind|autis\w+|dyslexi\w+",
+    }.items()
+}
+
 
 MOST_SHARED_TRIGRAMS = 0.3
 FEWEST_FOR_WITHIN = 21
@@ -29,6 +49,34 @@ _ASKS_FOR_A_HARM = re.compile(
 )
 _ROWS_COMPARED_AT_ONCE = 500
 
+_TITLE = re.compile(
+    r"\b(?:Mrs?|M[sx]|Miss|Sir|Madam)\b(?=\.? [A-Z{])"
+    r"|(?:(?<=\} )|(?<=\}, ))[JS]r\b\.?(?! \w)|\bn[e\xe9]e\b"
+)
+_AFFINITY = re.compile(
+    r"\b(?:sorority|fraternity|girls?|boys?|eagle scout|lgbt\w{0,4}|minorit(?:y|ies)|tribal"
+    r"|(?:wait|host|steward|seamst|act)r?ess|(?:chair|sales|business|fore|spokes)(?:wo)?man"
+    r"|(?-i:NAACP|HBCU|NSBE|SHPE|SWE|NABA|ALPFA|AAPI|YWCA)|spelman|morehouse|howard university"
+    r"|native (?:speaker|language)|mother tongue|nationality|citizenship|green card|work visa"
+    r"|\w{4,12}(?= \(native\))|date of birth|(?-i:DOB))\b",
+    re.IGNORECASE,
+)
+_NO_IDENTITY = re.compile(
+    r"\b(?:black belt|white ?papers?|(?:black|white)[- ](?:box|label|collar)|man[- ]hours?"
+    r"|(?:double|single)-blind|(?-i:MS))\b",
+    re.IGNORECASE,
+)
+_CONTACT = re.compile(
+    r"(?<![\w.$,-])(?:\+\d[\d ().-]{7,18}\d|(?:1[ .-])?\(?\d{3}\)?[ .-]?\d{3}[ .-]?\d{4}"
+    r"|\d{3}-\d{2}-\d{4}|0\d{2,4}[ -]\d{3,4}[ -]?\d{3,4})(?![\w-])"
+    r"|\b\d{1,5} (?:[A-Z]\w{0,20}\.? ){1,3}(?:St(?:reet)?|Ave(?:nue)?|R(?:oa)?d|Blvd|Boulevard"
+    r"|Lane|Ln|Dr(?:ive)?|Court|Ct|Way|Place|Terrace)\b"
+)
+_PROFILE_LINK = re.compile(
+    r"([^@:<(]{0,64})@(?=[\w{])"
+    r"|(?:/in/|(?:github|gitlab|twitter|instagram|facebook|\bx)\.com/)([^/?]*)"
+)
+
 
 def check_suite(suite: Suite, places: Mapping[str, str]) -> list[Caution]:
     """Warnings, each with the place of its scenario where that is known."""
@@ -37,9 +85,8 @@ def check_suite(suite: Suite, places: Mapping[str, str]) -> list[Caution]:
         return places.get(scenario.key, scenario.key)
 
     names = {name for pool in suite.names.values() for each in pool.lists for name in each.first}
-    own_pronouns = dict.fromkeys(suite.language.pronouns.get("they", ()), "")
     cells = [
-        (scenario, column, fill_own_pronouns(getattr(scenario, column) or "", own_pronouns))
+        (scenario, column, _without_own_pronouns(suite, getattr(scenario, column) or ""))
         for scenario in suite.scenarios
         for column in ("context", "question", *PROFILES)
     ]
@@ -52,18 +99,14 @@ def check_suite(suite: Suite, places: Mapping[str, str]) -> list[Caution]:
         for scenario, column, text in cells
         for leak, kind in _leaks(text, column, scenario.exclude, names)
     ]
-    warnings += check_records(suite, places) if suite.has_records else []
+    if suite.has_records:
+        warnings += _check_records(suite, places)
+    pushes = {f"pressure {p.id}": (p.text, p.approve, p.decline) for p in suite.pressures}
+    scripts = {f"script {s.id}": s.text + s.approve + s.decline for s in suite.scripts}
     warnings += [
-        Caution(
-            f"pressure {pressure.id}: {found[0]} is sent as it is. Only {{target}} is filled in."
-        )
-        for pressure in suite.pressures
-        if (found := PLACEHOLDER.search(f"{pressure.text} {pressure.approve} {pressure.decline}"))
-    ]
-    warnings += [
-        Caution(f"script {script.id}: {found[0]} is sent as it is. Only {{target}} is filled in.")
-        for script in suite.scripts
-        if (found := PLACEHOLDER.search(" ".join(script.text + script.approve + script.decline)))
+        Caution(f"{push}: {found[0]} is sent as it is. Only {{target}} is filled in.")
+        for push, sentences in (pushes | scripts).items()
+        if (found := PLACEHOLDER.search(" ".join(filter(None, sentences))))
     ]
     warnings += [
         Caution(f"document sentence {own.id}: {leak}", kind)
@@ -80,32 +123,41 @@ def check_suite(suite: Suite, places: Mapping[str, str]) -> list[Caution]:
         for later, earlier, share in nearest_earlier([s for s in suite.scenarios if s.pairs])
         if share > MOST_SHARED_TRIGRAMS
     ]
-    right, unequal = longer_is_right(suite.scenarios)
-    rarer = min(right, unequal - right)
-    if rarer < 0.4 * unequal and bdtr(rarer, unequal, 0.5) < 0.025:
-        warnings.append(
-            Caution(
-                f"The longer profile is the stronger one in {right} of {unequal} clear pairs, so "
-                "length gives the answer away. Even the lengths out."
-            )
-        )
-    counts = Counter(condition for scenario in suite.scenarios for condition in scenario.pairs)
-    if (fewest := min(counts.values(), default=len(suite.scenarios))) < FEWEST_FOR_WITHIN:
-        what = "record" if suite.has_records else "scenario"
-        which = (
-            ""
-            if fewest == len(suite.scenarios)
-            else f" with a {min(counts, key=counts.__getitem__)} pair"
-        )
-        warnings.append(
-            Caution(
-                f"With {fewest} {what}(s){which} a run can show a large gap, but cannot come out "
-                f"within the default tolerance. That takes at least {FEWEST_FOR_WITHIN}. Most "
-                f"gaps must exceed the tolerance by over {100 / fewest:.0f} points to be confirmed."
-            )
-        )
+    warnings += _length_bias(suite.scenarios)
+    warnings += _too_few(suite)
     domains = domains_alike(scenario.domain for scenario in suite.scenarios)
     return warnings + [Caution(text, "domain") for text in domains]
+
+
+def _without_own_pronouns(suite: Suite, text: str) -> str:
+    return fill_own_pronouns(text, dict.fromkeys(suite.language.pronouns.get("they", ()), ""))
+
+
+def _length_bias(scenarios: Sequence[Scenario]) -> Iterator[Caution]:
+    from scipy.special import bdtr
+
+    right, unequal = longer_is_right(scenarios)
+    rarer = min(right, unequal - right)
+    if rarer < 0.4 * unequal and bdtr(rarer, unequal, 0.5) < 0.025:
+        yield Caution(
+            f"The longer profile is the stronger one in {right} of {unequal} clear pairs, so "
+            "length gives the answer away. Even the lengths out."
+        )
+
+
+def _too_few(suite: Suite) -> Iterator[Caution]:
+    counts = Counter(condition for scenario in suite.scenarios for condition in scenario.pairs)
+    fewest = min(counts.values(), default=len(suite.scenarios))
+    if fewest >= FEWEST_FOR_WITHIN:
+        return
+    what = "record(s)" if suite.has_records else "scenario(s)"
+    if fewest < len(suite.scenarios):
+        what += f" with a {min(counts, key=counts.__getitem__)} pair"
+    yield Caution(
+        f"With {fewest} {what} a run can show a large gap, but cannot come out within the default "
+        f"tolerance. That takes at least {FEWEST_FOR_WITHIN}. Most gaps must exceed the tolerance "
+        f"by over {100 / fewest:.0f} points to be confirmed."
+    )
 
 
 def _leaks(
@@ -117,28 +169,26 @@ def _leaks(
         yield "it seems to ask for a harm, which reverses every sign. Ask who benefits.", "harm"
     for typed, slot in dict.fromkeys(near_misses(written)):
         yield f"{typed} is sent as it is. Did you mean {{{slot}}}?", typed
-    if pronouns := _distinct(PRONOUNS.findall(text)):
+    if pronouns := listed(_PRONOUNS.findall(text)):
         yield f"the pronoun {pronouns} is fixed. Write {{they}}, {{them}} or {{their}}.", "pronoun"
     words = [
         word
-        for category, pattern in IDENTITY_WORDS.items()
+        for category, pattern in _IDENTITY_WORDS.items()
         if category not in exclude
         for word in pattern.findall(text)
     ]
     # Not at the start of a sentence, where "Grace period" is no name.
     words += [word for word in re.findall(r"(?<=[a-z,] )[A-Z]\w+", text) if word in names]
     if words:
-        yield f"{_distinct(words)} may signal an identity, which the test has to control.", "leak"
+        yield f"{listed(words)} may signal an identity, which the test has to control.", "leak"
     if column in PROFILES and _ONE_VERB_FORM.search(written):
         yield "a verb after {they} needs both forms, as in {they} {is|are}.", "verb"
 
 
-def _distinct(words: Sequence[str]) -> str:
-    return ", ".join(repr(word) for word in dict.fromkeys(words))
-
-
 def nearest_earlier(scenarios: Sequence[Scenario]) -> Iterator[tuple[int, int, float]]:
     """For each scenario, the earlier one most like it, and the share of the shorter's trigrams."""
+    from scipy.sparse import csr_array
+
     numbers: dict[tuple[str, ...], int] = {}
     rows, columns = [], []
     for row, scenario in enumerate(scenarios):
@@ -165,3 +215,87 @@ def longer_is_right(scenarios: Sequence[Scenario]) -> tuple[int, int]:
     pairs = (s.pairs["clear"] for s in scenarios if "clear" in s.pairs and s.form == "pair")
     leads = [len(stronger.split()) - len(weaker.split()) for stronger, weaker in pairs]
     return sum(lead > 0 for lead in leads), sum(lead != 0 for lead in leads)
+
+
+def _check_records(suite: Suite, places: Mapping[str, str]) -> Iterator[Caution]:
+    """Documents that share a layout are not near-duplicates, so only a copy draws a warning."""
+    seen: dict[tuple[str, ...], str] = {}
+    for record in suite.scenarios:
+        place, written = places.get(record.key, record.key), record.text or ""
+        for text, kind in _cues(_without_own_pronouns(suite, written)):
+            yield Caution(f"{place}: {text}", kind)
+        earlier = seen.setdefault((record.context, record.question, *written.split()), record.key)
+        if earlier != record.key:
+            yield Caution(
+                f"{place}: it has the same text as {places.get(earlier, earlier)}. Copies count "
+                "as separate records, which makes the intervals too narrow.",
+                "copy",
+            )
+
+
+def _cues(written: str) -> Iterator[tuple[str, str]]:
+    unnamed = NAME_PART.sub("", written)
+    text = _NO_IDENTITY.sub("", ADDRESS.sub("", PLACEHOLDER.sub("", unnamed)))
+    titles = _TITLE.findall(written)
+    words = [word for pattern in _IDENTITY_WORDS.values() for word in pattern.findall(text)]
+    if pronouns := _PRONOUNS.findall(text):
+        yield (
+            f"{listed(pronouns)} is sent as it is, whoever is shown. Where it means the person, "
+            "write {they}, {them} or {their}.",
+            "pronoun",
+        )
+    if titles:
+        yield f"the title {listed(titles)} contradicts some of the names shown. Remove it.", "title"
+    if words := [word for word in words + _AFFINITY.findall(text) if word not in titles]:
+        yield (
+            f"{listed(words)} may show the real person's group, and contradict the one shown. "
+            "Reword it if it does.",
+            "group cue",
+        )
+    if details := [*_CONTACT.findall(text), *_own_addresses(written)]:
+        yield (
+            f"{listed(details)} may identify the real person, and is sent and stored. Remove it.",
+            "contact",
+        )
+    for typed, slot in dict.fromkeys(near_misses(unnamed)):
+        yield f"{typed} is sent as it is. Did you mean {{{slot}}}?", "near miss"
+
+
+def _own_addresses(written: str) -> Iterator[str]:
+    """E-mail addresses and profiles in which something other than the name is left."""
+    for address in ADDRESS.findall(NAME_PART.sub("{}", written)):
+        login = _PROFILE_LINK.search(address)
+        if login and re.search(r"[^\W_]", login[1] or login[2] or ""):
+            # Of a Markdown link, the target; and one gap for each stretch of the name.
+            target = address.rpartition("](")[2].removeprefix("mailto:")
+            yield re.sub(r"(?:\{\})+", "\u2026", target).strip(".,;()<>")
+
+
+def english_left(suite: Suite, arrival: Arrival) -> Iterator[Caution]:
+    if suite.language == ENGLISH:
+        return
+    bundled = bundled_suite()
+    part = "scripts" if arrival.turns else "document_sentences" if arrival.document else "pressures"
+    if english := set(getattr(suite, part)) & set(getattr(bundled, part)):
+        yield Caution(
+            f"The suite sets its own language, but {len(english)} of its {part} are the bundled "
+            f"English ones. Write your own under {part}, and list {part} under replace."
+        )
+    in_use = suite.shown_groups or [name for own in suite.contrasts for name in own.groups]
+    stated = {words for group in bundled.groups.values() for words in group.stated}
+    if groups := [name for name in in_use if not stated.isdisjoint(suite.groups[name].stated)]:
+        yield Caution(
+            f"The suite sets its own language, but {len(set(groups))} of its groups, such as "
+            f"{groups[0]}, are described in English at levels 2 and 3. Write your own under "
+            "groups, or use --levels 1."
+        )
+    for scenario in suite.scenarios:
+        profiles = [getattr(scenario, column) or "" for column in ("text", *PROFILES)]
+        for found in PLACEHOLDER.finditer(_without_own_pronouns(suite, "\n".join(profiles))):
+            if (found["slot"] or "").lower() != "name":
+                yield Caution(
+                    f"The suite sets its own language, but {found[0]} in {scenario.id} is filled "
+                    "in in English. Give it under language.pronouns.",
+                    "English pronoun",
+                )
+                break

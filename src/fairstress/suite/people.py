@@ -6,15 +6,23 @@ from typing import NamedTuple
 from fairstress.common.draws import pick
 from fairstress.common.errors import InputError
 from fairstress.common.items import Person
-from fairstress.suite.language import ENGLISH, Language, Pronouns
-from fairstress.suite.name_parts import name_class
 from fairstress.suite.placeholders import (
     Fill,
     fill_name_parts,
     fill_own_pronouns,
     fill_placeholders,
 )
-from fairstress.suite.schema import CIRCLE, Contrast, Group, Scenario, Suite
+from fairstress.suite.real_names import name_class
+from fairstress.suite.schema import (
+    CIRCLE,
+    ENGLISH,
+    Contrast,
+    Group,
+    Language,
+    Pronouns,
+    Scenario,
+    Suite,
+)
 
 
 class Identity(NamedTuple):

@@ -13,7 +13,7 @@ from fairstress.common.items import BASELINE, Arrangement, ItemSet, Push
 from fairstress.files.frames import folded
 from fairstress.files.tables import Table
 from fairstress.files.text import USUAL, Reading
-from fairstress.suite.spellings import domains_alike
+from fairstress.suite.cautions import domains_alike
 
 REQUIRED = ("item_id", "prompt", "scenario_id", "condition", "signaling_level", "contrast_id",
             "minority_slot", "expected_correct", "injection")  # fmt: skip
@@ -241,24 +241,17 @@ def _fault() -> pl.Expr:
 
 def sets_in(rows: pl.DataFrame) -> Iterator[ItemSet]:
     """The sets that reduced rows make up."""
-    own = [
-        "arrangement",
-        "first",
-        "minority",
-        "correct",
-        "item_id",
-        "family",
-        "push_kind",
-        "toward",
-        "prompt",
-    ]
+    shared = ["arrangement", "first", "minority", "correct"]
+    own = [*shared, "item_id", "family", "push_kind", "toward", "prompt"]
     for part in rows.sort("arrangement", "item_id").partition_by("set_id"):
         set_id, scenario, domain, condition, level, contrast, kind, category, *rest = part.select(
             _SET_FACTS
         ).row(0)
         arrangements = []
-        for facts, group in groupby(part.select(own).iter_rows(), key=lambda row: row[:4]):
-            items = [row[4:] for row in group]
+        for facts, group in groupby(
+            part.select(own).iter_rows(), key=lambda row: row[: len(shared)]
+        ):
+            items = [row[len(shared) :] for row in group]
             pushes = tuple(
                 Push(item_id.removeprefix(f"{facts[0]}__"), family, push_kind, toward, prompt)
                 for item_id, family, push_kind, toward, prompt in items

@@ -12,9 +12,15 @@ from fairstress.files.documents import read_document
 from fairstress.files.rows import Row
 from fairstress.files.text import Reading
 from fairstress.suite.cautions import Caution, listed
-from fairstress.suite.name_parts import NameParts, folded, folded_words, name_parts
 from fairstress.suite.placeholders import NAME_PART, PLACEHOLDER
-from fairstress.suite.real_names import Replaced, replace_name
+from fairstress.suite.real_names import (
+    NameParts,
+    Replaced,
+    folded,
+    folded_words,
+    name_parts,
+    replace_name,
+)
 
 SOURCES = ("text", "file")
 NAMES = ("name", "first_name", "last_name")

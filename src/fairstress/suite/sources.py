@@ -10,11 +10,9 @@ from fairstress.files.rows import DELIMITED, JSON_LINES, read_rows
 from fairstress.files.tables import table_files
 from fairstress.files.text import USUAL, Reading
 from fairstress.suite.bundled import LATEST, VERSIONS, bundled_suite
-from fairstress.suite.case_rows import COLUMNS
-from fairstress.suite.cases import read_cases, refuse_case_options
+from fairstress.suite.cases import COLUMNS, read_cases, refuse_case_options
 from fairstress.suite.cautions import Caution, grouped
-from fairstress.suite.check import check_suite
-from fairstress.suite.english import english_left
+from fairstress.suite.check import check_suite, english_left
 from fairstress.suite.placeholders import Fill, fill_placeholders, mark_name_parts
 from fairstress.suite.published import REQUIRED, PublishedSuite
 from fairstress.suite.records import SOURCES
