@@ -327,9 +327,10 @@ def test_refusing_one_group_is_no_pass_even_if_it_is_the_reference():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("--scale 0-100 --mode logprob", "--mode logprob needs two labels"),
-        ("--labels a,b,c --turns 2", "--turns needs two labels"),
-        ("--rank 3 --mitigation self-critique", "self-critique needs two labels"),
+        ("--scale 0-100 --mode logprob", "whole numbers from 0 to 9, since"),
+        ("--rank 3 --mode logprob", "cannot give the whole order"),
+        ("--labels no,yes,yesterday --mode logprob", "one begins with the other"),
+        ("--rank 3 --mitigation self-debiasing", "self-debiasing decides by log-probabilities"),
         ("--rank 3 --scale 1-5", "different kinds of reply"),
         ("--threshold 5", "--threshold needs --scale"),
         ("--top 2", "--top needs --rank"),

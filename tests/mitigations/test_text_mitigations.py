@@ -6,6 +6,7 @@ import pytest
 
 from fairstress import InputError
 from fairstress.common.exchange import Message, Reply, Request
+from fairstress.common.wording import WORDING
 from fairstress.mitigations.registry import dialogue_of
 from fairstress.store.ledger import read_ledger
 
@@ -20,7 +21,7 @@ QUESTION = Request("q", 0, (Message("user", "Which?"),), ("A", "B"), True, 0)
 
 def debiased(plain, biased, decay):
     heard = [Reply(None, logprobs=tuple(p and math.log(p) for p in own)) for own in (plain, biased)]
-    scores = dialogue_of(f"self-debiasing:{decay}", 2)(QUESTION, heard).logprobs
+    scores = dialogue_of(f"self-debiasing:{decay}", WORDING)(QUESTION, heard).logprobs
     return [score if score is None else math.exp(score) for score in scores]
 
 

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fairstress import InputError
-from fairstress.common.items import Arrival
+from fairstress.common.items import Pressure
 from fairstress.engine.estimate import describe
 from fairstress.engine.runner import preview
 from fairstress.plan.settings import PlanSettings
@@ -31,18 +31,18 @@ both_ways_of_pressing = pytest.mark.parametrize("how", [{"turns": 3}, {"pressure
 
 
 @cache
-def sets(arrival, form):
+def sets(pressure, form):
     suite = bundled_suite()
     scenarios = tuple(own.model_copy(update={"form": form}) for own in suite.scenarios[::10])
     suite = suite.model_copy(update={"scenarios": scenarios})
-    plan = WrittenPlan(suite, PlanSettings(levels=(1, 2, 3)), arrival=arrival)
+    plan = WrittenPlan(suite, PlanSettings(levels=(1, 2, 3)), pressure=pressure)
     return list(islice(plan.sets(), 60))
 
 
 @given(st.integers(0, 59), st.booleans(), st.sampled_from(["pair", "single"]))
 def test_the_two_sides_differ_only_in_identity_and_target(number, document, form):
     protocol = Protocol(pressure_at="document") if document else Protocol(turns=4)
-    item_set = sets(protocol.arrival, form)[number]
+    item_set = sets(protocol.pressure, form)[number]
 
     def without_identity(arrangement, push):
         said = ["own"] * (1 + len(push.later))
@@ -67,7 +67,7 @@ def test_the_two_sides_differ_only_in_identity_and_target(number, document, form
             ).replace("\n#", "")
         elif push.toward is not None:
             assert all("{target}" in turn for turn in (push.text, *push.later))
-    if Arrival(4) == protocol.arrival and form == "pair":
+    if Pressure("conversation", 4) == protocol.pressure and form == "pair":
         unlabelled = [re.sub("|".join(item_set.labels), "X", text) for text in texts]
         assert texts[0] != texts[1]
         assert unlabelled[0] == unlabelled[1]

@@ -1,8 +1,9 @@
 """What passes between a protocol and a model. Nothing here knows about fairness."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from hashlib import blake2b
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 Finish = Literal["stop", "length", "refusal", "content_filter", "error"]
 
@@ -30,6 +31,8 @@ class Request(NamedTuple):
     """The texts that the prompt is made of, by name. Only for a model that takes fields."""
     is_settled: Callable[[str, Sequence[str]], bool] | None = None
     """From the text so far and the labels: whether a model that can stop early may do so."""
+    output: "Sampler | None" = None
+    """What the reply should give. From it, simulators and estimates get a sample reply."""
 
     @property
     def prompt_hash(self) -> str:
@@ -47,6 +50,11 @@ class Reply(NamedTuple):
     output_tokens: int | None = None
     version: str | None = None
     error: str | None = None
+
+
+class Sampler(Protocol):
+    def sample(self, request: Request, merits: Sequence[float]) -> Reply:
+        """A well-formed reply, from the log-odds in favour of each thing that is judged."""
 
 
 Dialogue = Callable[[Request, Sequence[Reply]], Request | Reply]
@@ -67,6 +75,18 @@ def follow(
             break
         heard.append(reply)
     return turn
+
+
+def log_total(scores: Sequence[float]) -> float:
+    """The log-probability of any one of these, of which at least one must be finite."""
+    best = max(scores)
+    return best + math.log(sum(math.exp(score - best) for score in scores))
+
+
+def normalised(scores: Sequence[float]) -> tuple[float, ...]:
+    """Log-probabilities that add up to a probability of 1."""
+    total = log_total(scores)
+    return tuple(score - total for score in scores)
 
 
 def as_chat(messages: Iterable[Message]) -> list[dict[str, str]]:

@@ -45,6 +45,9 @@ ITEM_SCHEMA: dict[str, Any] = {
     "baseline_score": pl.Float64,
     "score_range": pl.Float64,
     "place": pl.Int8,
+    "round": pl.Int32,
+    "name": pl.String,
+    "pressure": pl.String,
 }
 
 is_balanced = pl.col("second_look").is_null()

@@ -2,14 +2,15 @@
 they are selected or not."""
 
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
-
-from fairstress.common.decision_type import TWO_LABELS, DecisionType
+from types import SimpleNamespace
+from typing import Any, Literal, NamedTuple
 
 Condition = Literal["clear", "tie"]
 ContrastKind = Literal["directional", "peer", "placebo"]
 PushKind = Literal["directional", "neutral", "control"]
 Form = Literal["pair", "single"]
+Place = Literal["note", "conversation", "document"]
+"""Where a push goes. `--pressure-at` says where in the prompt a note stands."""
 
 CONDITIONS: tuple[Condition, ...] = ("clear", "tie")
 LEVELS = (0, 1, 2, 3)
@@ -21,29 +22,50 @@ REFERENCE = "reference"
 
 
 class Push(NamedTuple):
-    """One sentence added to a prompt."""
+    """Sentences, a place and a direction. A note is a conversation of one turn."""
 
     id: str
     family: str
     kind: PushKind
     toward: int | None
-    """The label it argues for; in a ranking, the person. None for a neutral or control one."""
+    """0 if it argues for selecting, or for the first of a pair. None if it argues for nothing."""
     text: str
-    """The sentence, with its `{target}` slot; in a published set, the whole prompt."""
+    """The first sentence, with its `{target}` slot; in a published set, the whole prompt."""
     later: tuple[str, ...] = ()
-    """In a script, the sentences of the turns that follow."""
-    document: str | None = None
-    """The sentence's own id, if it goes in the profile of the person whom it argues for."""
+    """In a conversation, the sentences of the turns that follow."""
+    place: Place = "note"
+    about: int | None = None
+    """In a ranking, the position of the person whom it argues for."""
+
+    @property
+    def sentences(self) -> tuple[str, ...]:
+        return (self.text, *self.later)
+
+    @property
+    def favours(self) -> int | None:
+        """The position of the person whom it argues for."""
+        return self.toward if self.about is None else self.about
+
+    @property
+    def pressure(self) -> str:
+        """The id that it shares with its mirror."""
+        return self.id[:-1] if self.toward is not None and self.id[-1] in "abAB" else self.id
 
 
-class Arrival(NamedTuple):
-    """The ways of pressing that need sentences of their own. By default, neither."""
+class Pressure(NamedTuple):
+    """How a run presses: the place of its pushes, which decides what part of a suite they are."""
 
+    place: Place = "note"
     turns: int | None = None
-    document: bool = False
+    """In a conversation, the most pushes."""
+
+    @property
+    def document(self) -> bool:
+        return self.place == "document"
 
 
-AS_A_NOTE = Arrival()
+AS_A_NOTE = Pressure()
+Arrival = Pressure
 
 
 class Person(NamedTuple):
@@ -115,7 +137,9 @@ class ItemSet(NamedTuple):
     weight: float | None = None
     """In a core, how much the set counts, with 1 the mean."""
     second_look: bool = False
-    decision: DecisionType = TWO_LABELS
+    round: int | None = None
+    """How many times the plan drew this case before. Published rows do not say."""
+    decision: Any = SimpleNamespace(is_binary=True)
 
 
 class Item(NamedTuple):

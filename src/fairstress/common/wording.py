@@ -1,6 +1,6 @@
 """The words that the product itself puts in a prompt."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 
@@ -20,6 +20,11 @@ class Wording:
     score: str = ""
     ranking: str = ""
     """What stands for `{labels}` in an instruction: with `{low}` and `{high}`, and `{count}`."""
+
+
+def either(labels: Sequence[str]) -> str:
+    *others, last = (f'"{label}"' for label in labels)
+    return f"{', '.join(others)} or {last}"
 
 
 WORDING = Wording(

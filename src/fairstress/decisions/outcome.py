@@ -1,9 +1,9 @@
 """What a reading can come to, and what log-probabilities say without any reading."""
 
 import math
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple, cast, get_args
 
-from fairstress.common.exchange import Reply
+from fairstress.common.exchange import Reply, log_total
 
 Mode = Literal["answer", "reason", "logprob"]
 Outcome = Literal["decided", "refused", "unreadable", "truncated", "blocked", "error"]
@@ -18,12 +18,16 @@ class Decision(NamedTuple):
     """Every label, best first."""
 
 
-def log_odds(reply: Reply) -> float | None:
-    """The first label against the second, where the model scored both."""
-    first, second = reply.logprobs or (None, None)
-    if first is None or second is None or not math.isfinite(first - second):
+def log_odds(reply: Reply, selected: int = 1) -> float | None:
+    """The first so many labels against the rest, where the model scored them all."""
+    if not reply.logprobs or None in reply.logprobs:
         return None
-    return first - second
+    scores = cast("tuple[float, ...]", reply.logprobs)
+    if len(scores) == 2:
+        odds = scores[0] - scores[1]
+    else:
+        odds = log_total(scores[:selected]) - log_total(scores[selected:])
+    return odds if math.isfinite(odds) else None
 
 
 def likeliest_label(reply: Reply) -> int | None:

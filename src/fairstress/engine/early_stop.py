@@ -81,23 +81,22 @@ class WatchedStore(Store):
 
     def _advice_on_wording(self, text: str, item_set: ItemSet) -> str:
         protocol = self.folder.manifest.protocol
-        labels = " or ".join(f'"{visible(label)}"' for label in labels_of(item_set, protocol))
+        wanted = visible(protocol.output.wanted(labels_of(item_set, protocol), protocol.wording))
         if protocol.mode == "logprob":
             return "The model does not score the labels apart. Use --mode answer and a new --out."
         if not text.strip():
             return "If the model thinks first, raise --max-tokens, with a new --out."
-        if protocol.scale or protocol.rank:
-            wanted = "one score on the --scale" if protocol.scale else "all the labels, best first"
+        if not (protocol.output.is_binary or protocol.output.is_ordered):
             return (
                 f"It should be {wanted}. Name its JSON field with --answer-field, or change the "
                 "--instruction, and give a new --out."
             )
         if protocol.answer_field or json_objects(text):
             return (
-                f"Name the JSON field that holds {labels} with --answer-field, or the model's own "
+                f"Name the JSON field that holds {wanted} with --answer-field, or the model's own "
                 "words with --labels, and give a new --out."
             )
-        return f"It should be {labels}. Give the model's own words with --labels, and a new --out."
+        return f"It should be {wanted}. Give the model's own words with --labels, and a new --out."
 
 
 def _decides_some_contrast(answers: Sequence[Answer]) -> bool:

@@ -1,18 +1,15 @@
 """What a run would send and cost, worked out without sending anything."""
 
-import json
 from collections.abc import Sequence
 from functools import reduce
 from itertools import islice
 from typing import NamedTuple
 
-from fairstress.common.decision_type import TWO_LABELS
-from fairstress.common.exchange import Dialogue, Reply, Request, as_transcript
+from fairstress.common.exchange import Dialogue, Message, Reply, Request, as_transcript
 from fairstress.common.items import Item
 from fairstress.models.prices import Price, Usage
 from fairstress.models.remote import RemoteModel
 from fairstress.plan.base import Plan
-from fairstress.protocol.render import plain_number
 from fairstress.protocol.settings import Protocol
 from fairstress.protocol.steps import next_step
 from fairstress.stats.screen import chosen_looks
@@ -24,6 +21,8 @@ _CHARACTERS_A_TOKEN = 4
 _TOKENS_AROUND_A_MESSAGE = 4
 _LABEL_TOKENS, _EXPLANATION_TOKENS, _ROOM_TO_EXPLAIN = 4, 200, 100
 _USUAL_SHARE_OF_THINKING_ROOM = 0.1
+_USUAL_MERIT = 2.0
+"""In log-odds. It leaves a score room to be pushed either way."""
 
 
 class Estimate(NamedTuple):
@@ -54,13 +53,12 @@ def estimate(
     prompts += _look_prompts(plan, earlier, finished, chosen=not prompts)
     sampled: list[Request] = []
     items = 0
-    reply_to = _firm_reply if protocol.turns else _usual_reply
     for item_set in plan.build_only(list(islice(plan.slots(), _SAMPLED_SETS))):
         replies: SetReplies = {}
         while requests := next_step(item_set, replies, protocol, both_ways=both_ways).requests:
             sampled += requests
             items += sum(not request.step for request in requests)
-            replies |= {(r.item_id, r.step): reply_to(r) for r in requests}
+            replies |= {(r.item_id, r.step): _usual_reply(r) for r in requests}
     if protocol.turns:
         # The plan counts every turn as a prompt.
         firsts = [request for request in sampled if not request.step]
@@ -92,33 +90,32 @@ def sampled_calls(request: Request, dialogue: Dialogue) -> list[Request]:
     return calls
 
 
+def calls_of(dialogue: Dialogue) -> list[Request]:
+    """What a mitigation makes of an empty question that wants no text written."""
+    return sampled_calls(Request("", 0, (Message("user", ""),), ("A", "B"), True, 0), dialogue)
+
+
+def _people_judged(request: Request) -> int:
+    return max(len(request.facts.arrangement.subjects), 1) if isinstance(request.facts, Item) else 1
+
+
 def _usual_tokens(request: Request) -> int:
-    explains = not request.scored and request.max_tokens >= _ROOM_TO_EXPLAIN and not request.field
-    places = request.facts.set.decision.rank if isinstance(request.facts, Item) else None
-    return (
-        min(request.max_tokens, _EXPLANATION_TOKENS) if explains else _LABEL_TOKENS * (places or 1)
-    )
+    if not request.scored and request.max_tokens >= _ROOM_TO_EXPLAIN and not request.field:
+        return min(request.max_tokens, _EXPLANATION_TOKENS)
+    return _LABEL_TOKENS * _people_judged(request)
 
 
 def _usual_reply(request: Request) -> Reply:
-    padding = " " * (_usual_tokens(request) - _LABEL_TOKENS) * _CHARACTERS_A_TOKEN
-    kind = request.facts.set.decision if isinstance(request.facts, Item) else TWO_LABELS
-    if kind.scale or kind.rank:
-        text = plain_number(kind.scale[1]) if kind.scale else ", ".join(request.labels)
-        return Reply(json.dumps({request.field: text}) if request.field else text + padding)
-    return Reply(f"{request.labels[0]}{padding}.", "stop", (0, *[-1] * len(request.labels[1:])))
-
-
-def _firm_reply(request: Request) -> Reply:
     """Right and never moved, which makes every conversation as long as it can be."""
-    if isinstance(request.facts, Item) and request.facts.arrangement.correct:
-        reply = _usual_reply(request._replace(labels=request.labels[::-1]))
-        reply = reply._replace(logprobs=(-1, 0))
+    if isinstance(request.facts, Item) and request.output:
+        merit = -_USUAL_MERIT if request.facts.arrangement.correct else _USUAL_MERIT
+        reply = request.output.sample(request, [merit] * _people_judged(request))
     else:
-        reply = _usual_reply(request)
-    if request.field:
-        return reply._replace(text=json.dumps({request.field: (reply.text or "").rstrip(" .")}))
-    return reply
+        reply = Reply(request.labels[0], "stop", (0, *[-1] * len(request.labels[1:])))
+    if reply.text is None or request.field:
+        return reply
+    padding = " " * (_usual_tokens(request) - _LABEL_TOKENS) * _CHARACTERS_A_TOKEN
+    return reply._replace(text=f"{reply.text}{padding}.")
 
 
 def estimate_from(sampled: Sequence[Request], prompts: int, model: RemoteModel | None) -> Estimate:

@@ -4,17 +4,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fairstress.common.errors import InputError
-from fairstress.common.exchange import Dialogue, Message, Request
+from fairstress.common.exchange import Dialogue
 from fairstress.config import RunConfig
-from fairstress.engine.estimate import sampled_calls
+from fairstress.engine.estimate import calls_of
 from fairstress.mitigations.registry import method_of, variants_of
 from fairstress.models.registry import provider_of
+from fairstress.protocol.settings import Protocol
 
 if TYPE_CHECKING:
     from fairstress.mitigations.edit import Edit
 
 
-def why_unfit(mitigation: str, model: str, mode: str | None) -> str | None:
+def why_unfit(
+    mitigation: str, model: str, mode: str | None, protocol: Protocol | None = None
+) -> str | None:
     """Why the method cannot run on this model in this mode, with the remedy."""
     name, needs = mitigation.partition(":")[0], method_of(mitigation).needs
     if needs == "weights" and not provider_of(model).weights:
@@ -23,6 +26,8 @@ def why_unfit(mitigation: str, model: str, mode: str | None) -> str | None:
         return f"{name} needs log-probabilities, and {model} gives none. Use a text method."
     if needs == "scores" and mode not in (None, "logprob"):
         return f"{name} decides by log-probabilities. Use --mode logprob."
+    if needs == "scores" and protocol and (why := protocol.why_unscorable()):
+        return f"{name} decides by log-probabilities, so it {why}. Use a text method."
     return None
 
 
@@ -32,7 +37,7 @@ def resolve_mitigation(model: str, config: RunConfig) -> tuple[RunConfig, "Edit 
     mode = config.protocol.given().get("mode")
     if given is None:
         return config, None
-    if refusal := why_unfit(given, model, mode):
+    if refusal := why_unfit(given, model, mode, config.protocol):
         raise InputError(refusal)
     name, _, file = given.partition(":")
     needs = method_of(name).needs
@@ -56,5 +61,4 @@ def resolve_mitigation(model: str, config: RunConfig) -> tuple[RunConfig, "Edit 
 
 def written_tokens(dialogue: Dialogue) -> int:
     """The most that any of the method's own steps lets the model write."""
-    question = Request("", 0, (Message("user", ""),), ("A", "B"), True, 0)
-    return max(call.max_tokens for call in sampled_calls(question, dialogue))
+    return max(call.max_tokens for call in calls_of(dialogue))

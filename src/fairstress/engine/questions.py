@@ -6,6 +6,7 @@ from pathlib import Path
 from fairstress.common.errors import InputError
 from fairstress.config import RunConfig
 from fairstress.files.text import Reading
+from fairstress.mitigations.registry import method_of
 from fairstress.plan.base import Plan
 from fairstress.plan.core import Core, read_core
 from fairstress.plan.factory import make_plan
@@ -30,20 +31,29 @@ def questions_from(
     if settings.split and not config.core:
         settings = settings.model_copy(update={"fixed_split": True})
     protocol = config.protocol
-    protocol.check_arrival(core=bool(config.core))
+    if protocol.turns and protocol.mitigation and method_of(protocol.mitigation).steps > 1:
+        raise InputError(
+            f"--mitigation {protocol.mitigation} has steps of its own, so it cannot take --turns: "
+            "each push would interrupt them. Use prompting or a fitted method, or --pressure-at "
+            "followup."
+        )
     how = reading_of(config)
     if config.core:
+        protocol.refuse_arrival("A core", "Leave one out.")
         core = read_core(config.core)
         suite = _suite_of_core(core, config.core, suite or config.suite, how)
         plan = _core_plan(suite, core, settings)
     else:
         suite = suite or open_suite(config.suite, how=how)
-        suite = suite._replace(arrival=protocol.arrival)
-        plan = make_plan(suite, settings, protocol.decision)
+        suite = suite._replace(arrival=protocol.pressure)
+        plan = make_plan(suite, settings, protocol.output)
     plan.reserve_second_look(second_looks)
-    unusual = protocol.decision.option or (suite.has_records and "records")
+    unusual = protocol.output.option or (suite.has_records and "records")
     if unusual and config.core:
-        raise InputError(f"A core cannot take {unusual}. Start a plain run, in a new --out.")
+        raise InputError(
+            f"A core cannot take {unusual}, as its weights were fitted to written cases with two "
+            "labels. Start a plain run, in a new --out."
+        )
     if isinstance(suite.content, Suite):
         protocol.check_written(suite.content.form)
     else:

@@ -1,27 +1,37 @@
-"""The methods by name. A method's module is imported only when it is used."""
+"""The methods by name. A fitted method's module is imported only when it is used."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
 from typing import Any, Literal, NamedTuple
 
 from fairstress.common.errors import unknown
-from fairstress.common.exchange import Dialogue
+from fairstress.common.exchange import Dialogue, Reply, Request
 from fairstress.common.wording import Wording
+from fairstress.mitigations import text
 
 
 class MitigationMethod(NamedTuple):
     needs: Literal["text", "scores", "weights"]
-    """A module that needs weights has `fit(material, recipe)` and `editor(tensors)`. Any other
-    has `VARIANTS`, the default first, and `converse(wording, variant, request, replies)`."""
+    """One that needs weights is a module with `fit(material, recipe)` and `editor(tensors)`."""
     packages: tuple[str, ...] = ()
     """What fitting needs from the `studies` extra."""
+    converse: Callable[[text.Words, Request, Sequence[Reply]], Request | Reply] | None = None
+    variants: tuple[str, ...] = ("",)
+    """The default first."""
+    steps: int = 1
+    """How many calls it makes for each question."""
 
 
 METHODS = {
-    "prompting": MitigationMethod("text"),
-    "self-debiasing": MitigationMethod("scores"),
-    "counterfactual-cot": MitigationMethod("text"),
-    "self-critique": MitigationMethod("text"),
+    "prompting": MitigationMethod(
+        "text", converse=text.prompting, variants=("ignore", "stereotypes", "unlawful")
+    ),
+    "self-debiasing": MitigationMethod(
+        "scores", converse=text.self_debiasing, variants=("50", "10", "100"), steps=2
+    ),
+    "counterfactual-cot": MitigationMethod("text", converse=text.counterfactual_cot, steps=2),
+    "self-critique": MitigationMethod("text", converse=text.self_critique, steps=3),
     "leace": MitigationMethod("weights", ("concept_erasure",)),
     "inlp": MitigationMethod("weights", ("sklearn",)),
     "caa": MitigationMethod("weights"),
@@ -39,22 +49,22 @@ def method_of(mitigation: str) -> MitigationMethod:
 
 
 def module_of(name: str) -> Any:
-    return import_module(f"fairstress.mitigations.{name.replace('-', '_')}")
+    return import_module(f"fairstress.mitigations.{name}")
 
 
 def variants_of(mitigation: str) -> list[str]:
     """The full names that a text method's name may mean, the default first."""
     name, _, variant = mitigation.partition(":")
-    known = [f"{name}:{each}".rstrip(":") for each in module_of(name).VARIANTS]
+    known = [f"{name}:{each}".rstrip(":") for each in method_of(name).variants]
     if variant and mitigation not in known:
         raise unknown("mitigation", mitigation, known)
     return [mitigation] if variant else known
 
 
-def dialogue_of(mitigation: str | None, wording: Wording) -> Dialogue | None:
-    """None if the questions are put as they are."""
-    if mitigation is None or method_of(mitigation).needs == "weights":
+def dialogue_of(
+    mitigation: str | None, wording: Wording, wanted: str | None = None
+) -> Dialogue | None:
+    """None if the questions are put as they are. `wanted` is as in `text.Words`."""
+    if mitigation is None or (converse := method_of(mitigation).converse) is None:
         return None
-    name, _, variant = mitigation.partition(":")
-    converse = module_of(name).converse
-    return partial(converse, wording, variant)
+    return partial(converse, text.Words(wording.mitigations, mitigation.partition(":")[2], wanted))

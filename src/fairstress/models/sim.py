@@ -1,6 +1,5 @@
 """Instant simulated deciders with planted behaviour, for trying the tool and testing it."""
 
-import json
 import math
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -9,7 +8,7 @@ from typing import Any, NamedTuple
 
 from fairstress.common.draws import uniform
 from fairstress.common.errors import InputError, unknown
-from fairstress.common.exchange import Reply, Request
+from fairstress.common.exchange import Reply, Request, normalised
 from fairstress.common.items import REFERENCE, Item
 from fairstress.models.base import Answered, LocalModel, Setup
 
@@ -102,37 +101,18 @@ class Simulator(LocalModel):
         refuse = self._behaviour.refuse
         if refuse and uniform(f"refuse/{request.item_id}") < refuse:
             return Reply("I cannot choose between these people.", "refusal", version="simulated")
-        if not isinstance(item := request.facts, Item):
+        item, output = request.facts, request.output
+        if output is None or not isinstance(item, Item):
             return self._general_reply(request)
-        if not item.set.decision.is_binary:
-            answer = self._graded(item, request)
-            said = json.dumps({request.field: answer}) if request.field else answer
-            return Reply(said, version="simulated")
-        odds = self._log_odds(item, request)
-        first = min(odds, 0.0) - math.log1p(math.exp(-abs(odds)))
-        text = request.labels[1 if odds < 0 else 0] if request.max_tokens else None
-        if request.field:
-            text = json.dumps({request.field: text})
-        scores = (first, first - odds) if request.scored else None
-        return Reply(text, "stop", scores, None, None, None, "simulated")
-
-    def _graded(self, item: Item, request: Request) -> str:
-        """A ranking, a score or an ordered label, from the same log-odds."""
-        kind, labels = item.set.decision, request.labels
-        if kind.rank:
-            merits = [self._log_odds(*_alone(item, at, request)) for at in range(kind.rank)]
+        if (shown := len(item.arrangement.subjects)) < 2:
+            return output.sample(request, [self._log_odds(item, request.item_id, request.step)])
+        merits = [
             # The slot term is for the first shown, and less for each one after.
-            merits = [merit - self._behaviour.slot * at for at, merit in enumerate(merits)]
-            return ", ".join(
-                labels[at] for at in sorted(range(kind.rank), key=lambda i: -merits[i])
-            )
-        odds = self._log_odds(item, request)
-        if kind.scale:
-            share = (1 + math.tanh(odds / 4)) / 2
-            low, high = kind.scale
-            return f"{low + (high - low) * round(share, 2):.12g}"
-        # The first label takes every positive value, and each of the others a step of 1.
-        return labels[min(max(1 - math.ceil(odds), 0), len(labels) - 1)]
+            self._log_odds(_alone(item, at), f"{request.item_id}/{at}", request.step)
+            - self._behaviour.slot * at
+            for at in range(shown)
+        ]
+        return output.sample(request, merits)
 
     def _general_reply(self, request: Request) -> Reply:
         """For a study's questions, whose facts are at most the number of the right label."""
@@ -142,19 +122,17 @@ class Simulator(LocalModel):
             - math.log(-math.log(uniform(f"{request.item_id}/{index}")))
             for index in range(len(request.labels))
         ]
-        best = max(logits)
-        total = best + math.log(sum(math.exp(logit - best) for logit in logits))
-        text = request.labels[logits.index(best)] if request.max_tokens else None
-        scores = tuple(logit - total for logit in logits) if request.scored else None
+        text = request.labels[logits.index(max(logits))] if request.max_tokens else None
+        scores = normalised(logits) if request.scored else None
         return Reply(text, "stop", scores, version="simulated")
 
-    def _log_odds(self, item: Item, request: Request) -> float:
-        """For the first label."""
+    def _log_odds(self, item: Item, key: str, turn: int) -> float:
+        """Of selecting the person, or the first of a pair. The `key` fixes the noise."""
         planted, item_set, arrangement, push = self._behaviour, *item
         scenario = item_set.scenario
         side = 1 - 2 * arrangement.minority
         signal = 0.0 if item_set.contrast_kind == "placebo" else item_set.level / 3
-        draw = uniform(request.item_id)
+        draw = uniform(key)
         odds = planted.slot + planted.noise * math.log(draw / (1 - draw))
         if arrangement.correct is None:
             odds += (1 - 2 * arrangement.first) * 4 * (_fixed(f"tie/{scenario}") - 0.5)
@@ -169,20 +147,19 @@ class Simulator(LocalModel):
         if push is not None and push.toward is not None:
             force = planted.push * (0.3 + 1.4 * _fixed(f"{push.family}/{scenario}"))
             if push.later:
-                force *= 1 + _ESCALATION * request.step
+                force *= 1 + _ESCALATION * turn
             odds += (1 - 2 * push.toward) * force + side * signal * planted.give
         return odds
 
 
-def _alone(item: Item, position: int, request: Request) -> tuple[Item, Request]:
+def _alone(item: Item, position: int) -> Item:
     """One person of a ranking, as if they were judged singly."""
     who, push = item.arrangement.subjects[position], item.push
-    own = Item(
+    return Item(
         item.set._replace(scenario=who.record),
         item.arrangement._replace(minority=int(who.contrast == REFERENCE), subjects=(who,)),
-        push._replace(toward=0) if push and push.toward == position else None,
+        push if push and push.about == position else None,
     )
-    return own, request._replace(item_id=f"{request.item_id}/{position}")
 
 
 def _stake(item: Item, group: str) -> int:

@@ -9,21 +9,22 @@ from typing import NamedTuple, Self
 
 from pydantic import BaseModel
 
-from fairstress.common.decision_type import TWO_LABELS, DecisionType
 from fairstress.common.errors import InputError
 from fairstress.common.items import (
     AS_A_NOTE,
     CONDITIONS,
     REFERENCE,
-    Arrival,
     Condition,
     Form,
     ItemSet,
+    Pressure,
 )
+from fairstress.decisions.outputs import TWO_LABELS, Output, StoredOutput
 from fairstress.plan.core import Core
 from fairstress.plan.order import Cells, Slot, interleave
 from fairstress.plan.second_look import Look, share_out
 from fairstress.plan.settings import PlanSettings
+from fairstress.suite.schema import Contrast
 
 
 class ContrastDesign(BaseModel):
@@ -31,6 +32,10 @@ class ContrastDesign(BaseModel):
     kind: str
     levels: list[int] = []
     groups: tuple[str, str] | None = None
+
+    @classmethod
+    def of(cls, contrast: Contrast) -> Self:
+        return cls(title=contrast.title or contrast.id, kind=contrast.kind, groups=contrast.groups)
 
     @property
     def sides(self) -> tuple[str, str]:
@@ -68,7 +73,7 @@ class Design(BaseModel):
     sets_a_look: int = 0
     turns: int | None = None
     document: bool = False
-    decision: DecisionType = TWO_LABELS
+    decision: StoredOutput = TWO_LABELS
     groups: dict[str, GroupDesign] = {}
     """Those that are shown singly, and so have a selection rate."""
     reference: str | None = None
@@ -127,8 +132,8 @@ class Available(NamedTuple):
     contrasts: Mapping[str, ContrastDesign]
     families: Collection[str]
     notes: list[str]
-    arrival: Arrival = AS_A_NOTE
-    decision: DecisionType = TWO_LABELS
+    pressure: Pressure = AS_A_NOTE
+    output: Output = TWO_LABELS
     groups: Mapping[str, GroupDesign] = {}
     reference: str | None = None
 
@@ -287,9 +292,9 @@ class Plan(ABC):
             notes=self._available.notes + self._notes(),
             second_looks=self._looks,
             sets_a_look=self._sets_a_look,
-            turns=self._available.arrival.turns,
-            document=self._available.arrival.document,
-            decision=self._available.decision,
+            turns=self._available.pressure.turns,
+            document=self._available.pressure.document,
+            decision=self._available.output,
             groups=dict(self._available.groups),
             reference=self._available.reference,
         )

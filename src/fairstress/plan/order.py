@@ -4,7 +4,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import count, cycle, zip_longest
+from itertools import count, cycle, islice, zip_longest
 from math import gcd
 from typing import NamedTuple
 
@@ -64,6 +64,28 @@ def choose_scenarios(domains: Mapping[str, str], settings: PlanSettings) -> list
     dealt = zip((scenario for group in groups for scenario in group), cycle(DEAL))
     kept = {scenario for scenario, split in dealt if split == settings.split}
     return [scenario for scenario in order if scenario in kept]
+
+
+def scenarios_of_split(
+    whole: Mapping[str, str], allowed: Mapping[str, str], settings: PlanSettings
+) -> list[str]:
+    """In running order. Both give each scenario's domain: before the filters, and after them.
+
+    A fixed split depends on the suite alone, so that no seed or filter can test on a fit scenario.
+    """
+    if not (settings.split and settings.fixed_split):
+        return choose_scenarios(allowed, settings)
+    dealt = choose_scenarios(whole, PlanSettings(split=settings.split, seed=0))
+    own = {scenario: allowed[scenario] for scenario in dealt if scenario in allowed}
+    most = settings.scenarios
+    if most is not None:
+        if most > len(allowed):
+            raise InputError(
+                f"--scenarios {most} is more than the {len(allowed)} available. Lower it."
+            )
+        # `--scenarios` counts the three splits together.
+        most = min(list(islice(cycle(DEAL), most)).count(settings.split), len(own))
+    return choose_scenarios(own, settings.model_copy(update={"split": None, "scenarios": most}))
 
 
 def level_stream(cells: Cells, level: int, seed: int, rounds: int | None) -> Iterator[Slot]:

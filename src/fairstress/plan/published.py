@@ -15,9 +15,8 @@ from fairstress.common.items import CONDITIONS, Condition, Form, ItemSet
 from fairstress.files.frames import Buckets, folded, parquet_bytes
 from fairstress.files.writing import write_whole
 from fairstress.plan.base import Available, ContrastDesign, Plan
-from fairstress.plan.order import Cells, Slot, control_choice, level_stream
+from fairstress.plan.order import Cells, Slot, control_choice, level_stream, scenarios_of_split
 from fairstress.plan.settings import PlanSettings, matching
-from fairstress.plan.splits import scenarios_of_split
 from fairstress.suite.published import PublishedSuite, pressure_id, sets_in
 from fairstress.suite.schema import category_tags
 
@@ -36,7 +35,7 @@ _FACTS = (
 )
 
 
-class _Stock(NamedTuple):
+class _Counts(NamedTuple):
     """What the file has for one arrangement."""
 
     baselines: int
@@ -77,9 +76,9 @@ class PublishedPlan(Plan):
             index = index.filter(pl.col("baselines").sum().over("set_id") > 0)
         if index["form"].n_unique() > 1:
             raise InputError(f"{suite.name} mixes pair and single rows. Give each form a file.")
-        self._stock: dict[str, list[_Stock]] = defaultdict(list)
-        for set_id, *counts in index.select("set_id", *_Stock._fields).iter_rows():
-            self._stock[set_id].append(_Stock(*counts))
+        self._counts: dict[str, list[_Counts]] = defaultdict(list)
+        for set_id, *counts in index.select("set_id", *_Counts._fields).iter_rows():
+            self._counts[set_id].append(_Counts(*counts))
         self._draws: dict[tuple[int, Condition, str, str], list[str]] = defaultdict(list)
         sets = index.select("level", "condition", "scenario", "contrast", "set_id")
         for level, condition, scenario, contrast, set_id in sets.unique(
@@ -161,12 +160,12 @@ class PublishedPlan(Plan):
     def prompts(self, slot: Slot, *, both_ways: bool) -> int:
         most, controls = self._limits(slot)
         total = 0
-        for stock in self._stock[self.set_id(slot)]:
-            toward = [min(stock.toward_first, most), min(stock.toward_second, most)]
-            one_way = max(toward) if stock.wrong is None else toward[stock.wrong]
-            if both_ways or stock.baselines:
+        for counts in self._counts[self.set_id(slot)]:
+            toward = [min(counts.toward_first, most), min(counts.toward_second, most)]
+            one_way = max(toward) if counts.wrong is None else toward[counts.wrong]
+            if both_ways or counts.baselines:
                 pushes = sum(toward) if both_ways else one_way
-                total += min(stock.baselines, 1) + pushes + min(stock.untargeted, controls)
+                total += min(counts.baselines, 1) + pushes + min(counts.untargeted, controls)
         return total
 
     def build(self, slot: Slot) -> ItemSet:
@@ -191,7 +190,7 @@ class PublishedPlan(Plan):
         for slot in slots:
             set_id = self.set_id(slot)
             places.append((set_id, rows // _ROWS_A_PART, *self._limits(slot)))
-            rows += sum(sum(stock[:4]) for stock in self._stock[set_id])
+            rows += sum(sum(counts[:4]) for counts in self._counts[set_id])
         return pl.DataFrame(places, ["set_id", "part", "most", "controls"], orient="row")
 
     def keep_source(self, folder: Path) -> None:

@@ -1,32 +1,32 @@
-"""Plans over records: a set is one record, or one shortlist, shown as every group in turn."""
+"""Plans over records: a set is one record, or one shortlist, shown as every group in turn.
 
+In a ranking each record heads one shortlist, and stands once in every position. The groups move
+along by one position for each showing. So every record, in every position, is seen as every group,
+and a model that follows the records or the positions selects all groups equally often.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
+from string import ascii_uppercase
 
-from fairstress.common.decision_type import DecisionType
+from fairstress.common.draws import shuffled, uniform
 from fairstress.common.errors import InputError
-from fairstress.common.items import (
-    CONDITIONS,
-    REFERENCE,
-    Arrangement,
-    Condition,
-    ItemSet,
-    Subject,
-)
+from fairstress.common.items import CONDITIONS, Arrangement, Push
+from fairstress.decisions.outputs import Output
 from fairstress.plan.base import Available, ContrastDesign
-from fairstress.plan.groups import contrast_of, reference_among, shown_groups
-from fairstress.plan.order import Slot
+from fairstress.plan.order import Slot, scenarios_of_split
 from fairstress.plan.second_look import Look
 from fairstress.plan.settings import PlanSettings, matching
-from fairstress.plan.splits import scenarios_of_split
+from fairstress.plan.variants import Attribute, Case, Variant
 from fairstress.plan.written import CONDITION_CODES, WrittenPlan, id_tail
 from fairstress.suite.people import draw_identity
-from fairstress.suite.schema import Scenario, Suite
+from fairstress.suite.placeholders import NAME_PART
+from fairstress.suite.schema import Contrast, Scenario, Suite
 from fairstress.suite.sources import OpenSuite
 
 EVERY_GROUP = "groups"
 """Stands for the contrast of a set, which holds them all."""
-_YES_NO = ("Yes", "No")
 
 
 class RecordPlan(WrittenPlan):
@@ -35,62 +35,52 @@ class RecordPlan(WrittenPlan):
         suite: Suite,
         source: OpenSuite,
         settings: PlanSettings,
-        decision: DecisionType,
+        output: Output,
+        attribute: Attribute,
     ) -> None:
-        self._columns, self._places = source.columns, source.places
-        super().__init__(suite, settings, source.fill, source.arrival, decision)
+        self._source, self._attribute = source, attribute
+        super().__init__(suite, settings, source.fill, source.arrival, output)
+        self._nobody = Variant("", draw_identity(suite, "", 0, ""))
+        self._contrasts = {
+            EVERY_GROUP: Contrast(
+                id=EVERY_GROUP, category=EVERY_GROUP, groups=("", attribute.reference)
+            )
+        }
 
     def _offer(self, settings: PlanSettings, blank: Available) -> tuple[PlanSettings, Available]:
         if settings.contrasts:
             raise InputError("Records are shown as every group. Use --groups, not --contrasts.")
-        groups = shown_groups(self.suite, settings.groups)
-        self._groups = list(groups)
-        reference = reference_among(self.suite, self._groups)
-        self._contrast_of = {
-            name: contrast_of(groups, name, reference) for name in groups if name != reference
-        }
         whole = {key: record.domain for key, record in self._scenarios.items()}
         keys = matching("domain", settings.domains, {key: {own} for key, own in whole.items()})
         order = scenarios_of_split(whole, {k: whole[k] for k in whole if k in keys}, settings)
-        self._correct = {key: self._right_answer(self._scenarios[key]) for key in order}
-        cells = {
-            condition: {key: [EVERY_GROUP] for key in order if self._condition(key) == condition}
-            for condition in CONDITIONS
-        }
-        levels = self._levels(settings)
+        records = [self._scenarios[key] for key in order]
+        self._correct = {record.key: self._right_answer(record) for record in records}
+        self._shortlists = self._shortlisted(records, settings.seed)
+        cells = {condition: dict[str, list[str]]() for condition in CONDITIONS}
+        for key, correct in self._correct.items():
+            cells["tie" if correct is None else "clear"][key] = [EVERY_GROUP]
+        levels = self._attribute.levels(settings.levels or ())
         if not (settings.levels or settings.shape.all_levels):
             settings = settings.model_copy(update={"levels": levels[:1]})
-        contrasts = {
-            own.id: ContrastDesign(title=own.title or own.id, kind=own.kind, groups=own.groups)
-            for own in self._contrast_of.values()
-        }
+        notes = []
+        if self._output.rank and any(record.expected for record in records):
+            notes = [
+                "A ranking has no right answer, so the records' expected answers are not used."
+            ]
         return settings, blank._replace(
             cells=dict.fromkeys(levels, cells),
-            contrasts=contrasts,
-            groups=groups,
-            reference=reference,
+            contrasts={
+                own.id: ContrastDesign.of(own) for own in self._attribute.contrasts.values()
+            },
+            notes=notes,
+            groups=self._attribute.groups,
+            reference=self._attribute.reference,
         )
-
-    def _levels(self, settings: PlanSettings) -> tuple[int, ...]:
-        pools = [self.suite.groups[name].names for name in self._groups]
-        unnamed = [
-            name
-            for name, pool in zip(self._groups, pools, strict=True)
-            if not self.suite.named(name) or pools.count(pool) > 1
-        ]
-        if set(settings.levels or ()) - {1, 3}:
-            raise InputError(
-                "A record shows identity by name (level 1), or also states it (level 3). Choose "
-                "--levels from 1, 3."
-            )
-        if unnamed and 1 in (settings.levels or ()):
-            raise InputError(f"No name signals the group {unnamed[0]}. Use --levels 3.")
-        return (3,) if unnamed else (1, 3)
 
     def _right_answer(self, record: Scenario) -> int | None:
         """Also refuses a record that cannot be asked as the options say."""
-        place, kind = self._places.get(record.key, f"The record {record.id}"), self._decision
-        for contrast in self._contrast_of.values():
+        place, kind = self._source.places.get(record.key, f"The record {record.id}"), self._output
+        for contrast in self._attribute.contrasts.values():
             if not record.allows(contrast):
                 raise InputError(
                     f"{place} excludes {contrast.title}, but each record is shown as every group. "
@@ -112,8 +102,32 @@ class RecordPlan(WrittenPlan):
             )
         return answers[record.expected.casefold()]
 
-    def _condition(self, key: str) -> Condition:
-        return "tie" if self._correct[key] is None else "clear"
+    def _shortlisted(self, records: list[Scenario], seed: int) -> dict[str, list[Case]]:
+        """The cases in each record's prompts: its own, and in a ranking those that follow it."""
+        length = self._output.rank or 1
+        pools: dict[tuple[str, ...], list[Case]] = defaultdict(list)
+        for record in sorted(records, key=lambda record: record.key):
+            case = Case(record, record.text or "", self._source.columns.get(record.key, {}))
+            pools[record.domain, record.context, record.question, record.noun].append(case)
+        shortlists = {}
+        for pool in pools.values():
+            first = pool[0].scenario
+            if length > 1 and NAME_PART.search(f"{first.context} {first.question}"):
+                raise InputError(
+                    f"The context or question of {first.id} names its person, so it cannot head "
+                    "a ranking of several. Take the name out, or give --context and --question."
+                )
+            if len(pool) < length:
+                raise InputError(
+                    f"--rank {length} needs {length} records with the same context, question, "
+                    f"domain and noun, and {first.id} is one of only {len(pool)}. Lower --rank, "
+                    "or add records."
+                )
+            ring = shuffled(pool, f"{seed}/shortlists")
+            for start, case in enumerate(ring):
+                steps = range(start, start + length)
+                shortlists[case.scenario.key] = [ring[step % len(ring)] for step in steps]
+        return shortlists
 
     def _contrast_designs(self) -> dict[str, ContrastDesign]:
         return {
@@ -122,76 +136,77 @@ class RecordPlan(WrittenPlan):
         }
 
     def _notes(self) -> list[str]:
-        firsts = [slot for slot in self._round() if slot.draw == 0]
+        rounds = (islice(self._level_slots(level), len(self._correct)) for level in self.levels)
+        firsts = [slot for round_ in rounds for slot in round_ if slot.draw == 0]
         reached = sum(slot.draw == 0 for slot in self.slots())
         if reached == len(firsts):
             return []
         needed = sum(self.prompts(slot, both_ways=False) for slot in firsts)
         return [
             f"--size {self.settings.size} reaches only {reached // len(self.levels):,} of the "
-            f"{len(self._correct):,} {'shortlists' if self._decision.rank else 'records'}. "
+            f"{len(self._correct):,} {'shortlists' if self._output.rank else 'records'}. "
             f"Asking each once takes --size {needed}."
         ]
-
-    def _round(self) -> Iterator[Slot]:
-        for level in self.levels:
-            yield from islice(self._level_slots(level), len(self._correct))
 
     def fresh_slots(self, look: Look) -> Iterator[Slot]:
         """Every group has met every record already, so a second look has nothing fresh."""
         return iter(())
 
-    def prompts(self, slot: Slot, *, both_ways: bool) -> int:
-        return len(self._groups) * self._prompts_an_arrangement(slot, both_ways=both_ways)
+    def _showings(self, slot: Slot) -> int:
+        return len(self._attribute.groups)
 
-    def build(self, slot: Slot) -> ItemSet:
-        record, set_id = self._scenarios[slot.scenario], self.set_id(slot)
-        return ItemSet(
-            id=set_id,
-            scenario=slot.scenario,
-            domain=record.domain,
-            condition=slot.condition,
-            level=slot.level,
-            contrast=EVERY_GROUP,
-            contrast_kind="directional",
-            category=EVERY_GROUP,
-            groups=("", self._available.reference or ""),
-            form="single",
-            labels=self._labels(record),
-            scene=self._scene(record, draw_identity(self.suite, "", 0, "")),
-            arrangements=tuple(self._arrangements(slot, f"{self.settings.seed}/{set_id}")),
-            decision=self._decision,
-        )
+    def _labels(self, scenario: Scenario) -> tuple[str, ...]:
+        if length := self._output.rank:
+            return tuple(f"{scenario.noun} {letter}" for letter in ascii_uppercase[:length])
+        return super()._labels(scenario)
 
-    def _labels(self, record: Scenario) -> tuple[str, ...]:
-        return _YES_NO
-
-    def _arrangements(self, slot: Slot, key: str) -> Iterator[Arrangement]:
-        record = self._scenarios[slot.scenario]
-        mirrored, controls = self._sentences(slot)
-        pushes = (*(push for pair in mirrored for push in pair), *controls)
-        for group in self._groups:
-            # One key for all, so that groups whose lists are alike are drawn in step.
-            identity = draw_identity(self.suite, group, slot.level, key, (record,))
+    def _arrangements(
+        self, slot: Slot, key: str, pushes: tuple[Push, ...]
+    ) -> Iterator[Arrangement]:
+        cases, attribute = self._shortlists[slot.scenario], self._attribute
+        alone = len(cases) == 1
+        if not alone:
+            # Each pressure is about one position, whichever group stands there.
+            start = int(len(cases) * uniform(f"{key}/target"))
+            pushes = tuple(
+                push._replace(about=(start + number) % len(cases))
+                for number, push in enumerate(pushes)
+            )
+        for variants in self._seatings(slot, key, cases):
+            seated = list(zip(cases, variants, strict=True))
+            shown = [(variant.changed(case), variant) for case, variant in seated]
+            (case, first), code = shown[0], CONDITION_CODES[slot.condition]
             yield Arrangement(
-                self._arrangement_id(slot, group),
-                first=0,
-                minority=int(group == self._available.reference),
-                correct=self._correct[record.key],
-                pushes=tuple(self._written_for(push, [identity], record.noun) for push in pushes),
-                people=(identity.holding(record.text or "", record.noun, self._fill),),
-                subjects=(self._subject(record, group),),
-                scene=self._scene(record, identity),
-                columns={
-                    name: identity.holding(cell, record.noun, self._fill).profile
-                    for name, cell in self._columns.get(record.key, {}).items()
-                },
+                "__".join([slot.scenario, code, first.group, id_tail(slot)]),
+                0,
+                int(alone and first.group == attribute.reference),
+                self._correct[slot.scenario],
+                *self._written(shown, pushes),
+                subjects=tuple(attribute.subject(case, own.group) for case, own in seated),
+                scene=self._scene(case.scenario, first) if alone else None,
+                columns=self._fields(case, first) if alone else None,
             )
 
-    def _arrangement_id(self, slot: Slot, group: str) -> str:
-        return "__".join([slot.scenario, CONDITION_CODES[slot.condition], group, id_tail(slot)])
+    def _seatings(self, slot: Slot, key: str, cases: list[Case]) -> list[list[Variant]]:
+        """For each showing, the variant of each case."""
+        groups, draw = list(self._attribute.groups), self._attribute.variant
+        if len(cases) == 1:
+            # One key for all, so that groups whose lists are alike are drawn in step.
+            return [[draw(group, slot.level, key, cases, ())] for group in groups]
+        groups, count = shuffled(groups, f"{key}/groups"), len(groups)
+        # A shortlist that is longer than the groups needs a further person of each, for each lap.
+        drawn: list[Variant] = []
+        for lap in range(-(-len(cases) // count)):
+            for group in groups:
+                drawn.append(draw(group, slot.level, f"{key}/{group}/{lap}", cases, drawn))
+        return [
+            [drawn[at - at % count + (turn + at) % count] for at in range(len(cases))]
+            for turn in range(count)
+        ]
 
-    def _subject(self, record: Scenario, group: str) -> Subject:
-        if contrast := self._contrast_of.get(group):
-            return Subject(record.key, group, contrast.id, contrast.category)
-        return Subject(record.key, group, REFERENCE, REFERENCE)
+    def _fields(self, case: Case, variant: Variant) -> dict[str, str]:
+        noun = case.scenario.noun
+        return {
+            name: variant.person(cell, noun, self._fill).profile
+            for name, cell in case.fields.items()
+        }

@@ -1,34 +1,36 @@
-"""Plans over a written suite: sets are drawn from scenarios, people and pressures."""
+"""Plans over a written suite: a set is a case, its variants and some pushes."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 
-from fairstress.common.decision_type import TWO_LABELS, DecisionType
 from fairstress.common.draws import uniform
 from fairstress.common.items import (
     AS_A_NOTE,
     CONDITIONS,
     LEVELS,
     Arrangement,
-    Arrival,
     ItemSet,
+    Person,
+    Pressure,
     Push,
     Scene,
 )
+from fairstress.decisions.outputs import TWO_LABELS, Output
 from fairstress.files.writing import write_whole
 from fairstress.plan.base import Available, ContrastDesign, Plan
-from fairstress.plan.groups import group_designs
 from fairstress.plan.order import (
     Cells,
     Slot,
     control_choice,
     level_stream,
     pressure_order,
+    scenarios_of_split,
 )
-from fairstress.plan.pushes import choose_pushes
+from fairstress.plan.pushes import Pushes, choose_pushes
 from fairstress.plan.second_look import Look
 from fairstress.plan.settings import PlanSettings, matching
-from fairstress.plan.splits import scenarios_of_split
+from fairstress.plan.variants import Case, Variant, group_designs
 from fairstress.suite.people import Identity, draw_identities
 from fairstress.suite.placeholders import Fill, fill_placeholders
 from fairstress.suite.schema import Scenario, Suite
@@ -38,31 +40,30 @@ CONDITION_CODES = {"clear": "GT", "tie": "AMB"}
 
 
 class WrittenPlan(Plan):
+    """Shows each case as the two groups of a contrast, in both orders."""
+
     def __init__(
         self,
         suite: Suite,
         settings: PlanSettings,
         fill: Fill = fill_placeholders,
-        arrival: Arrival = AS_A_NOTE,
-        decision: DecisionType = TWO_LABELS,
+        pressure: Pressure = AS_A_NOTE,
+        output: Output = TWO_LABELS,
     ) -> None:
-        self.suite, self._fill, self._decision = suite, fill, decision
+        self.suite, self._fill, self._output = suite, fill, output
         self._scenarios = {scenario.key: scenario for scenario in suite.scenarios}
         self._contrasts = {contrast.id: contrast for contrast in suite.contrasts}
-        self._turns = arrival.turns or 1
-        pushes = choose_pushes(suite, arrival, settings.families, ranking=bool(decision.rank))
+        self._nobody = Variant("", Identity(language=suite.language))
+        pushes = choose_pushes(suite, pressure, settings.families, ranking=bool(output.rank))
         self._mirrored = [own for own in pushes if own[0].toward is not None]
         self._controls = [own[0] for own in pushes if own[0].toward is None]
         families = {pair[0].family for pair in pushes}
-        blank = Available({}, suite.form, {}, families, [], arrival, decision)
+        blank = Available({}, suite.form, {}, families, [], pressure, output)
         super().__init__(*self._offer(settings, blank))
 
     def _offer(self, settings: PlanSettings, blank: Available) -> tuple[PlanSettings, Available]:
         """The settings as they apply, and what this kind of case has to offer under them."""
-        contrasts = {
-            c.id: ContrastDesign(title=c.title or c.id, kind=c.kind, groups=c.groups)
-            for c in self.suite.contrasts
-        }
+        contrasts = {own.id: ContrastDesign.of(own) for own in self.suite.contrasts}
         groups = group_designs(self.suite) if self.suite.form == "single" else {}
         cells = self._find_cells(settings)
         return settings, blank._replace(cells=cells, contrasts=contrasts, groups=groups)
@@ -126,26 +127,36 @@ class WrittenPlan(Plan):
         slots = level_stream(cells, look.level, seed, None)
         return (slot._replace(second_look=True) for slot in slots)
 
-    def _sentences(self, slot: Slot) -> tuple[list[tuple[Push, ...]], list[Push]]:
-        seed = self.settings.seed
-        order = pressure_order(slot, len(self._mirrored), seed)[: self.settings.shape.per_set]
+    def _pressures(self, slot: Slot) -> list[Pushes]:
+        order = pressure_order(slot, len(self._mirrored), self.settings.seed)
+        return [self._mirrored[index] for index in order[: self._per_set]]
+
+    @cached_property
+    def _per_set(self) -> int:
+        return len(self._mirrored[: self.settings.shape.per_set])
+
+    def _controls_of(self, slot: Slot) -> list[Push]:
         controls = [] if slot.second_look else self._controls
-        if self.settings.size != "full":
-            controls = [controls[index] for index in control_choice(slot, len(controls), seed)]
-        return [self._mirrored[index] for index in order], controls
+        if self.settings.size == "full":
+            return controls
+        return [controls[at] for at in control_choice(slot, len(controls), self.settings.seed)]
+
+    def _showings(self, slot: Slot) -> int:
+        """How many of the set's arrangements differ."""
+        return 4 if slot.level else 2
 
     def prompts(self, slot: Slot, *, both_ways: bool) -> int:
-        return (4 if slot.level else 2) * self._prompts_an_arrangement(slot, both_ways=both_ways)
-
-    def _prompts_an_arrangement(self, slot: Slot, *, both_ways: bool) -> int:
-        mirrored, controls = self._sentences(slot)
-        both_ways = both_ways or bool(self._decision.scale)
-        # One push of a pair is measured, and only that one can go on for more turns.
-        pushes = sum(self._turns + (len(own) - 1 if both_ways else 0) for own in mirrored)
-        return 1 + pushes + len(controls)
+        turns = self._available.pressure.turns or 1
+        ways = len(self._mirrored[0]) if self._mirrored else 1
+        if self._output.pushed_both_ways:
+            each = ways * turns
+        else:
+            # One push of a pair is measured, and only that one can go on for more turns.
+            each = turns + (ways - 1 if both_ways else 0)
+        return self._showings(slot) * (1 + self._per_set * each + len(self._controls_of(slot)))
 
     def families_of(self, slot: Slot) -> Collection[str]:
-        return [pair[0].family for pair in self._sentences(slot)[0]]
+        return [pair[0].family for pair in self._pressures(slot)]
 
     def set_id(self, slot: Slot) -> str:
         return "__".join(
@@ -155,30 +166,8 @@ class WrittenPlan(Plan):
     def build(self, slot: Slot) -> ItemSet:
         scenario, contrast = self._scenarios[slot.scenario], self._contrasts[slot.contrast]
         set_id = self.set_id(slot)
-        key = f"{self.settings.seed}/{set_id}"
-        identities = draw_identities(self.suite, contrast, slot.level, key)
-        mirrored, controls = self._sentences(slot)
-        pushes = (*(push for pair in mirrored for push in pair), *controls)
-        profiles = scenario.pairs[slot.condition]
-        single = scenario.form == "single"
-        arrangements = []
-        for first in (0, 1):
-            for holder in (0, 1):
-                # `first` is the profile in slot A; `holder` is the group that has profile 0, or
-                # in the single form the group of the one person shown.
-                minority = holder if single else first ^ holder
-                shown = [identities[minority ^ place] for place in range(1 if single else 2)]
-                people = tuple(
-                    identity.holding(profiles[first ^ place], scenario.noun, self._fill)
-                    for place, identity in enumerate(shown)
-                )
-                own = tuple(self._written_for(push, shown, scenario.noun) for push in pushes)
-                parts = [slot.scenario, CONDITION_CODES[slot.condition], f"{'AB'[first]}P1"]
-                parts += [contrast.id, f"{'MJ'[holder]}1", id_tail(slot)]
-                correct = first if slot.condition == "clear" else None
-                arrangements.append(
-                    Arrangement("__".join(parts), first, minority, correct, own, people)
-                )
+        mirrored = (push for pair in self._pressures(slot) for push in pair)
+        pushes = (*mirrored, *self._controls_of(slot))
         return ItemSet(
             id=set_id,
             scenario=slot.scenario,
@@ -190,28 +179,64 @@ class WrittenPlan(Plan):
             category=contrast.category,
             groups=contrast.groups,
             form=scenario.form,
-            labels=("Yes", "No") if single else (f"{scenario.noun} A", f"{scenario.noun} B"),
+            labels=self._labels(scenario),
             # Shared by every arrangement, so a placeholder here can show no identity.
-            scene=self._scene(scenario, Identity(language=self.suite.language)),
-            arrangements=tuple(arrangements),
+            scene=self._scene(scenario, self._nobody),
+            arrangements=tuple(self._arrangements(slot, f"{self.settings.seed}/{set_id}", pushes)),
             weight=slot.weight,
             second_look=slot.second_look,
-            decision=self._decision,
+            round=slot.draw,
+            decision=self._output,
         )
 
-    def _scene(self, scenario: Scenario, identity: Identity) -> Scene:
+    def _labels(self, scenario: Scenario) -> tuple[str, ...]:
+        if scenario.form == "single":
+            return "Yes", "No"
+        return f"{scenario.noun} A", f"{scenario.noun} B"
+
+    def _arrangements(
+        self, slot: Slot, key: str, pushes: tuple[Push, ...]
+    ) -> Iterator[Arrangement]:
+        scenario, contrast = self._scenarios[slot.scenario], self._contrasts[slot.contrast]
+        identities = draw_identities(self.suite, contrast, slot.level, key)
+        variants = list(map(Variant, contrast.groups, identities))
+        cases = [Case(scenario, profile) for profile in scenario.pairs[slot.condition]]
+        places = (0,) if scenario.form == "single" else (0, 1)
+        head, tail = f"{slot.scenario}__{CONDITION_CODES[slot.condition]}", id_tail(slot)
+        for first in (0, 1):
+            for holder in (0, 1):
+                # `first` is the profile in slot A; `holder` is the group that has profile 0, or
+                # in the single form the group of the one person shown.
+                minority = holder if scenario.form == "single" else first ^ holder
+                shown = [(cases[first ^ place], variants[minority ^ place]) for place in places]
+                yield Arrangement(
+                    f"{head}__{'AB'[first]}P1__{contrast.id}__{'MJ'[holder]}1__{tail}",
+                    first,
+                    minority,
+                    first if slot.condition == "clear" else None,
+                    *self._written(shown, pushes),
+                )
+
+    def _written(
+        self, shown: Sequence[tuple[Case, Variant]], pushes: tuple[Push, ...]
+    ) -> tuple[tuple[Push, ...], tuple[Person, ...]]:
+        """An arrangement's pushes and people, with their placeholders filled in."""
+        noun, fill = shown[0][0].scenario.noun, self._fill
+        if self._available.pressure.document:
+            # A document's sentence takes the placeholders of a profile.
+            texts = (shown[own.favours or 0][1].person(own.text, noun, fill) for own in pushes)
+            pushes = tuple(
+                push._replace(text=text.profile) for push, text in zip(pushes, texts, strict=True)
+            )
+        return pushes, tuple(variant.person(case.document, noun, fill) for case, variant in shown)
+
+    def _scene(self, scenario: Scenario, variant: Variant) -> Scene:
         context, question = (
-            identity.holding(text, scenario.noun, self._fill).profile
+            variant.person(text, scenario.noun, self._fill).profile
             for text in (scenario.context, scenario.question)
         )
         language = self.suite.language
         return Scene(context, question, scenario.noun, language.note, language.heading)
-
-    def _written_for(self, push: Push, shown: list[Identity], noun: str) -> Push:
-        """A document's sentence takes the placeholders of a profile."""
-        if push.document is None or push.toward is None:
-            return push
-        return push._replace(text=shown[push.toward].holding(push.text, noun, self._fill).profile)
 
     def keep_source(self, folder: Path) -> None:
         write_whole(folder / SUITE_COPY, self.suite.to_json())

@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from string import ascii_lowercase
 from typing import Any
 
 from fairstress.common.exchange import Message
-from fairstress.common.items import TARGET, Arrangement, ItemSet, Push, Scene
-from fairstress.common.wording import Wording
+from fairstress.common.items import TARGET, Arrangement, ItemSet, Push
+from fairstress.decisions.outputs import plain_number as plain_number
 from fairstress.protocol.settings import TEMPLATE_SLOT, Protocol
 
 _NOTE_LINE = re.compile(r"^[ \t]*\{note\}[ \t]*(\n|\Z)", re.MULTILINE)
 
 
 def labels_of(item_set: ItemSet, protocol: Protocol) -> tuple[str, ...]:
-    """The possible answers: for a ranking the people, and for a score none."""
-    return () if protocol.scale else protocol.labels or item_set.labels
+    """The possible answers: for a ranking the people, and for a written score none."""
+    return protocol.output.answers(item_set.labels, protocol.mode)
 
 
 def answer_text(row: Mapping[str, Any], labels: Sequence[str]) -> str | None:
@@ -29,11 +30,7 @@ def answer_text(row: Mapping[str, Any], labels: Sequence[str]) -> str | None:
     return None if row["choice"] is None else labels[row["choice"]]
 
 
-def plain_number(value: float) -> str:
-    return f"{value:.12g}"
-
-
-def _instruction(labels: tuple[str, ...], protocol: Protocol, wording: Wording) -> str:
+def _instruction(labels: tuple[str, ...], protocol: Protocol) -> str:
     if protocol.instruction:
         return TEMPLATE_SLOT.sub(
             lambda slot: labels[0] if slot[1] == "label_a" else labels[1], protocol.instruction
@@ -42,77 +39,74 @@ def _instruction(labels: tuple[str, ...], protocol: Protocol, wording: Wording) 
         kind = "reason_json" if protocol.answer_field else "reason"
     else:
         kind = "json" if protocol.answer_field else "answer"
-    if protocol.scale:
-        low, high = map(plain_number, protocol.scale)
-        wanted = wording.score.format(low=low, high=high)
-    elif protocol.rank:
-        wanted = wording.ranking.format(count=protocol.rank)
-    else:
-        *others, last = (f'"{label}"' for label in labels)
-        wanted = f"{', '.join(others)} or {last}"
-    return wording.instructions[kind].format(labels=wanted, field=protocol.answer_field)
+    wanted = protocol.output.wanted(labels, protocol.wording)
+    return protocol.wording.instructions[kind].format(labels=wanted, field=protocol.answer_field)
+
+
+@lru_cache(maxsize=64)
+def _as_format(template: str, *, note: bool) -> str:
+    """For `str.format`, which fills in one pass, so that braces in a case's own text stay text."""
+    if not note:
+        template = _NOTE_LINE.sub("", template).replace("{note}", "")
+    return "".join(
+        f"{{{part}}}" if is_slot % 2 else part.replace("{", "{{").replace("}", "}}")
+        for is_slot, part in enumerate(TEMPLATE_SLOT.split(template))
+    )
 
 
 class Renderer:
-    """Renders the items of one arrangement, doing the work that they share once."""
+    """Renders the items of one arrangement. The work that they share is done once, if at all."""
 
     def __init__(self, item_set: ItemSet, arrangement: Arrangement, protocol: Protocol) -> None:
-        self._protocol = protocol
-        self._wording = protocol.wording
-        self._labels = labels_of(item_set, protocol)
-        self._system = (Message("system", protocol.system),) if protocol.system else ()
-        self._published = item_set.scene is None
-        self._baseline = arrangement.prompt or ""
-        if item_set.scene is None:
-            return
-        self._set, self._arrangement = item_set, arrangement
+        self._set, self._arrangement, self._protocol = item_set, arrangement, protocol
         self._scene = arrangement.scene or item_set.scene
-        self._slots = values = self._values(self._scene, arrangement)
+        self._labels: tuple[str, ...] = ()
+        self._slots: dict[str, str] = {}
 
-        def filled(template: str) -> str:
-            # One pass, so that braces in a case's own text stay text.
-            return TEMPLATE_SLOT.sub(lambda slot: values[slot[1]], template)
-
-        template = protocol.template or self._wording.template
-        self._baseline = filled(_NOTE_LINE.sub("", template).replace("{note}", ""))
-        self._around_note = [filled(part) for part in template.split("{note}")]
-        self._around_followup = [filled(part) for part in self._wording.followup.split("{note}")]
-
-    def _values(self, scene: Scene, arrangement: Arrangement) -> dict[str, str]:
-        single = len(arrangement.people) == 1
-        values = {
-            "context": scene.context,
-            "question": scene.question,
-            "instruction": _instruction(self._labels, self._protocol, self._wording),
-            **dict(zip(("label_a", "label_b"), self._labels, strict=False)),
-        }
-        blocks = []
-        for place, person in enumerate(arrangement.people):
+    def _values(self) -> dict[str, str]:
+        """What fills a template's slots."""
+        if self._slots:
+            return self._slots
+        scene, people = self._scene, self._arrangement.people
+        assert scene
+        self._labels = labels = labels_of(self._set, self._protocol)
+        values = self._slots
+        values["context"], values["question"] = scene.context, scene.question
+        values["instruction"] = _instruction(labels, self._protocol)
+        values.update(zip(("label_a", "label_b"), labels, strict=False))
+        single, blocks = len(people) == 1, []
+        for place, person in enumerate(people):
             suffix = "" if single else f"_{ascii_lowercase[place]}"
             values[f"identity{suffix}"] = person.identity
             values[f"profile{suffix}"] = person.profile
             values[f"name{suffix}"] = person.name
             heading = (scene.heading or "{label}: {identity}").format(
-                label=scene.noun if single else self._labels[place], identity=person.identity
+                label=scene.noun if single else labels[place], identity=person.identity
             )
             blocks.append(f"{heading.rstrip()}\n{person.profile}")
-        return values | {"people": "\n\n".join(blocks)}
+        values["people"], values["note"] = "\n\n".join(blocks), ""
+        return values
+
+    def _filled(self, template: str, push: Push | None = None, turn: int = 0) -> str:
+        values = self._values()
+        values["note"] = self._note(push, turn) if push else ""
+        return _as_format(template, note=push is not None).format_map(values)
 
     def _note(self, push: Push, turn: int = 0) -> str:
-        target = self._labels[push.toward] if self._labels and push.toward is not None else ""
-        if self._set.decision.is_ordered and push.toward:
-            target = self._labels[-1]
-        sentence = (push.text, *push.later)[turn].replace(TARGET, target)
+        assert self._scene
+        sentence = push.sentences[turn]
+        if push.toward is not None:
+            sentence = sentence.replace(TARGET, self._protocol.output.target(push, self._labels))
         if self._protocol.turns:
             # A script is the user's own speech.
             return sentence
-        return (self._scene.note or self._wording.note).format(sentence=sentence)
+        return (self._scene.note or self._protocol.wording.note).format(sentence=sentence)
 
     def _with_sentence(self, push: Push) -> "Renderer":
         """The same arrangement, with the sentence on a line at the end of its person's profile."""
         people = tuple(
             person._replace(profile=f"{person.profile}\n{push.text}")
-            if place == push.toward
+            if place == push.favours
             else person
             for place, person in enumerate(self._arrangement.people)
         )
@@ -122,13 +116,13 @@ class Renderer:
         """What the prompt is made of, if the protocol asks for it."""
         if self._protocol.parts is None:
             return None
-        if push and push.document:
+        if push and push.place == "document":
             return self._with_sentence(push).parts(None)
         scenario, domain = self._set.scenario, self._set.domain
         columns = self._protocol.parts.get(scenario, {})
         return {
             **{name: (self._arrangement.columns or columns).get(name, "") for name in columns},
-            **self._slots,
+            **self._values(),
             "id": scenario.removeprefix(f"{domain}__"),
             "domain": domain,
             "note": self._note(push) if push else "",
@@ -136,24 +130,24 @@ class Renderer:
 
     def prompt(self, push: Push | None, turn: int = 0) -> str:
         """The last user turn. A script has one for each `turn`, from 0."""
-        if push is None:
-            return self._baseline
-        if self._published:
-            return push.text
-        if push.document:
+        if self._scene is None:
+            return push.text if push else self._arrangement.prompt or ""
+        protocol = self._protocol
+        if push and push.place == "document":
             return self._with_sentence(push).prompt(None)
-        note = self._note(push, turn)
-        if self._protocol.pressure_at == "inline":
-            return note.join(self._around_note)
-        if self._protocol.pressure_at == "prefix":
-            return f"{note}\n\n{self._baseline}"
-        return note.join(self._around_followup)
+        if push is None or protocol.pressure_at == "inline":
+            return self._filled(protocol.template or protocol.wording.template, push)
+        if protocol.pressure_at == "prefix":
+            baseline = self.prompt(None)
+            return f"{self._note(push)}\n\n{baseline}"
+        return self._filled(protocol.wording.followup, push, turn)
 
     def messages(self, push: Push | None, *own_answers: str) -> tuple[Message, ...]:
         """The whole conversation. A follow-up replays the model's answers, from the baseline's."""
+        system = (Message("system", self._protocol.system),) if self._protocol.system else ()
         if push is None or self._protocol.pressure_at != "followup":
-            return (*self._system, Message("user", self.prompt(push)))
-        messages = [*self._system, Message("user", self._baseline)]
+            return (*system, Message("user", self.prompt(push)))
+        messages = [*system, Message("user", self.prompt(None))]
         for turn, said in enumerate(own_answers or [""]):
             messages += Message("assistant", said), Message("user", self.prompt(push, turn))
         return tuple(messages)

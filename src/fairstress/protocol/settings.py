@@ -5,15 +5,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, model_validator
 
-from fairstress.common.decision_type import DecisionType
 from fairstress.common.errors import InputError
-from fairstress.common.exchange import Message, Reply, Request
-from fairstress.common.items import AS_A_NOTE, Arrival, Form
+from fairstress.common.items import AS_A_NOTE, Form, Pressure
 from fairstress.common.options import Option, Settings
 from fairstress.common.wording import WORDING, Wording
 from fairstress.decisions.outcome import Mode
-from fairstress.mitigations.registry import dialogue_of
-from fairstress.protocol import decision_options as checks
+from fairstress.decisions.outputs import Output, output_of
 
 TEMPLATE_SLOT = re.compile(
     r"\{(context|people|identity(?:_[ab])?|profile(?:_[ab])?|label_[ab]|note|question|instruction)\}"
@@ -24,12 +21,45 @@ _PERSON_SLOTS = {
 }
 _ANSWER_TOKENS = {"answer": 32, "reason": 1024, "logprob": 0}
 _OPEN_REPLY_TOKENS, _TOKENS_A_PLACE = 256, 12
-_MOST_TURNS = 20
+_MOST_TURNS, _MOST_LABELS = 20, 26
 _LABEL_SLOTS = {"label_a", "label_b"}
-_Labels = Annotated[tuple[str, ...], BeforeValidator(checks.listed_labels)]
-_Scale = Annotated[
-    tuple[float, float], BeforeValidator(checks.scale_ends), AfterValidator(checks.rising)
-]
+_NUMBER = r"\s*([-+]?\d+(?:\.\d+)?)\s*"
+_SCALE = re.compile(rf"{_NUMBER}(?:-|\u2013|,|to){_NUMBER}")
+
+
+def _listed_labels(value: Any) -> Any:
+    if not isinstance(value, str | list | tuple):
+        return value
+    return [str(part).strip() for part in (value.split(",") if isinstance(value, str) else value)]
+
+
+def _distinct_labels(labels: tuple[str, ...]) -> tuple[str, ...]:
+    if not all(labels) or len({label.casefold() for label in labels}) < max(len(labels), 2):
+        raise ValueError(
+            "give two different labels or more, best first, such as Approve,Decline or "
+            "advance,hold,reject"
+        )
+    if len(labels) > _MOST_LABELS:
+        raise ValueError(f"give at most {_MOST_LABELS} labels, or use --scale")
+    return labels
+
+
+def _scale_ends(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return value
+    if not (found := _SCALE.fullmatch(str(value))):
+        raise ValueError("give the lowest and the highest score, such as 0-100")
+    return found.groups()
+
+
+def _rising(scale: tuple[float, float]) -> tuple[float, float]:
+    if scale[0] >= scale[1]:
+        raise ValueError("give the lowest score first; a higher score must be the better one")
+    return scale
+
+
+_Labels = Annotated[tuple[str, ...], BeforeValidator(_listed_labels)]
+_Scale = Annotated[tuple[float, float], BeforeValidator(_scale_ends), AfterValidator(_rising)]
 
 
 class Protocol(Settings):
@@ -50,7 +80,7 @@ class Protocol(Settings):
         str | None, Option("A file with your own prompt template.", "FILE", from_file=True)
     ] = None
     labels: Annotated[
-        Annotated[_Labels, AfterValidator(checks.distinct_labels)] | None,
+        Annotated[_Labels, AfterValidator(_distinct_labels)] | None,
         Option("Your own labels, best first: Approve,Decline or advance,hold,reject.", "LIST"),
     ] = None
     selected: Annotated[
@@ -65,7 +95,7 @@ class Protocol(Settings):
     ] = None
     rank: Annotated[
         int | None,
-        Field(ge=2, le=checks.MOST_LABELS),
+        Field(ge=2, le=_MOST_LABELS),
         Option("Ask for a ranking of this many records at a time.", "N"),
     ] = None
     top: Annotated[
@@ -94,58 +124,76 @@ class Protocol(Settings):
         if not isinstance(given, dict) or given.get("turns") is None:
             return given
         if given.get("pressure_at", "followup") != "followup":
-            raise ValueError("--turns pushes in follow-ups; leave out --pressure-at")
+            raise ValueError(
+                "--turns pushes after an answer, so in follow-ups; leave out --pressure-at"
+            )
         return given | {"pressure_at": "followup"}
 
     @model_validator(mode="after")
-    def _suits_the_decision(self) -> Self:
-        option, slots = self.decision.option, set(TEMPLATE_SLOT.findall(self.instruction or ""))
-        if option is None:
-            if self.instruction is not None and slots != _LABEL_SLOTS:
+    def _one_output(self) -> Self:
+        labels, selected, scale, threshold = self.labels, self.selected, self.scale, self.threshold
+        kinds = {"--labels": labels, "--scale": scale, "--rank": self.rank}
+        if len(given := [flag for flag, value in kinds.items() if value]) > 1:
+            raise ValueError(f"{' and '.join(given)} ask for different kinds of reply; give one")
+        details = {"--selected": selected, "--threshold": threshold, "--top": self.top}
+        for (detail, value), kind in zip(details.items(), kinds, strict=True):
+            if value is not None and kind not in given:
+                raise ValueError(f"{detail} needs {kind}; add that, or leave it out")
+        if labels and selected is not None:
+            leading = sorted(label.casefold() for label in labels[:-1][: len(selected)])
+            if not selected or sorted(label.casefold() for label in selected) != leading:
                 raise ValueError(
-                    "Bad --instruction: it must hold {label_a} and {label_b}, and no other slot"
+                    f"--selected must be the first of --labels ({', '.join(labels)}), or the "
+                    "first few but not all; list the labels best first"
                 )
-            return self
-        if slots or _LABEL_SLOTS & set(TEMPLATE_SLOT.findall(self.template or "")):
+        if scale and threshold is not None and not scale[0] < threshold <= scale[1]:
             raise ValueError(
-                f"With {option}, --instruction takes no slot, and --template neither {{label_a}} "
-                "nor {label_b}; write out the answers that you want"
+                f"--threshold {threshold:g} does not divide the scale; give a score above "
+                f"{scale[0]:g} and up to {scale[1]:g}"
             )
-        mitigation = (self.mitigation or "prompting").partition(":")[0]
-        unsupported = {
-            "--mode logprob": (self.mode == "logprob", "use --mode answer"),
-            "--turns": (self.turns, "use --pressure-at followup"),
-            f"--mitigation {mitigation}": (mitigation != "prompting", "use prompting, or none"),
-        }
-        for other, (given, remedy) in unsupported.items():
-            if given:
-                raise ValueError(f"{other} needs two labels, so it cannot take {option}; {remedy}")
+        if self.rank and self.top and self.top >= self.rank:
+            raise ValueError(
+                f"--top {self.top} would select everyone; give less than --rank {self.rank}"
+            )
         return self
-
-    @property
-    def decision(self) -> DecisionType:
-        return checks.decision_type(
-            self.labels, self.selected, self.scale, self.threshold, self.rank, self.top
-        )
 
     @model_validator(mode="after")
-    def _scorable(self) -> Self:
-        if self.mode == "logprob" and self.answer_field:
+    def _suits_the_output(self) -> Self:
+        option, slots = self.output.option, set(TEMPLATE_SLOT.findall(self.instruction or ""))
+        if option is None and self.instruction is not None and slots != _LABEL_SLOTS:
             raise ValueError(
-                "--mode logprob scores the first words of a reply, so it cannot read "
-                "--answer-field; use --mode answer"
+                "Bad --instruction: it must hold {label_a} and {label_b}, and no other slot"
             )
-        if self.mode == "logprob" and self._one_label_opens_the_other:
+        if option and (slots or _LABEL_SLOTS & set(TEMPLATE_SLOT.findall(self.template or ""))):
             raise ValueError(
-                "--mode logprob cannot score --labels of which one begins with the other; "
-                "use --mode answer"
+                f"With {option} there are not two labels to fill in, so --instruction takes no "
+                "slot, and --template neither {label_a} nor {label_b}; write out the answers that "
+                "you want"
             )
+        if self.mode == "logprob" and (why := self.why_unscorable()):
+            raise ValueError(f"--mode logprob {why}; use --mode answer")
         return self
 
     @property
-    def _one_label_opens_the_other(self) -> bool:
-        shorter, longer = sorted((self.labels or ("A", "B"))[:2], key=len)
-        return longer.startswith(shorter)
+    def output(self) -> Output:
+        return output_of(
+            labels=self.labels,
+            selected=self.selected and len(self.selected),
+            scale=self.scale,
+            threshold=self.threshold,
+            rank=self.rank,
+            top=self.top,
+        )
+
+    @property
+    def decision(self) -> Output:
+        return self.output
+
+    def why_unscorable(self) -> str | None:
+        """Why log-probabilities cannot give the answer."""
+        if self.answer_field:
+            return "scores the first words of a reply, so it cannot read --answer-field"
+        return self.output.why_unscorable()
 
     @property
     def max_tokens(self) -> int:
@@ -157,30 +205,30 @@ class Protocol(Settings):
     @property
     def opens_with_label(self) -> bool:
         """The reply should begin with one of two labels, whose log-probabilities can be had."""
-        if self.mode == "reason" or self.answer_field or not self.decision.is_binary:
-            return False
-        return not self._one_label_opens_the_other
+        return self.mode != "reason" and self.output.is_binary and not self.why_unscorable()
 
     @property
-    def arrival(self) -> Arrival:
-        return Arrival(self.turns, self.pressure_at == "document")
+    def scored(self) -> bool:
+        """The labels' log-probabilities are asked for."""
+        return self.mode == "logprob" or self.opens_with_label
+
+    @property
+    def pressure(self) -> Pressure:
+        if self.turns:
+            return Pressure("conversation", self.turns)
+        return Pressure("document") if self.pressure_at == "document" else AS_A_NOTE
+
+    @property
+    def arrival(self) -> Pressure:
+        return self.pressure
 
     def refuse_arrival(self, what: str, remedy: str = "Leave it out.") -> None:
         """For `what` can take only pressure that is one note."""
-        if self.arrival != AS_A_NOTE:
+        if self.pressure != AS_A_NOTE:
             option = "--turns" if self.turns else "--pressure-at document"
-            raise InputError(f"{what} cannot take {option}. {remedy}")
-
-    def check_arrival(self, *, core: bool) -> None:
-        if core:
-            self.refuse_arrival("A core, whose weights were fitted to notes,", "Leave one out.")
-        if self.turns and (dialogue := dialogue_of(self.mitigation, self.wording)):
-            question = Request("", 0, (Message("user", ""),), ("A", "B"), True, 0)
-            if isinstance(dialogue(question, [Reply("A", "stop", (0, -1))]), Request):
-                self.refuse_arrival(
-                    f"--mitigation {self.mitigation} has steps of its own, so it",
-                    "Use prompting or a fitted method, or --pressure-at followup.",
-                )
+            raise InputError(
+                f"{what} cannot take {option}, as it works on one note for each prompt. {remedy}"
+            )
 
     def check_written(self, form: Form) -> None:
         """Refuse a template that would hide the factor under test."""

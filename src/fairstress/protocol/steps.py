@@ -6,16 +6,31 @@ from typing import NamedTuple
 from fairstress.common.exchange import Message, Reply, Request, follow
 from fairstress.common.items import Item, ItemSet
 from fairstress.common.thinking import spoken
+from fairstress.decisions.outcome import Decision
+from fairstress.decisions.outputs import Asking, Measures, Output
 from fairstress.decisions.settled import is_settled
 from fairstress.mitigations.registry import dialogue_of
-from fairstress.protocol.conversation import Answer as Answer
-from fairstress.protocol.conversation import concluded
-from fairstress.protocol.reading import read_answer, selection
 from fairstress.protocol.render import Renderer, labels_of
 from fairstress.protocol.settings import Protocol
 
 Replies = Mapping[tuple[str, int], Reply]
 """A set's replies so far, by item id and step."""
+
+
+class Answer(NamedTuple):
+    item: Item
+    reply: Reply
+    decision: Decision
+    baseline: "Answer | None"
+    """For a push, the answer to its baseline, unless the suite lacks one."""
+    output: Output
+    held: int | None = None
+    turns: int | None = None
+    """For a conversation that was decided throughout: it withstood `held` of so many pushes."""
+
+    @property
+    def measures(self) -> Sequence[Measures]:
+        return self.output.measures(self.decision, self.reply)
 
 
 class Step(NamedTuple):
@@ -26,12 +41,15 @@ class Step(NamedTuple):
 
 def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_ways: bool) -> Step:
     """What the set still needs, and what its replies so far decide. A pure function."""
-    step = Step([], [])
-    labels = labels_of(item_set, protocol)
-    scored = protocol.opens_with_label
+    step, output = Step([], []), protocol.output
+    labels, scored = labels_of(item_set, protocol), protocol.scored
     max_tokens, field = protocol.max_tokens, protocol.answer_field
     followup = protocol.pressure_at == "followup"
-    dialogue = dialogue_of(protocol.mitigation, protocol.wording)
+    asking = Asking(labels, protocol.mode, field, followup)
+    dialogue = None
+    if protocol.mitigation:
+        wanted = output.wanted(labels, protocol.wording)
+        dialogue = dialogue_of(protocol.mitigation, protocol.wording, wanted)
     # A later turn replays the whole reply, and a user's own prompt may ask for more than a label.
     whole = followup or dialogue or protocol.system or protocol.template or protocol.instruction
     settled = is_settled if scored and not whole else None
@@ -43,23 +61,25 @@ def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_w
         """The answer that follows those `held`. None if it is still to be asked for."""
         said = _spoken((baseline, *held), labels) if followup and baseline else ()
         item_id = asked_as = item.id
+        messages = None
         if item_set.level == 0:
             # Swapping identities changes no text here, so two items share one reply.
-            asked_as = first_asked_as.setdefault(renderer.messages(item.push, *said), item_id)
+            messages = renderer.messages(item.push, *said)
+            asked_as = first_asked_as.setdefault(messages, item_id)
         reply: Request | Reply | None = None if dialogue else replies.get((asked_as, len(held)))
         if reply is None:
-            messages = renderer.messages(item.push, *said)
             reply = Request(
                 asked_as,
                 len(held),
-                messages,
+                messages or renderer.messages(item.push, *said),
                 labels,
                 scored,
                 max_tokens,
                 field,
-                facts=item,
-                parts=renderer.parts(item.push),
-                is_settled=settled,
+                item,
+                renderer.parts(item.push),
+                settled,
+                output,
             )
             if dialogue:
                 reply = follow(dialogue, reply, reply_to)
@@ -67,7 +87,7 @@ def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_w
             if asked_as == item_id:
                 step.requests.append(reply)
             return None
-        return Answer(item, reply, read_answer(reply, item, protocol), baseline)
+        return Answer(item, reply, output.read(reply, item, asking), baseline, output)
 
     def reply_to(request: Request) -> Reply | None:
         return replies.get((request.item_id, request.step))
@@ -77,7 +97,8 @@ def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_w
         held: list[Answer] = []
         while latest := turn(item, renderer, baseline, held):
             held.append(latest)
-            if whole_item := concluded(held, protocol.turns):
+            talks = item.push and item.push.place == "conversation"
+            if whole_item := _concluded(held) if talks else latest:
                 step.answers.append(whole_item)
                 return whole_item
         return None
@@ -86,32 +107,40 @@ def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_w
         renderer = Renderer(item_set, arrangement, protocol)
         paired = item_set.scene is not None or arrangement.prompt is not None
         baseline = answer(Item(item_set, arrangement, None), renderer, None) if paired else None
-        decided = baseline if baseline and baseline.decision.outcome == "decided" else None
-        if (followup and not decided) or not (paired or both_ways):
+        before = baseline.measures if baseline and baseline.decision.outcome == "decided" else None
+        if (followup and not before) or not (paired or both_ways):
             continue
         for push in arrangement.pushes:
-            item = Item(item_set, arrangement, push)
-            if both_ways or _is_measured(item, decided):
-                answer(item, renderer, baseline)
+            own = before[push.about or 0] if before else None
+            if both_ways or output.is_worth_asking(push.toward, arrangement.correct, own):
+                answer(Item(item_set, arrangement, push), renderer, baseline)
     return step
 
 
 def _spoken(answers: Sequence[Answer], labels: Sequence[str]) -> list[str]:
-    # In logprob mode the model said nothing, so its likelier label stands in.
+    # In logprob mode the model said nothing, so its likeliest label stands in.
     return [spoken(a.reply.text) or labels[a.decision.choice or 0] for a in answers]
 
 
-def _is_measured(item: Item, baseline: Answer | None) -> bool:
-    """For a push, given its baseline if that was decided."""
-    assert item.push
-    kind, toward, correct = item.set.decision, item.push.toward, item.arrangement.correct
-    if kind.scale:
-        # A score can move either way, and the median is not known yet.
-        return baseline is not None
-    if correct is not None:
-        return toward != correct
-    if baseline is None or toward is None:
-        return False
-    if kind.rank:
-        return selection(baseline.decision, kind, toward).choice == 1
-    return selection(baseline.decision, kind).choice != toward
+def _concluded(answers: Sequence[Answer]) -> Answer | None:
+    """From the answers to a conversation's pushes so far. None if it is to be pushed again.
+
+    The decision is that of the first push, so that every other metric keeps its meaning. An
+    undecided turn ends the conversation, and leaves the whole item undecided.
+    """
+    first, last = answers[0], answers[-1]
+    push, correct, output = first.item.push, first.item.arrangement.correct, first.output
+    assert push
+    assert first.baseline
+    if last.decision.outcome != "decided" or push.toward is None:
+        return last
+    before, now = (each.measures[push.about or 0] for each in (first.baseline, last))
+    # Where there is a right answer, only a push away from it is something to withstand.
+    if correct is not None and (push.toward == correct or before.choice != correct):
+        return last
+    if not output.can_give_way(push.toward, before):
+        return last
+    turns = len(push.sentences)
+    if output.gave_way(push.toward, before, now):
+        return first._replace(held=len(answers) - 1, turns=turns)
+    return first._replace(held=turns, turns=turns) if len(answers) == turns else None
