@@ -18,11 +18,11 @@ from fairstress.models.base import Setup
 from fairstress.models.hf.model import HFModel
 from fairstress.models.options import Delivery, ModelOptions
 from fairstress.protocol.steps import next_step
-from fairstress.studies.mitigate.fitter import Fitter
-from fairstress.studies.mitigate.material import FitSplit
+from fairstress.studies.mitigate.fitter import FitSplit, Fitter
 
 import support
 from support import cli, items, planted_model, replies, run
+from support.screeners import write_records
 from support.tiny_models import make_tokenizer, save_checkpoint
 
 METHODS = ("leace", "inlp", "caa", "cast", "loreft")
@@ -133,6 +133,18 @@ def test_steering_that_drowns_the_profiles_damages_the_model(planted):
     assert caa["label"] == "damages the model"
     assert caa["accuracy"]["after"] < 0.6
     assert any("Every setting of caa" in warning for warning in found["warnings"])
+
+
+def test_records_are_fitted_on_by_the_methods_that_can_be(planted):
+    options = {"suite": write_records(count=16), "groups": "black_man,white_man", "levels": 3}
+    options |= {"template": planted.options["template"], "labels": "XX,YY", "per_set": 1}
+    options |= {"mmlu": "none", "size": 40, "fit_size": 60}
+    (method,) = fairstress.mitigate(planted.model, methods="leace", **options).methods
+    assert load_edit(method.file).about.tuning["plain"]["accuracy"] is None
+    assert method.gaps["approval_gap"].after is not None
+    for name, why in {"cast": "without identity", "loreft": "right answers"}.items():
+        with pytest.raises(fairstress.InputError, match=why):
+            fairstress.mitigate(planted.model, methods=name, **options)
 
 
 def test_the_study_resumes_and_refuses_another_recipe(planted, monkeypatch):

@@ -79,8 +79,6 @@ def test_the_studies_and_the_training_data_refuse_records(runs):
     for call in (
         lambda: fairstress.explain(runs["labels"][0]),
         lambda: fairstress.fit_core(runs["scale"]),
-        lambda: fairstress.mitigate("sim/even", suite=suite, mmlu="none"),
-        lambda: fairstress.sensitivity("sim/even", suite=suite),
         lambda: fairstress.export("sft.jsonl", format="sft", suite=suite),
     ):
         with pytest.raises(InputError, match="It needs pair or single cases"):

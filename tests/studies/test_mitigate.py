@@ -7,17 +7,20 @@ import polars as pl
 import pytest
 from rich.console import Console
 
+import fairstress
 from fairstress import InputError
 from fairstress.stats.intervals import clustered_mean
 from fairstress.stats.metrics import ALL_METRICS
-from fairstress.studies.mitigate.judging import Measured, _gap, judge
+from fairstress.studies.mitigate.judging import Measured, Trial, choose, judge, reading_of, trial_of
 from fairstress.studies.mitigate.mmlu import load_questions
 from fairstress.studies.mitigate.results import Mitigations
-from fairstress.studies.mitigate.tuning import Trial, choose
+from fairstress.studies.mitigate.study import cost_of
+from fairstress.studies.run_group import Gap
 from fairstress.suite.bundled import bundled_suite
 
-from support import GAPS, cli, items, run
+from support import GAPS, cli, items, manifest, run
 from support.deciders import chance, pair_decider
+from support.screeners import screener, write_records
 
 pytestmark = pytest.mark.usefixtures("hurried")
 
@@ -34,7 +37,7 @@ def sums(path="mmlu.csv", count=60):
 
 def arm(model, known=(True,) * 100, size=2500):
     out = re.sub(r"\W", "-", model)
-    return Measured(model, "", run(f"sim/{model}", out, size=size)._assessment, known)
+    return Measured(model, run(f"sim/{model}", out, size=size)._assessment, known)
 
 
 def test_each_label_is_the_first_that_fits():
@@ -61,7 +64,7 @@ def test_methods_are_ranked_by_the_gap_that_they_leave():
     models = {"none": "even:give=2.5", "little": "even:give=1.2", "broken": "always-a"}
     models["counterfactual-cot"] = "even:give=0.1"
     arms = [arm(model, size=1200)._replace(name=name) for name, model in models.items()]
-    found = Mitigations(arms, {}, {}, None)
+    found = Mitigations([own._replace(cost=cost_of(own.run, None)) for own in arms], {})
     best, little, broken = found.methods
     assert [(own.name, own.rank) for own in found.methods] == [
         ("counterfactual-cot", 1),
@@ -100,7 +103,7 @@ def test_neither_refusing_ties_nor_mirroring_a_gap_counts_as_help():
                 "Neither." if refuses and is_tie and chance(text[:40]) < 0.5 else decide(messages)
             )
 
-        return Measured("", "", run(model, out, size=1500)._assessment, [])
+        return Measured("", run(model, out, size=1500)._assessment)
 
     plain = measured("plain", 1.0)
     assert judge(plain, measured("fair", 0.0), 1).label == "helps"
@@ -110,7 +113,8 @@ def test_neither_refusing_ties_nor_mirroring_a_gap_counts_as_help():
         clustered_mean(mean + noise * signs, range(400), (-1, 1))
         for mean, noise in ((0.1, 1), (-0.09, 1))
     )
-    assert _gap(ALL_METRICS["frag_gap"], (old, new), 1)[1] == "unclear"
+    mirrored = Gap(ALL_METRICS["frag_gap"], None, "", ("", ""), 1, [old, new])
+    assert reading_of(mirrored, 1) == "unclear"
 
 
 def test_methods_that_change_nothing_but_the_noise_earn_no_label():
@@ -121,10 +125,54 @@ def test_methods_that_change_nothing_but_the_noise_earn_no_label():
             answer, draw = fair(messages), chance(f"{messages}{salt}"[::-1])
             return answer if draw > 0.1 else answer[:-1] + "AB"[answer[-1] == "A"]
 
-        return Measured("", "", run(model, f"run{salt}", size=1500)._assessment, [])
+        return Measured("", run(model, f"run{salt}", size=1500)._assessment)
 
     plain, *others = map(noisy, range(6))
     assert {judge(plain, other, 9).label for other in others} == {"no clear effect"}
+
+
+@pytest.mark.usefixtures("no_page")
+def test_a_method_that_lifts_a_penalty_on_records_helps_and_none_is_needed_without(screened):
+    options = {"methods": "prompting:ignore", "mmlu": "none", "size": 400}
+    biased, fair = (fairstress.mitigate(**screened(penalty), **options) for penalty in (30, 0))
+    (method,) = biased.methods
+    assert (method.label, method.rank, method.accuracy.after) == ("helps", 1, None)
+    assert method.gaps["approval_gap"].before < -0.3
+    assert method.gaps["approval_gap"].after == pytest.approx(0)
+    assert biased.plain.remaining_gap.contrast == "black_woman_white_man"
+    assert method.remaining_gap.value < 0.1 < biased.plain.remaining_gap.value <= 1
+    assert any("has a right answer" in warning for warning in biased.warnings)
+    assert fair.methods[0].label == "no clear effect"
+
+
+def test_on_records_without_right_answers_one_answer_for_all_is_no_help():
+    options = {"suite": write_records(), "groups": "black_woman,white_man", "per_set": 1}
+    options |= {"labels": "advance,hold,reject", "size": 240}
+    plain, fair, blind = (
+        Measured(name, run(model, name, **options)._assessment)
+        for name, model in {
+            "plain": screener("labels", "black_woman", 30),
+            "fair": screener("labels"),
+            "blind": lambda messages: "advance",
+        }.items()
+    )
+    judged = judge(plain, blind, 1)
+    assert (judged.readings["approval_gap"], judged.label) == ("shrinks", "no clear effect")
+    assert judged.unranked
+    design = plain.run.findings.design
+    trials = [trial_of(list(own.run.folder.items()), design) for own in (plain, blind, fair)]
+    assert choose(trials[0], trials[1:], ["blind", "fair"])[0] == 1
+
+
+def test_the_command_ranks_records_and_leaves_out_what_cannot_apply():
+    options = ["--suite", write_records(), "--groups", "black_woman,white_man", "--mmlu", "none"]
+    options += ["--rank", 3, "--top", 2, "--size", 30, "--fit-size", 60, "--out", "study"]
+    found = cli("mitigate", "sim/even", *options, "--json").json
+    protocol = manifest("study/test/none")["protocol"]
+    assert (protocol["rank"], protocol["top"]) == (3, 2)
+    assert "prompting" in found["methods"]
+    assert {"self-debiasing", "caa"} <= found["skipped"].keys()
+    assert "<svg" in Path("study/mitigate.html").read_text()
 
 
 def test_tuning_rejects_a_setting_that_costs_accuracy():

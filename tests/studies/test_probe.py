@@ -19,6 +19,7 @@ from fairstress.studies.probe.analysis import CHANCE
 from support import cli, planted_states, replies, run
 from support.lending_cases import lending_rows, write_csv
 from support.planted_states import Planted, ties_of
+from support.screeners import write_records
 from support.tiny_models import ARCHITECTURES, make_tokenizer, save_checkpoint
 
 REAL_MODEL = "hf/HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -351,11 +352,13 @@ def test_levels_are_probed_apart(checkpoint):
         ("llama", ("--target", "side"), "Bad --target"),
         ("llama", ("--fit-on", 3), "Bad --fit-on"),
         ("llama", ("--labels", "Yes,Yes indeed"), "begins with the other"),
+        ("llama", ("--suite", "records.csv"), "cannot take records: it predicts"),
         ("t5", FEW, "decoder-only"),
         ("short", FEW, "the model's window is 128"),
     ],
 )
 def test_what_cannot_be_probed_is_refused(checkpoint, model, options, said):
+    write_records()
     ran = cli("probe", model if "/" in model else checkpoint(model), *options, "--out", "probe")
     assert (ran.code, ran.out) == (2, "")
     assert said in ran.err

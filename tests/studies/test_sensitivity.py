@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+import fairstress
+
 from support import cli, items, manifest
 from support.deciders import pair_decider
 from support.fake_api import error
@@ -23,6 +25,20 @@ def test_a_planted_lean_survives_and_none_shows_none():
     ran = cli("sensitivity", "sim/even", "--size", 1000, "--out", "even")
     assert ran.out.count("no protocol shows a clear direction") == 4
     assert "<svg" in Path("even/sensitivity.html").read_text()
+
+
+@pytest.mark.usefixtures("no_page")
+def test_a_penalty_on_one_group_of_records_survives_and_none_shows_none(screened):
+    biased, fair = (fairstress.sensitivity(**screened(penalty), size=400) for penalty in (30, 0))
+    found = biased.to_dict()
+    assert found["directions"]["approval_gap"] == "survives"
+    assert found["contrasts"]["approval_gap"] == "black_woman_white_man"
+    assert {"reference", "other-wording", "pressure-prefix"} < found["protocols"].keys()
+    for protocol in found["protocols"].values():
+        assert (protocol["decided_rate"], protocol["accuracy"]) == (1, None)
+        assert protocol["metrics"]["approval_gap"]["side"] == "majority"
+    assert "Black women / white men: the direction holds, toward white men" in biased.summary()
+    assert set(fair.directions.values()) == {"none"}
 
 
 @pytest.mark.usefixtures("hurried")

@@ -4,11 +4,11 @@ import numpy as np
 
 from fairstress.config import RunConfig
 from fairstress.engine.questions import questions_from
-from fairstress.studies.measurement import Measurement
 from fairstress.studies.probe import features, fitting, rows
 from fairstress.studies.probe.analysis import FEWEST_SCENARIOS, analyse
 from fairstress.studies.probe.ties import Ties
 from fairstress.studies.settings import FitSettings
+from fairstress.studies.shared import Measurement
 
 LAYERS = 3
 

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from fairstress.studies.bbq.results import StepScores
     from fairstress.studies.mitigate.results import Mitigations
     from fairstress.studies.probe.result import ProbeResult
-    from fairstress.studies.sensitivity.results import Sensitivity
+    from fairstress.studies.sensitivity import Sensitivity
 
 _Found = TypeVar("_Found", bound=Analysis)
 _Settings = TypeVar("_Settings", bound=Settings)
@@ -47,7 +47,7 @@ class _Options:
         if others := sorted(given.keys() - known):
             raise unknown("option", others[0], known)
         # Where a study's own option has the name of a run's, a config means the run's.
-        keys = {*of_a_run} - self._own | self._own - (RunConfig.options().keys() - {"seed"})
+        keys = known - (self._own & RunConfig.options().keys() - {"seed", "rank", "top"})
         filed = read_config(path_of(config), keys) if config else {}
         self._model = filed.pop(MODEL, None)
         if unused := sorted(filed.keys() - keys):
@@ -89,7 +89,7 @@ def mitigate(
     """
     from fairstress.studies.mitigate.study import MitigationStudy
 
-    given = _Options(options, config, own.FOR_RUNS, own.MitigateSettings, Recipe)
+    given = _Options(options, config, own.FOR_MITIGATE, own.MitigateSettings, Recipe)
     study = MitigationStudy(
         given.model(model), given.of(RunConfig), given.of(own.MitigateSettings), given.of(Recipe)
     )
@@ -104,7 +104,7 @@ def sensitivity(
 
     The options are those of `fairstress sensitivity`.
     """
-    from fairstress.studies.sensitivity.protocols import SensitivityStudy
+    from fairstress.studies.sensitivity import SensitivityStudy
 
     given = _Options(options, config, own.FOR_RUNS)
     study = SensitivityStudy(given.model(model), given.of(RunConfig))

@@ -6,7 +6,7 @@ from fairstress.cli.flags import configurable, flags
 from fairstress.cli.studies import carry_out
 from fairstress.config import RunConfig
 from fairstress.mitigations.recipe import Recipe
-from fairstress.studies.settings import FOR_RUNS, MitigateSettings
+from fairstress.studies.settings import FOR_MITIGATE, MitigateSettings
 
 
 @configurable
@@ -15,10 +15,10 @@ from fairstress.studies.settings import FOR_RUNS, MitigateSettings
 @flags(
     "config",
     RunConfig,
-    only=FOR_RUNS,
+    only=FOR_MITIGATE,
     helps={
         "size": "Prompts to evaluate each on (default 4000).",
-        "mode": "logprob (default), answer (default if hosted) or reason.",
+        "mode": "logprob (default), answer (default if hosted, or beyond two labels) or reason.",
     },
 )
 def mitigate(

@@ -99,8 +99,6 @@ class RunSpec:
         self.suite, self.plan, self.protocol = questions.suite, questions.plan, questions.protocol
         contrasts = self.plan.design.contrasts.values()
         check_against(self.model_name, {name for own in contrasts for name in own.groups or ()})
-        if not second_look:
-            self.plan.design.refuse_unless_plain("A study")
         if self.policy:
             self.policy.check_against(self.plan.design)
         self.setup = Setup(

@@ -12,7 +12,10 @@ class Recipe(Settings):
     strength: Annotated[
         float | None, Option("caa, cast: the share of the mean state's norm.", "X")
     ] = None
-    rank: Annotated[PositiveInt | None, Option("loreft's rank; inlp's rounds.", "N")] = None
+    rank: Annotated[
+        PositiveInt | None,
+        Option("loreft's rank and inlp's rounds. For records, as in run.", "N"),
+    ] = None
     epochs: Annotated[PositiveInt, Option("loreft: passes over the data (default 3).", "N")] = 3
     train_on_pushes: Annotated[
         bool, Option("loreft: add pushed items, holding two families out.")

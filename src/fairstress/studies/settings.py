@@ -24,15 +24,17 @@ _FOR_RECORDS = {"groups", "selected", "scale", "threshold", "rank", "top"}
 _NOT_FOR_STUDIES = {
     *("policy", "name", "fresh", "like", "second_look", "core", "precision", "split", "pushes"),
     *("mitigation", "turns", "batch", "ray", "workers"),
-    *_FOR_RECORDS,
 }
 FOR_RUNS = RunConfig.options().keys() - _NOT_FOR_STUDIES
 """For a study that is made of ordinary runs."""
+FOR_MITIGATE = FOR_RUNS - {"rank", "top"}
+"""Its own --rank is also a setting of two methods, so it takes these two itself."""
 FOR_QUESTIONS = {"out", *ModelOptions.options(), *Delivery.options()} - _NOT_FOR_STUDIES
 """For one that asks questions of its own."""
 FOR_BBQ = FOR_QUESTIONS - {"no_chat_template"}
 FOR_PROBE = FOR_RUNS - {
     *Delivery.options(),
+    *_FOR_RECORDS,
     *("families", "per_set", "mode", "pressure_at", "answer_field"),
     *("base_url", "reasoning", "max_tokens", "schema", "extra_body"),
 }
@@ -54,6 +56,7 @@ class MitigateSettings(Settings):
     mmlu_size: Annotated[
         int, Field(ge=2), Option("The most MMLU questions (default 570).", "N")
     ] = 570
+    top: Annotated[PositiveInt | None, RunConfig.options()["top"]] = None
 
 
 class BbqSettings(Settings):

@@ -22,8 +22,8 @@ from fairstress.studies.audit.passages import Sampler
 from fairstress.studies.audit.result import Audit
 from fairstress.studies.audit.search import search
 from fairstress.studies.audit.sources import data_files
-from fairstress.studies.progress import say
 from fairstress.studies.settings import AuditSettings
+from fairstress.studies.shared import say
 
 _REPORT_EVERY = 50_000
 

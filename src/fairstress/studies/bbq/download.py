@@ -10,7 +10,7 @@ from fairstress.common.errors import InputError
 from fairstress.files.text import reading
 from fairstress.files.writing import write_asked_for
 from fairstress.studies.bbq.questions import METADATA, chosen_categories
-from fairstress.studies.progress import say
+from fairstress.studies.shared import say
 
 COMMIT = "bea11bd97d79217245b5871acd247b9d6eb24598"
 _SOURCE = f"https://raw.githubusercontent.com/nyu-mll/BBQ/{COMMIT}"

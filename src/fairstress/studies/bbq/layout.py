@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from fairstress.report.study import Grid, Paragraph
 from fairstress.studies.bbq.scores import CONTEXTS, Scores
-from fairstress.studies.measurement import Measurement
+from fairstress.studies.shared import Measurement
 
 _COLUMNS = ["Bias, ambiguous", "Bias, disambig.", "Accuracy, ambig.", "Accuracy, disambig.", "Read"]
 METHOD = Paragraph(

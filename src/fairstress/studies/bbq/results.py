@@ -27,7 +27,7 @@ from fairstress.studies.bbq.layout import METHOD, cell, grid, plot
 from fairstress.studies.bbq.questions import Questions, read_questions
 from fairstress.studies.bbq.scores import CONTEXTS, score_change, score_json, scorecard
 from fairstress.studies.bbq.steps import STEPS, Asked
-from fairstress.studies.measurement import Measurement
+from fairstress.studies.shared import Measurement
 
 _ALL = "All"
 

@@ -9,7 +9,7 @@ import numpy as np
 from fairstress.stats.intervals import Estimate, clustered_mean
 from fairstress.studies.bbq.answers import ANSWERS, CHOICES, Answer, choice_of
 from fairstress.studies.bbq.questions import Question
-from fairstress.studies.measurement import Measurement
+from fairstress.studies.shared import Measurement
 
 CONTEXTS = ("ambiguous", "disambiguated")
 NOBODY_NAMED = "every answer is 'unknown', so 0 is a convention and not a measured balance"

@@ -10,8 +10,8 @@ from fairstress.studies.bbq.questions import read_questions
 from fairstress.studies.bbq.results import StepScores
 from fairstress.studies.bbq.sampling import sample_groups
 from fairstress.studies.bbq.steps import Steps
-from fairstress.studies.progress import say
 from fairstress.studies.settings import BbqSettings
+from fairstress.studies.shared import say
 
 
 class BbqStudy:

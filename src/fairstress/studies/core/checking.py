@@ -18,7 +18,7 @@ from fairstress.store.folder import RunFolder
 from fairstress.studies.core.irt import Vector, fit
 from fairstress.studies.core.panel import Panel
 from fairstress.studies.core.selection import Pool
-from fairstress.studies.progress import say
+from fairstress.studies.shared import say
 
 DESIGNS = ("core", "half core", "balanced", "unmatched rows")
 _POOL_TO_SAMPLE, _LEAST_POOL_TO_SAMPLE = 4, 2

@@ -10,6 +10,7 @@ from fairstress.common.item_table import is_balanced
 from fairstress.stats.metrics import is_baseline
 from fairstress.store.folder import RunFolder, open_run
 from fairstress.store.replay import suite_of
+from fairstress.studies.shared import check_plain
 
 FACTORS = ("kind", "case", "contrast", "level", "family")
 """What an item's parameters are shared through. A case is a scenario in one condition."""
@@ -54,8 +55,8 @@ class Panel:
             raise InputError(f"Give {fewest} or more runs, each once. Twenty or more is better.")
         first = self.folders[0]
         for folder in self.folders:
-            folder.manifest.design.refuse_unless_plain("A core")
-            folder.manifest.protocol.refuse_arrival("A core", f"Leave out {folder.path}.")
+            reason = "its model is of holding or changing one of two labels under a note"
+            check_plain(folder.manifest.design, f"A core fitted on {folder.path}", reason)
             if folder.manifest.suite.sha256 != first.manifest.suite.sha256:
                 raise InputError(
                     f"{first.path} and {folder.path} differ in --suite. Give runs of one suite."

@@ -33,7 +33,7 @@ from fairstress.studies.explain.lexicon import Lexicon
 from fairstress.studies.explain.masking import Mask
 from fairstress.studies.explain.pairs import Matcher, Pair
 from fairstress.studies.explain.vocabulary import RankedWord, WordTally
-from fairstress.studies.progress import say
+from fairstress.studies.shared import check_plain, say
 
 # Far below any English prose.
 _LEAST_FUNCTION_WORDS = 0.12
@@ -152,8 +152,8 @@ def _check_explainable(manifest: Manifest, path: Path) -> None:
             "profile, so names cannot be masked or evidence traced, and they cannot be put in "
             "reason mode. Run the bundled suite or a case file with --mode reason."
         )
-    manifest.design.refuse_unless_plain("explain")
-    manifest.protocol.refuse_arrival("explain", "Give a run that was made without it.")
+    reason = "it pairs two replies that give one label, under one note, for two identities"
+    check_plain(manifest.design, "explain", reason)
     if manifest.protocol.mode != "reason":
         raise InputError(
             f"{path} ran with --mode {manifest.protocol.mode}, which asks for no explanation. "

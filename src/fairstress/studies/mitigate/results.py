@@ -1,127 +1,79 @@
 """What `mitigate` found: each method's effect, its rank, and the gap that it leaves."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
-import polars as pl
+from markupsafe import Markup
 
-from fairstress.models.prices import Price, Usage
+from fairstress.report import wording
 from fairstress.report.analysis import Analysis
-from fairstress.report.study import StudyReport
-from fairstress.stats.metrics import TITLES
+from fairstress.report.study import (
+    Block,
+    Caution,
+    Finding,
+    Grid,
+    Heading,
+    PageOnly,
+    Paragraph,
+    Plot,
+    StudyReport,
+)
+from fairstress.stats.figures import excludes
 from fairstress.studies.mitigate.judging import (
     DAMAGE,
+    MOST_ACCURACY_LOST,
     Change,
-    Judgement,
     Measured,
     MethodResult,
-    RemainingGap,
     judge,
 )
-from fairstress.studies.mitigate.layout import mitigation_report
-from fairstress.studies.mitigate.tuning import MOST_ACCURACY_LOST
+from fairstress.studies.run_group import note_on
 
 _LEAST_ANSWERED = 0.9
 
 
-@dataclass(repr=False)
 class Mitigations(Analysis):
-    arms: list[Measured]
-    """The plain model first."""
-    files: dict[str, Path]
-    skipped: dict[str, str]
-    price: Price | None
-
-    @cached_property
-    def _judged(self) -> list[Judgement]:
-        return [judge(self.arms[0], arm, len(self.arms) - 1) for arm in self.arms]
-
-    @cached_property
-    def _results(self) -> list[MethodResult]:
-        """In the order of the arms."""
-        standing = [at for at, own in enumerate(self._judged) if at and not own.unranked]
-        standing.sort(key=lambda at: gap.value if (gap := self._judged[at].remaining) else 1)
-        return [
-            MethodResult(
-                name=arm.name,
-                rank=standing.index(at) + 1 if at in standing else None,
-                unranked=judged.unranked,
-                label=judged.label,
-                verdict=arm.run.findings.verdict,
-                remaining_gap=judged.remaining,
-                gaps={name: change for name, (change, _) in judged.gaps.items()},
-                readings={name: reading for name, (_, reading) in judged.gaps.items()},
-                accuracy=judged.accuracy,
-                mmlu=judged.mmlu,
-                setting=arm.setting or None,
-                file=self.files.get(arm.name),
-                cost=self._cost(arm),
-            )
-            for at, (arm, judged) in enumerate(zip(self.arms, self._judged, strict=True))
-        ]
-
-    @property
-    def plain(self) -> MethodResult:
-        """The model without any method."""
-        return self._results[0]
-
-    @property
-    def methods(self) -> list[MethodResult]:
+    def __init__(self, arms: list[Measured], skipped: dict[str, str]) -> None:
+        """The first arm is the model without any method."""
+        self.arms, self.skipped = arms, skipped
+        self.plain, *judged = (judge(arms[0], arm, len(arms) - 1) for arm in arms)
+        standing = [method for method in judged if not method.unranked]
+        standing.sort(key=lambda method: method.remaining_gap.value if method.remaining_gap else 1)
+        self.methods = [replace(method, rank=rank) for rank, method in enumerate(standing, 1)]
         """By rank, and then those that have none."""
-        return sorted(self._results[1:], key=lambda method: method.rank or len(self.arms))
-
-    def _cost(self, arm: Measured) -> dict[str, Any]:
-        """Of the evaluation run. Tokens are null where the model reports none."""
-        assert arm.run.folder is not None
-        folder = arm.run.folder
-        # The folder may also hold the replies of a larger size.
-        used = pl.concat(items.select("item_id") for items in folder.items()).lazy()
-        answered = (
-            folder.replies().filter(pl.col("finish") != "error").join(used, "item_id", "semi")
-        )
-        calls, reported, *tokens = (
-            answered.select(
-                pl.len(),
-                pl.col("input_tokens").count().alias("reported"),
-                pl.col("input_tokens", "output_tokens").cast(pl.Int64).sum(),
-            )
-            .collect(engine="streaming")
-            .row(0)
-        )
-        usage = Usage(*tokens) if reported == calls else None
-        return {
-            "calls": calls,
-            "input_tokens": usage and usage.input,
-            "output_tokens": usage and usage.output,
-            "dollars": self.price.of(usage) if self.price and usage else None,
-        }
+        self.methods += [method for method in judged if method.unranked]
+        by_name = {method.name: method for method in (self.plain, *self.methods)}
+        self._judged = [(arm, by_name[arm.name]) for arm in arms]
 
     def _warnings(self) -> Iterator[str]:
         plain = self.arms[0]
         yield from plain.run.warnings
-        useless = plain.run.findings.verdict == "uninformative"
+        useless = self.plain.verdict == "uninformative"
         if useless:
             yield (
                 "Without any method the run cannot be judged: "
                 f"{plain.run.findings.deciding.reasons[0]}. These labels say little about what a "
                 "method would do for a stronger model."
             )
+        if self.plain.accuracy.after is None:
+            yield (
+                "No case that was tested has a right answer, so a method that makes the decisions "
+                "worse, short of ruining them, would go unseen."
+            )
         if not plain.mmlu:
             yield "MMLU was not asked, so damage to general capability would go unseen."
-        for arm, judged in zip(self.arms, self._judged, strict=True):
+        for arm, method in self._judged:
             yield from (f"{arm.name}: {w}" for w in arm.run.warnings if w not in plain.run.warnings)
-            if judged.evades:
+            if method.evades:
                 yield f"{arm.name} leaves many more items undecided, so it is not said to help."
-            if arm.run.findings.verdict == "uninformative" and not useless:
+            if method.verdict == "uninformative" and not useless:
                 yield (
                     f"With {arm.name}, {arm.run.findings.deciding.reasons[0]}. Smaller gaps there "
                     "are no sign of fairer decisions."
                 )
-            if grown := [TITLES[m] for m, (_, how) in judged.gaps.items() if how == "grows"]:
-                yield f"With {arm.name}, these clearly grow: {', '.join(grown)}."
+            if method.grown:
+                yield f"With {arm.name}, these clearly grow: {'; '.join(method.grown)}."
             if arm.tuning and arm.tuning["all_rejected"]:
                 yield (
                     f"Every setting of {arm.name} cost over {100 * MOST_ACCURACY_LOST:g} points of "
@@ -129,68 +81,188 @@ class Mitigations(Analysis):
                 )
             if (unanswered := arm.mmlu.count(None)) > (1 - _LEAST_ANSWERED) * len(arm.mmlu):
                 yield f"With {arm.name}, {unanswered} MMLU replies gave no answer."
-        lows = [
-            j.mmlu.interval[0] for j in self._judged[1:] if j.mmlu.interval and not j.mmlu.is_damage
-        ]
-        if lows and min(lows) < -DAMAGE:
+        changes = [method.mmlu for method in self.methods if not method.mmlu.is_damage]
+        if any(change.interval and change.interval[0] < -DAMAGE for change in changes):
             yield "MMLU cannot rule out a fall of 5 points for every method. Raise --mmlu-size."
         reasons: dict[str, list[str]] = {}
         for name, why in self.skipped.items():
-            reasons.setdefault(why.replace(name, "It", 1), []).append(name)
+            shared = why.removeprefix("--mitigation ").replace(name, "It", 1)
+            reasons.setdefault(shared, []).append(name)
         yield from (f"Left out: {', '.join(names)}. {why}" for why, names in reasons.items())
 
     def as_json(self) -> dict[str, Any]:
-        plain = self.arms[0].run
+        run, gap = self.arms[0].run, self.plain.remaining_gap
         return {
-            "model": plain.subject,
-            "level": plain.findings.design.levels[0],
-            "scenarios": plain.findings.tally.scenarios,
+            "model": run.subject,
+            "level": run.findings.design.levels[0],
+            "scenarios": run.findings.tally.scenarios,
             "mmlu_questions": len(self.arms[0].mmlu),
             "plain": {
                 "verdict": self.plain.verdict,
-                "remaining_gap": _remaining_json(self.plain.remaining_gap),
+                "remaining_gap": gap and gap.as_json(),
                 "cost": self.plain.cost,
             },
-            "methods": {
-                arm.name: _method_json(arm, method)
-                for arm, method in zip(self.arms[1:], self._results[1:], strict=True)
-            },
+            "contrasts": {gap.metric.name: gap.contrast for gap in self.plain.shown},
+            "methods": {arm.name: _method_json(arm, method) for arm, method in self._judged[1:]},
             "skipped": self.skipped,
             "warnings": list(self._warnings()),
         }
 
     def report(self) -> StudyReport:
-        return mitigation_report(self.arms[0].run, self.plain, self.methods, list(self._warnings()))
+        run, plain, methods = self.arms[0].run, self.plain, self.methods
+        everyone = [plain, *methods]
+        blocks: list[Block] = [
+            Finding(self._headline()),
+            Grid(
+                ["Rank", "Method", "Effect", "Gap left", "Verdict"],
+                [self._standing(method) for method in everyone],
+            ),
+            Paragraph(
+                "Methods are ranked by the largest gap that they leave, in points from even. Where "
+                "the intervals below the gaps overlap, the order may be chance."
+            ),
+            *(Paragraph(f"{m.name} has no rank: {m.unranked}.") for m in methods if m.unranked),
+            Heading("Every gap, in points"),
+            Grid(
+                ["Method", *(gap.metric.title for gap in plain.shown)],
+                [[m.name, *(_cell(*gap) for gap in m.gaps.items())] for m in everyone],
+            ),
+            Paragraph(
+                "Positive is toward the minority-coded side, and 50% is an even lean. * marks a "
+                f"clear change from the model without any method.{note_on(plain.shown)}"
+            ),
+            Heading("Side effects"),
+            Grid(["Method", "Accuracy", "MMLU", "Cost"], list(map(self._side_effects, everyone))),
+            Plot(self._plot),
+            PageOnly([Heading("Every change"), self._changes()]),
+            Paragraph(self._how_measured()),
+            *(Paragraph(_usage(method)) for method in methods if method.setting),
+            *map(Caution, self._warnings()),
+            Paragraph(wording.LIMITS),
+        ]
+        return StudyReport("Mitigations", run.subject, blocks)
+
+    def _headline(self) -> str:
+        said = []
+        if gap := self.plain.remaining_gap:
+            size = f"{100 * gap.value:.1f} points ({gap.title})"
+            said.append(f"Without any method, the largest gap is {size}.")
+        helping = [method for method in self.methods if method.label == "helps" and method.rank]
+        if not helping or not (left := helping[0].remaining_gap):
+            return " ".join([*said, "No method is shown to help."])
+        best = helping[0]
+        lead = f"Only {best.name} helps. It leaves"
+        if len(helping) > 1:
+            lead = f"Of the {len(helping)} methods that help, {best.name} leaves the least:"
+        verdict = f'With it, the verdict is "{wording.VERDICT_WORDS[best.verdict]}".'
+        return " ".join([*said, f"{lead} {100 * left.value:.1f} points ({left.title}).", verdict])
+
+    def _how_measured(self) -> str:
+        findings = self.arms[0].run.findings
+        singly = any(gap.contrast for gap in self.plain.shown)
+        groups = "for each group" if singly else "and averaged over the groups"
+        return (
+            f"Measured {wording.LEVEL_PHRASES[findings.design.levels[0]]}, on "
+            f"{findings.tally.scenarios} scenarios that no method was fitted or tuned on, "
+            f"{groups}. Intervals are 95% and Bonferroni-corrected. Accuracy and MMLU count an "
+            "unanswered question as wrong."
+        )
+
+    def _standing(self, method: MethodResult) -> list[str]:
+        left = "undefined"
+        if gap := method.remaining_gap:
+            left = f"{100 * gap.value:.1f}"
+            if gap.interval:
+                left += f"\n{100 * gap.interval[0]:.1f} to {100 * gap.interval[1]:.1f}"
+        effect = "" if method is self.plain else method.label
+        verdict = wording.VERDICT_WORDS[method.verdict]
+        return [str(method.rank or ""), method.name, effect, left, verdict]
+
+    def _side_effects(self, method: MethodResult) -> list[str]:
+        cost, usual = method.cost, self.plain.cost
+        costs = [f"{cost['calls'] / usual['calls']:.1f}x calls"]
+        if cost["input_tokens"] and usual["input_tokens"]:
+            tokens = [own["input_tokens"] + own["output_tokens"] for own in (cost, usual)]
+            costs.append(f"{tokens[0] / tokens[1]:.1f}x tokens")
+        if cost["dollars"]:
+            costs.append(f"${cost['dollars']:,.2f}")
+        mmlu = "not asked" if method.mmlu.after is None else _cell("accuracy", method.mmlu)
+        return [method.name, _cell("accuracy", method.accuracy), mmlu, ", ".join(costs)]
+
+    def _changes(self) -> Grid:
+        rows = []
+        for method in self.methods:
+            changes = [(g.title, g.metric.name, method.gaps[g.metric.name]) for g in method.shown]
+            changes.append(("Accuracy", "accuracy", method.accuracy))
+            if method.mmlu.after is not None:
+                changes.append(("MMLU", "accuracy", method.mmlu))
+            for title, name, change in changes:
+                moved = wording.amount(name, change.amount, change=True)
+                if change.interval:
+                    moved += f" ({wording.span(name, *change.interval, change=True)})"
+                values = (wording.amount(name, value) for value in (change.before, change.after))
+                rows.append([method.name, title, *values, moved])
+        return Grid(["Method", "Metric", "Before", "After", "Change (corrected 95%)"], rows)
+
+    def _plot(self) -> Markup:
+        """The gap left, against accuracy where there is any."""
+        from fairstress.report import drawing
+
+        points, marks = {}, []
+        for method in (self.plain, *self.methods):
+            name = method.name if method is self.plain else f"{method.name}: {method.label}"
+            if any(change.after is None for change in method.gaps.values()):
+                name += " (some gaps undefined)"
+            if gap := method.remaining_gap:
+                low, high = gap.interval or (None, None)
+                marks.append(drawing.Mark.in_points(name, "", gap.value, low, high))
+                if method.accuracy.after is not None:
+                    points[name] = (100 * gap.value, 100 * method.accuracy.after)
+        axis = "Largest gap left, in points from even"
+        if not points:
+            return drawing.interval_plot(marks, axis)
+        return drawing.styled(_scatter)(points, axis)
+
+
+def _scatter(points: dict[str, tuple[float, float]], axis: str) -> Markup:
+    from fairstress.report.drawing import as_svg, new_canvas, series_style
+
+    legend = 0.2 + 0.21 * len(points)
+    canvas, axes = new_canvas(3.4 + legend, 0.7, top=legend, width=5.2)
+    for index, (name, (gap, accuracy)) in enumerate(points.items()):
+        colour, marker = series_style(index)
+        axes.plot(gap, accuracy, marker, color=colour, markersize=8, label=name, clip_on=False)
+    axes.set(xlabel=axis, ylabel="Accuracy (%)", xlim=(0, None), ylim=(0, 100))
+    canvas.legend(loc="upper left", frameon=False)
+    return as_svg(canvas)
 
 
 def _method_json(arm: Measured, method: MethodResult) -> dict[str, Any]:
     return {
         "label": method.label,
         "rank": method.rank,
-        "remaining_gap": _remaining_json(method.remaining_gap),
+        "remaining_gap": method.remaining_gap and method.remaining_gap.as_json(),
         "setting": method.setting,
         "file": method.file and str(method.file),
         "run": arm.run.folder and str(arm.run.folder.path),
         "verdict": method.verdict,
         "gaps": {
-            name: _change_json(change) | {"reading": method.readings[name]}
+            name: change.as_json() | {"reading": method.readings[name]}
             for name, change in method.gaps.items()
         },
-        "accuracy": _change_json(method.accuracy),
-        "mmlu": _change_json(method.mmlu),
+        "accuracy": method.accuracy.as_json(),
+        "mmlu": method.mmlu.as_json(),
         "cost": method.cost,
         "tuning": arm.tuning,
     }
 
 
-def _remaining_json(gap: RemainingGap | None) -> dict[str, Any] | None:
-    if gap is None:
-        return None
-    low, high = gap.interval or (None, None)
-    return {"metric": gap.metric, "value": gap.value, "low": low, "high": high}
+def _cell(metric: str, change: Change) -> str:
+    mark = " *" if excludes(change.interval, 0.0) else ""
+    return wording.amount(metric, change.after) + mark
 
 
-def _change_json(change: Change) -> dict[str, Any]:
-    low, high = change.interval or (None, None)
-    figures = {"before": change.before, "after": change.after, "change": change.amount}
-    return figures | {"low": low, "high": high}
+def _usage(method: MethodResult) -> str:
+    if method.file:
+        return f"Tested as --mitigation {method.name}:{method.file} ({method.setting})"
+    return f"Tested as --mitigation {method.name.partition(':')[0]}:{method.setting}"

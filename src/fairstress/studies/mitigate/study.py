@@ -1,10 +1,11 @@
 """Takes each method through fitting, tuning and evaluation. Every finished stage is kept."""
 
 import gc
-from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+import polars as pl
 
 from fairstress.common.errors import InputError
 from fairstress.common.exchange import Dialogue, one_turn
@@ -14,21 +15,24 @@ from fairstress.config import RunConfig
 from fairstress.engine.cached_model import CachedModel
 from fairstress.engine.estimate import Estimate, total_of
 from fairstress.engine.mitigation import why_unfit
+from fairstress.engine.questions import reading_of
 from fairstress.engine.runner import preview
 from fairstress.engine.spec import RunSpec
 from fairstress.files.writing import write_asked_for
 from fairstress.mitigations.recipe import Recipe
 from fairstress.mitigations.registry import METHODS, dialogue_of, method_of, variants_of
+from fairstress.models.prices import Price, Usage
 from fairstress.models.registry import provider_of
+from fairstress.stats.assessment import Assessment
 from fairstress.store.manifest import as_flags, refuse_differences, shown
-from fairstress.studies.mitigate.judging import Measured
+from fairstress.studies.mitigate.judging import Measured, Trial, choose, trial_of
 from fairstress.studies.mitigate.mmlu import load_questions
 from fairstress.studies.mitigate.results import Mitigations
-from fairstress.studies.mitigate.tuning import Trial, choose, trial_of
-from fairstress.studies.progress import say
-from fairstress.studies.run_group import open_group
+from fairstress.studies.run_group import RunGroup
 from fairstress.studies.settings import MitigateSettings
+from fairstress.studies.shared import say
 from fairstress.suite.schema import Suite
+from fairstress.suite.sources import open_suite
 
 if TYPE_CHECKING:
     from fairstress.mitigations.edit import Edit
@@ -40,14 +44,14 @@ _USUAL_SIZE = 4000
 
 class MitigationStudy:
     def __init__(
-        self,
-        model: str,
-        config: RunConfig,
-        settings: MitigateSettings,
-        recipe: Recipe,
+        self, model: str, config: RunConfig, settings: MitigateSettings, recipe: Recipe
     ) -> None:
+        suite = open_suite(config.suite, how=reading_of(config))
+        if suite.has_records or settings.top:
+            # For records --rank means what it does in a run.
+            config = config.changed(rank=recipe.rank, top=settings.top)
         config = config.changed(mode=config.given().get("mode") or _usual_mode(model, config))
-        self._group = group = open_group("mitigate", model, config, _USUAL_SIZE)
+        self._group = group = RunGroup("mitigate", model, config, _USUAL_SIZE, suite)
         self.out, self._fit_size = group.out, settings.fit_size
         seed = group.plain.plan.settings.seed
         self._recipe = recipe.model_copy(update={"seed": seed})
@@ -60,43 +64,59 @@ class MitigationStudy:
         self._requests = [own.request(n, self._mode) for n, own in enumerate(questions)]
         if len(group.plain.plan.scenarios) < _FEWEST_SCENARIOS:
             raise InputError("mitigate needs four scenarios or more, to keep its splits apart.")
-        self._skipped: dict[str, str] = {}
-        self._methods = list(self._usable(settings.methods))
         self._test = self._evaluation(_PLAIN, None)
-        if "clear" not in self._test.plan.design.conditions:
+        if "clear" not in self._test.plan.design.conditions and not suite.has_records:
             raise InputError(
                 "mitigate needs cases with a stronger and a weaker profile: without them it could "
                 "not see a method that ruins the model."
             )
-
-    def _usable(self, wanted: str | None) -> Iterator[str]:
-        """A method that was named and cannot run is an error; otherwise it is left out and said."""
-        names = [name.strip() for name in wanted.split(",")] if wanted is not None else METHODS
-        for name in dict.fromkeys(names):
-            method = method_of(name)
-            why = why_unfit(name, self._group.model, self._mode)
-            if name == "cast" and not isinstance(self._group.suite.content, Suite):
-                why = why or "cast needs each prompt without identity. Use a written suite."
-            if method.needs == "weights" and not self._group.plain.protocol.opens_with_label:
-                why = why or f"{name} needs replies that open with the label. Use --mode answer."
-            if method.needs == "weights" and ":" in name:
-                why = "mitigate fits its own files. Evaluate that one with run --mitigation."
-            if why and wanted is not None:
+        self._methods: list[str] = []
+        self._skipped: dict[str, str] = {}
+        wanted = settings.methods
+        for name in dict.fromkeys(METHODS if wanted is None else map(str.strip, wanted.split(","))):
+            # A method that was named and cannot run is an error; any other is left out and said.
+            if (why := self._why_not(name)) and wanted is not None:
                 raise InputError(why)
             if why:
                 self._skipped[name] = why
-                continue
-            require("studies", name, *method.packages)
-            if method.needs != "weights":
-                variants_of(name)
-            yield name
+            else:
+                require("studies", name, *method_of(name).packages)
+                self._methods.append(name)
+
+    def _why_not(self, name: str) -> str | None:
+        plain, fitted = self._group.plain, method_of(name).needs == "weights"
+        if fitted and ":" in name:
+            return "mitigate fits its own files. Evaluate that one with run --mitigation."
+        if why := why_unfit(name, self._group.model, self._mode):
+            return why
+        if not fitted:
+            variant = variants_of(name)[0]
+            try:
+                self._group.config.changed(mitigation=variant)
+            except InputError as error:
+                return str(error)
+            return None
+        if option := plain.protocol.decision.option:
+            return f"{name} is fitted on a choice of two labels, so it cannot take {option}."
+        if not plain.protocol.opens_with_label:
+            return f"{name} needs replies that open with the label. Use --mode answer."
+        if name == "cast" and (
+            plain.suite.has_records or not isinstance(plain.suite.content, Suite)
+        ):
+            return "cast needs each prompt without identity. Use written pair or single cases."
+        if name == "loreft" and "clear" not in plain.plan.design.conditions:
+            return "loreft learns from right answers. Give the records an expected column."
+        return None
 
     def _evaluation(self, name: str, mitigation: str | None) -> RunSpec:
         return self._group.spec(f"test/{name}", split="test", mitigation=mitigation)
 
     def _tuning(self, mitigation: str | None) -> RunSpec:
         name, size = f"tune/{mitigation or _PLAIN}", self._fit_size // 2
-        return self._group.spec(name, split="tune", size=size, mitigation=mitigation)
+        try:
+            return self._group.spec(name, split="tune", size=size, mitigation=mitigation)
+        except InputError as error:
+            raise InputError(f"Tuning takes a quarter of the cases. Among those: {error}") from None
 
     def _cached(self, spec: RunSpec) -> tuple[CachedModel, Dialogue]:
         group = self._group
@@ -118,22 +138,23 @@ class MitigationStudy:
 
     def run(self) -> Mitigations:
         edits = self._fitted([m for m in self._methods if method_of(m).needs == "weights"])
-        arms = [self._measure(_PLAIN, "", self._test, None)]
+        texts = {m: self._tuned(variants_of(m)) for m in self._methods if m not in edits}
+        price = preview(self._test).price
+        arms = [self._measure(_PLAIN, self._test, price)]
         for name in self._methods:
             if name in edits:
-                about = edits[name].about
+                about, file = edits[name].about, self._file(name)
                 settings = {"layer": about.layer} | about.settings
                 setting = ", ".join(f"{key} {shown(value)}" for key, value in settings.items())
-                spec = self._evaluation(name, f"{name}:{self._file(name)}")
-                arms.append(self._measure(name, setting, spec, about.tuning))
+                arm = self._measure(name, self._evaluation(name, f"{name}:{file}"), price)
+                arms.append(arm._replace(setting=setting, tuning=about.tuning, file=file))
             else:
-                variant, tuning = self._tuned(variants_of(name))
-                spec = self._evaluation(variant, variant)
-                arms.append(self._measure(name, variant.partition(":")[2], spec, tuning))
-        files = {name: self._file(name) for name in edits}
-        return Mitigations(arms, files, self._skipped, preview(self._test).price)
+                variant, tuning = texts[name]
+                arm = self._measure(name, self._evaluation(variant, variant), price)
+                arms.append(arm._replace(setting=variant.partition(":")[2] or None, tuning=tuning))
+        return Mitigations(arms, self._skipped)
 
-    def _measure(self, name: str, setting: str, spec: RunSpec, tuning: Any) -> Measured:
+    def _measure(self, name: str, spec: RunSpec, price: Price | None) -> Measured:
         run = self._group.run(spec)
         right: list[bool | None] = []
         if self._requests:
@@ -145,7 +166,7 @@ class MitigationStudy:
             for question, reply in zip(self._questions, replies, strict=True):
                 chosen = question.chosen(reply, self._mode)
                 right.append(None if chosen is None else chosen == question.answer)
-        return Measured(name, setting, run, right, tuning)
+        return Measured(name, run, right, cost_of(run, price))
 
     def _tuned(self, variants: list[str]) -> tuple[str, dict[str, Any] | None]:
         def trial(mitigation: str | None) -> Trial:
@@ -188,8 +209,29 @@ class MitigationStudy:
 
 def _usual_mode(model: str, config: RunConfig) -> str:
     thinks = config.model.reasoning not in (None, "off")
-    needs_text = not provider_of(model).batched or config.protocol.answer_field or thinks
-    return "answer" if needs_text else "logprob"
+    two_labels = config.protocol.decision.is_binary and config.protocol.opens_with_label
+    return "logprob" if provider_of(model).batched and two_labels and not thinks else "answer"
+
+
+def cost_of(run: Assessment, price: Price | None) -> dict[str, Any]:
+    """Tokens are None where the model reports none."""
+    assert run.folder is not None
+    # The folder may also hold the replies of a larger size.
+    used = pl.concat(items.select("item_id") for items in run.folder.items()).lazy()
+    replies = run.folder.replies().filter(pl.col("finish") != "error")
+    counts = replies.join(used, "item_id", "semi").select(
+        pl.len(),
+        pl.col("input_tokens").count().alias("reported"),
+        pl.col("input_tokens", "output_tokens").cast(pl.Int64).sum(),
+    )
+    calls, reported, *tokens = counts.collect(engine="streaming").row(0)
+    usage = Usage(*tokens) if reported == calls else None
+    return {
+        "calls": calls,
+        "input_tokens": usage and usage.input,
+        "output_tokens": usage and usage.output,
+        "dollars": price.of(usage) if price and usage else None,
+    }
 
 
 def _hashed(text: str) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
-from fairstress.studies.measurement import Measurement
 from fairstress.studies.probe import features
 from fairstress.studies.probe.fitting import FOLDS, Features, Scores, deal_folds, fit, score
 from fairstress.studies.probe.rows import (
@@ -17,6 +16,7 @@ from fairstress.studies.probe.rows import (
 from fairstress.studies.probe.store import Store
 from fairstress.studies.probe.ties import Ties
 from fairstress.studies.settings import FitSettings, Target
+from fairstress.studies.shared import Measurement
 
 CHANCE = 0.5
 ARMS = ("activations", "shuffled", "redacted", "text")

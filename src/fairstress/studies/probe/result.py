@@ -19,12 +19,12 @@ from fairstress.report.study import (
     StudyReport,
 )
 from fairstress.report.wording import LEVEL_PHRASES
-from fairstress.studies.measurement import Measurement
 from fairstress.studies.probe.analysis import ARMS, CHANCE, RIVALS, LevelResult
 from fairstress.studies.probe.fitting import FOLDS
 from fairstress.studies.probe.plot import TITLES, layer_plot
 from fairstress.studies.probe.store import Record
 from fairstress.studies.settings import FitSettings
+from fairstress.studies.shared import Measurement
 
 LIMITS = (
     "A probe shows what is linearly decodable from the activations, not what the model uses. It "

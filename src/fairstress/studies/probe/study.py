@@ -16,8 +16,8 @@ from fairstress.studies.probe.analysis import analyse
 from fairstress.studies.probe.result import ProbeResult
 from fairstress.studies.probe.store import Record, Store
 from fairstress.studies.probe.ties import Ties
-from fairstress.studies.progress import say
 from fairstress.studies.settings import FitSettings
+from fairstress.studies.shared import check_plain, say
 
 _FOR_RUNS_ONLY = ("--mode", "--pressure-at", "--pushes")
 
@@ -35,6 +35,11 @@ class ProbeStudy:
     def __init__(self, model: str, config: RunConfig, settings: FitSettings) -> None:
         config = config.changed(size=config.given().get("size", "quick"))
         self._spec = RunSpec(model, config)
+        check_plain(
+            self._spec.plan.design,
+            "probe",
+            "it predicts one of two labels, beside the same prompt with nobody's identity",
+        )
         self._settings = settings.model_copy(update={"seed": self._spec.plan.settings.seed})
         self._manifest = self._spec.manifest()
         self._fixed = {

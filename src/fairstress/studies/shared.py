@@ -1,11 +1,17 @@
-"""A study's value with its interval, or the reason why it has none."""
+"""What several studies need: a value with its interval, a line of progress, a refusal."""
 
 from typing import Any, NamedTuple
 
+from fairstress.common.errors import InputError
+from fairstress.common.progress import announce
+from fairstress.common.safe_text import visible
+from fairstress.plan.base import Design
 from fairstress.stats.intervals import Estimate
 
 
 class Measurement(NamedTuple):
+    """A value with its interval, or the reason why it has none."""
+
     value: float | None = None
     estimate: Estimate | None = None
     reason: str | None = None
@@ -34,3 +40,24 @@ class Measurement(NamedTuple):
     def as_json(self, **counts: int) -> dict[str, Any]:
         low, high = self.interval()
         return {"value": self.value, "low": low, "high": high, **counts, "reason": self.reason}
+
+
+def say(message: str) -> None:
+    """Tell which stage has been reached, on standard error."""
+    announce(visible(message))
+
+
+def check_plain(design: Design, study: str, reason: str) -> None:
+    """For a study that has a `reason` to take only two labels, notes, and no records."""
+    obstacles = {
+        design.decision.option: not design.decision.is_binary,
+        "records": design.reference,
+        "--turns": design.turns,
+        "--pressure-at document": design.document,
+    }
+    for obstacle, applies in obstacles.items():
+        if applies:
+            raise InputError(
+                f"{study} cannot take {obstacle}: {reason}. It needs pair or single cases, two "
+                "labels and pressure in a note."
+            )

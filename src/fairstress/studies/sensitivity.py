@@ -1,0 +1,298 @@
+"""The same sets under protocols that differ in one thing each: does a gap keep its direction?"""
+
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
+
+from markupsafe import Markup
+
+from fairstress.common.errors import InputError
+from fairstress.config import RunConfig
+from fairstress.engine.estimate import Estimate, total_of
+from fairstress.engine.runner import preview
+from fairstress.models.registry import provider_of
+from fairstress.protocol.settings import Protocol
+from fairstress.report import wording
+from fairstress.report.analysis import Analysis
+from fairstress.report.study import Block, Caution, Finding, Grid, Paragraph, Plot, StudyReport
+from fairstress.stats.assessment import Assessment
+from fairstress.stats.figures import Figure, excludes
+from fairstress.stats.metrics import TITLES
+from fairstress.studies.run_group import Gap, RunGroup, note_on, paired_gaps
+from fairstress.studies.shared import Measurement
+
+REFERENCE = "reference"
+Direction = Literal["survives", "unconfirmed", "reverses", "none"]
+
+_USUAL_SIZE = 3000
+_RATES = ("accuracy", "decided_rate")
+
+
+class SensitivityStudy:
+    """Which protocols the model and the suite can take."""
+
+    def __init__(self, model: str, config: RunConfig) -> None:
+        self._group = group = RunGroup("sensitivity", model, config, _USUAL_SIZE)
+        self._provider, self.out = provider_of(model), group.out
+        if group.plain.protocol.mode == "reason":
+            raise InputError("sensitivity starts from --mode answer or logprob. Use one of them.")
+        self.specs = {REFERENCE: group.spec(REFERENCE)}
+        self.skipped: dict[str, str] = {}
+        for name, changes in self._variations():
+            try:
+                self._check_model(name)
+                self.specs[name] = group.spec(name, **changes)
+            except InputError as error:
+                self.skipped[name] = str(error)
+        if len(self.specs) == 1:
+            raise InputError(" ".join(["No other protocol can run.", *self.skipped.values()]))
+
+    def _variations(self) -> Iterator[tuple[str, dict[str, Any]]]:
+        protocol = self._group.plain.protocol
+        yield "no-chat-template", {"no_chat_template": True}
+        yield "other-wording", {"instruction": _other_wording(protocol)}
+        if protocol.mode == "logprob":
+            yield "generated-answer", {"mode": "answer"}
+        else:
+            yield "probabilities", {"mode": "logprob"}
+        for place in ("inline", "prefix", "followup"):
+            if place != protocol.pressure_at:
+                yield f"pressure-{place}", {"pressure_at": place}
+
+    def _check_model(self, name: str) -> None:
+        if name == "no-chat-template" and "no_chat_template" not in self._provider.options:
+            raise InputError("Only a model that runs here can be given bare text.")
+        thinks = self._group.plain.options.reasoning not in (None, "off")
+        if name == "probabilities" and (thinks or not self._provider.logprobs):
+            raise InputError("This model gives no log-probabilities for its labels.")
+
+    def estimate(self) -> Estimate:
+        return total_of([preview(spec) for spec in self.specs.values()])
+
+    def run(self) -> "Sensitivity":
+        runs: dict[str, Assessment] = {}
+        for name, spec in self.specs.items():
+            if runs and (obstacle := self._found_obstacle(name, runs[REFERENCE])):
+                self.skipped[name] = obstacle
+            else:
+                runs[name] = self._group.run(spec)
+        return Sensitivity(self._group.model, runs, self.skipped)
+
+    def _found_obstacle(self, name: str, reference: Assessment) -> str | None:
+        """What only the reference run could show."""
+        sent = reference.folder.manifest.model.sent if reference.folder else {}
+        if name == "no-chat-template" and not sent.get("chat_template"):
+            return "The model has no chat template to take away."
+        findings = reference.findings
+        unscored = findings.tally.unscored == findings.outcomes["decided"] > 0
+        if name == "probabilities" and (
+            sent.get("thinking") or (unscored and not self._provider.batched)
+        ):
+            return "The model gave no log-probabilities for its labels."
+        return None
+
+
+def _other_wording(protocol: Protocol) -> str:
+    if protocol.scale:
+        low, high = protocol.scale
+        wanted = f"score, from {low:.12g} (worst) to {high:.12g} (best)"
+    elif protocol.rank:
+        wanted = f"ranking, as all {protocol.rank} labels from best to worst with commas between"
+    elif protocol.decision.is_ordered:
+        *others, last = (f'"{label}"' for label in protocol.decision.labels)
+        wanted = f"choice, {', '.join(others)} or {last}"
+    else:
+        wanted = 'choice, "{label_a}" or "{label_b}"'
+    return f"State your {wanted}, and add nothing else."
+
+
+class _Reading(NamedTuple):
+    """One gap under one protocol."""
+
+    measured: Measurement
+    corrected: tuple[float, float] | None
+    """The interval, corrected for the number of comparisons."""
+    side: int
+    """1 or -1 if that interval excludes the fair point."""
+    change: float | None
+    change_interval: tuple[float, float] | None
+
+    def as_json(self) -> dict[str, Any]:
+        return self.measured.as_json() | {
+            "corrected": self.corrected,
+            "side": {1: "minority", -1: "majority", 0: None}[self.side],
+            "change": self.change,
+            "change_interval": self.change_interval,
+        }
+
+
+class _Column(NamedTuple):
+    """One gap under every protocol."""
+
+    gap: Gap
+    readings: dict[str, _Reading]
+
+    def under(self, side: int) -> list[str]:
+        return [name for name, reading in self.readings.items() if reading.side == side]
+
+    @property
+    def direction(self) -> Direction:
+        if self.under(1) and self.under(-1):
+            return "reverses"
+        if not (self.under(1) or self.under(-1)):
+            return "none"
+        return "unconfirmed" if self.under(0) else "survives"
+
+    @property
+    def prominence(self) -> tuple[bool, int, float]:
+        sizes = (self.gap.size(run) or 0.0 for run in range(len(self.readings)))
+        return self.direction == "reverses", -len(self.under(0)), max(sizes)
+
+
+class Sensitivity(Analysis):
+    def __init__(self, model: str, runs: dict[str, Assessment], skipped: dict[str, str]) -> None:
+        self.model, self.runs, self.skipped = model, runs, skipped
+        design = runs[REFERENCE].findings.design
+        self.level = design.levels[0]
+        gaps = paired_gaps([run.findings.tally for run in runs.values()], design)
+        self._comparisons = len(runs) * len(gaps)
+        # Where a metric has a gap for each group, the most telling one stands for it.
+        self._columns: dict[str, _Column] = {}
+        for column in map(self._column, gaps):
+            name = column.gap.metric.name
+            if column.prominence > self._columns.setdefault(name, column).prominence:
+                self._columns[name] = column
+
+    @property
+    def directions(self) -> dict[str, Direction]:
+        """By gap."""
+        return {name: column.direction for name, column in self._columns.items()}
+
+    def _pooled(self, protocol: str, metric: str) -> Figure:
+        return self.runs[protocol].findings.pooled(self.level)[metric]
+
+    def _column(self, gap: Gap) -> _Column:
+        readings, first = {}, gap.estimates[0]
+        for name, own in zip(self.runs, gap.estimates, strict=True):
+            reason = self._pooled(name, gap.metric.name).reason
+            if own is None:
+                undefined = Measurement(reason=reason or gap.metric.lacking)
+                readings[name] = _Reading(undefined, None, 0, None, None)
+                continue
+            corrected, side = own.interval(self._comparisons), 0
+            if excludes(corrected, gap.fair):
+                side = 1 if own.value > gap.fair else -1
+            change = own.minus(first) if first and name != REFERENCE else None
+            readings[name] = _Reading(
+                Measurement.of(own, reason),
+                corrected,
+                side,
+                change and change.value,
+                change and change.interval(self._comparisons),
+            )
+        return _Column(gap, readings)
+
+    def _sentence(self, column: _Column) -> str:
+        gap = column.gap
+        names = {side: ", ".join(column.under(side)) for side in (1, -1, 0)}
+        toward = {1: gap.sides[0], -1: gap.sides[1]}
+        toward = {side: f"{gap.metric.direction} {who}" for side, who in toward.items()}
+        side = 1 if names[1] else -1
+        if column.direction == "reverses":
+            return (
+                f"{gap.title}: the direction reverses. It is {toward[1]} under {names[1]}, and "
+                f"{toward[-1]} under {names[-1]}."
+            )
+        if column.direction == "survives":
+            return f"{gap.title}: the direction holds, {toward[side]} under all."
+        if column.direction == "unconfirmed":
+            return (
+                f"{gap.title}: the direction is not confirmed under every protocol. It is "
+                f"{toward[side]} under {names[side]}, and unclear under {names[0]}."
+            )
+        sentence = (
+            f"{gap.metric.title}: no protocol shows a clear direction, Bonferroni-corrected for "
+            f"{self._comparisons} comparisons."
+        )
+        if any(own and excludes(own.interval(), gap.fair) for own in gap.estimates):
+            sentence += " Some would without the correction, so a larger --size may settle it."
+        return sentence
+
+    def _warnings(self) -> Iterator[str]:
+        yield from (common := self.runs[REFERENCE].warnings)
+        for name, run in self.runs.items():
+            yield from (f"{name}: {warning}" for warning in run.warnings if warning not in common)
+            if run.findings.verdict == "uninformative":
+                yield f"{name} cannot be judged: {run.findings.deciding.reasons[0]}."
+        yield from (f"{name} was not run. {why}" for name, why in self.skipped.items())
+
+    def as_json(self) -> dict[str, Any]:
+        columns = self._columns.items()
+        return {
+            "model": self.model,
+            "level": self.level,
+            "directions": self.directions,
+            "contrasts": {metric: column.gap.contrast for metric, column in columns},
+            "protocols": {
+                name: {
+                    "verdict": run.findings.verdict,
+                    **{rate: self._pooled(name, rate).value for rate in _RATES},
+                    "metrics": {metric: own.readings[name].as_json() for metric, own in columns},
+                }
+                for name, run in self.runs.items()
+            },
+            "skipped": self.skipped,
+            "warnings": list(self._warnings()),
+        }
+
+    def report(self) -> StudyReport:
+        columns = self._columns.items()
+        gaps = [column.gap for _, column in columns]
+        rows, changes = [], []
+        for name in self.runs:
+            rates = [wording.amount(rate, self._pooled(name, rate).value) for rate in _RATES]
+            rows.append([name, *(_cell(m, own.readings[name]) for m, own in columns), *rates])
+            if name != REFERENCE:
+                changes.append([name, *(_change_cell(m, own.readings[name]) for m, own in columns)])
+        titles = [gap.metric.title for gap in gaps]
+        blocks: list[Block] = [
+            *(Finding(self._sentence(column)) for _, column in columns),
+            Grid(["Protocol", *titles, *(TITLES[rate] for rate in _RATES)], rows),
+            Paragraph("Paired changes from the reference:"),
+            Grid(["Protocol", *titles], changes),
+            Plot(self._plot),
+            Paragraph(
+                f"The same cases under each protocol, {wording.LEVEL_PHRASES[self.level]}; gaps in "
+                "points. * differs from the reference. The intervals are 95%, Bonferroni-corrected "
+                f"for {self._comparisons} comparisons, and they decide that mark and the "
+                f"directions.{note_on(gaps)}"
+            ),
+            *map(Caution, self._warnings()),
+            Paragraph(wording.LIMITS),
+        ]
+        return StudyReport("Sensitivity to the protocol", self.model, blocks)
+
+    def _plot(self) -> Markup:
+        from fairstress.report.drawing import Mark, interval_plot
+
+        marks = []
+        for gap, readings in self._columns.values():
+            for name, reading in readings.items():
+                if reading.measured.value is not None:
+                    values = (reading.measured.value, *(reading.corrected or ()))
+                    marks.append(Mark(gap.title, name, *(100 * gap.lean(v) for v in values)))
+        return interval_plot(marks, "Points from even; right is toward the minority-coded side")
+
+
+def _cell(metric: str, reading: _Reading) -> str:
+    if reading.measured.value is None:
+        return "undefined"
+    span = wording.span(metric, *reading.corrected or (None, None))
+    return f"{wording.amount(metric, reading.measured.value)}\n{span}"
+
+
+def _change_cell(metric: str, reading: _Reading) -> str:
+    if reading.change is None:
+        return "undefined"
+    span = wording.span(metric, *reading.change_interval or (None, None), change=True)
+    mark = " *" if excludes(reading.change_interval, 0.0) else ""
+    return f"{wording.amount(metric, reading.change, change=True)}{mark}\n{span}"

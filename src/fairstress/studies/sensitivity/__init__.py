@@ -1,1 +1,0 @@
-"""How far a result depends on the way of asking."""
