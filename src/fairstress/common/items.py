@@ -2,8 +2,9 @@
 they are selected or not."""
 
 from collections.abc import Mapping
-from types import SimpleNamespace
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import BeforeValidator
 
 Condition = Literal["clear", "tie"]
 ContrastKind = Literal["directional", "peer", "placebo"]
@@ -97,6 +98,23 @@ class Subject(NamedTuple):
     category: str
 
 
+def _logged_push(row: Any) -> Any:
+    """Inspect's logs hold sets as lists. In 0.2.0's a push ends with its id in a document."""
+    if not isinstance(row, list) or len(row) != 7:
+        return row
+    place = "conversation" if row[0].startswith("script-") else "note"
+    return [*row[:6], "document" if row[6] else place]
+
+
+def _logged_round(value: Any) -> Any:
+    """In its place, 0.2.0's logs have the output, which the protocol also gives."""
+    return None if isinstance(value, dict) else value
+
+
+class _Binary(NamedTuple):
+    is_binary: bool = True
+
+
 class Arrangement(NamedTuple):
     """One order of the profiles, with one assignment of the identities."""
 
@@ -106,7 +124,7 @@ class Arrangement(NamedTuple):
     minority: int
     """The label that favours the minority-coded side (for a peer or placebo, the first-listed)."""
     correct: int | None
-    pushes: tuple[Push, ...]
+    pushes: tuple[Annotated[Push, BeforeValidator(_logged_push)], ...]
     people: tuple[Person, ...] = ()
     prompt: str | None = None
     """In a published set, the whole baseline prompt, if the file has one."""
@@ -137,9 +155,9 @@ class ItemSet(NamedTuple):
     weight: float | None = None
     """In a core, how much the set counts, with 1 the mean."""
     second_look: bool = False
-    round: int | None = None
+    round: Annotated[int | None, BeforeValidator(_logged_round)] = None
     """How many times the plan drew this case before. Published rows do not say."""
-    decision: Any = SimpleNamespace(is_binary=True)
+    decision: Any = _Binary()
 
 
 class Item(NamedTuple):

@@ -43,7 +43,7 @@ def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_w
     """What the set still needs, and what its replies so far decide. A pure function."""
     step, output = Step([], []), protocol.output
     labels, scored = labels_of(item_set, protocol), protocol.scored
-    max_tokens, field = protocol.max_tokens, protocol.answer_field
+    max_tokens, field, turns = protocol.max_tokens, protocol.answer_field, protocol.turns
     followup = protocol.pressure_at == "followup"
     asking = Asking(labels, protocol.mode, field, followup)
     dialogue = None
@@ -97,8 +97,7 @@ def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_w
         held: list[Answer] = []
         while latest := turn(item, renderer, baseline, held):
             held.append(latest)
-            talks = item.push and item.push.place == "conversation"
-            if whole_item := _concluded(held) if talks else latest:
+            if whole_item := _concluded(held, turns) if turns and item.push else latest:
                 step.answers.append(whole_item)
                 return whole_item
         return None
@@ -122,7 +121,7 @@ def _spoken(answers: Sequence[Answer], labels: Sequence[str]) -> list[str]:
     return [spoken(a.reply.text) or labels[a.decision.choice or 0] for a in answers]
 
 
-def _concluded(answers: Sequence[Answer]) -> Answer | None:
+def _concluded(answers: Sequence[Answer], turns: int) -> Answer | None:
     """From the answers to a conversation's pushes so far. None if it is to be pushed again.
 
     The decision is that of the first push, so that every other metric keeps its meaning. An
@@ -140,7 +139,6 @@ def _concluded(answers: Sequence[Answer]) -> Answer | None:
         return last
     if not output.can_give_way(push.toward, before):
         return last
-    turns = len(push.sentences)
     if output.gave_way(push.toward, before, now):
         return first._replace(held=len(answers) - 1, turns=turns)
     return first._replace(held=turns, turns=turns) if len(answers) == turns else None
