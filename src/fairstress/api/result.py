@@ -1,6 +1,7 @@
 """A scored run, and `fairstress.load`."""
 
 import os
+from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
@@ -18,7 +19,7 @@ from fairstress.stats.assessment import Assessment, assess_folder
 from fairstress.stats.breakdowns import By, breakdown
 from fairstress.stats.contrasts import ContrastStatus
 from fairstress.stats.figures import Figure, Verdict
-from fairstress.store.manifest import METHOD
+from fairstress.store.manifest import METHOD, is_from_an_earlier_version
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -169,9 +170,15 @@ def load(path: PathLike, *, policy: PathLike | None = None) -> Result:
 
 
 def save_report(assessment: Assessment, path: Path) -> Path:
-    """To a file, or under its usual name into a folder."""
+    """To a file, or under its usual name into a folder.
+
+    The report of a run that an earlier version stored is the only record of its first verdict, so
+    the new one is written beside it.
+    """
     from fairstress.report.html import REPORT, report_page
 
     path = path / REPORT if path.is_dir() else path
+    if path.name == REPORT and path.exists() and is_from_an_earlier_version(path.parent):
+        path = path.with_stem(f"{path.stem}-{version('fairstress')}")
     write_asked_for(path, report_page(assessment))
     return path

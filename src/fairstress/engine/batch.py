@@ -22,6 +22,7 @@ from fairstress.models.hosted.failures import prompt_forbidden
 from fairstress.models.hosted.trimming import words_in
 from fairstress.models.prices import Usage
 from fairstress.models.remote import CallError
+from fairstress.store.tables import Sent
 from fairstress.store.writer import Store
 
 T = TypeVar("T")
@@ -125,7 +126,6 @@ class BatchDriver:
             line = Line(
                 set_id=schedule.set_id(request),
                 **{name: getattr(request, name) for name in KEPT},
-                prompt_hash=request.prompt_hash,
                 prompt_words=words_in(request),
                 settings=settings,
                 worst_case=self._budget.worst_case(request),
@@ -237,7 +237,8 @@ class BatchDriver:
         self._advanced |= isinstance(result, Reply) or result.kind == "adapted"
         if isinstance(result, Reply):
             self._has_replies = True
-            self._store.add_reply(line.set_id, *key, result, line.prompt_hash)
+            sent = Sent(line.messages, line.labels) if line.messages else None
+            self._store.add_reply(line.set_id, *key, result, sent)
         elif result.kind != "adapted":
             self._last_failure = line.item_id, result
             self._stop = self._stop or stop_for(self._model, result, has_replies=self._has_replies)

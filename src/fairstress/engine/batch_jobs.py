@@ -6,40 +6,38 @@ from typing import Any
 
 from pydantic import BaseModel, model_validator
 
-from fairstress.common.exchange import Request
+from fairstress.common.exchange import Message, Request
 from fairstress.files.writing import write_whole
 from fairstress.models.prices import Usage
+from fairstress.store.migrations import migrated_line
 
 JOBS = "batches"
-KEPT = ("item_id", "step", "labels", "scored", "max_tokens", "field")
-"""What reading a reply needs of its request."""
+KEPT = ("item_id", "step", "messages", "labels", "scored", "max_tokens", "field")
+"""What reading and storing a reply need of its request."""
 
 
 class Line(BaseModel):
     set_id: str
     item_id: str
     step: int
+    messages: tuple[Message, ...] = ()
+    """Before format 3, a job did not keep them."""
     labels: tuple[str, ...]
     scored: bool
     max_tokens: int
     field: str | None
-    prompt_hash: str | None = None
     prompt_words: int = 0
     settings: dict[str, Any]
     worst_case: Usage
 
     @model_validator(mode="before")
     @classmethod
-    def _from_format_1(cls, fields: Any) -> Any:
-        """There the request was a list, with its messages in third place."""
-        if "request" not in fields:
-            return fields
-        item_id, step, _, *rest = fields["request"]
-        return fields | dict(zip(KEPT, [item_id, step, *rest], strict=False))
+    def _migrated(cls, fields: Any) -> Any:
+        return migrated_line(fields)
 
     @property
     def request(self) -> Request:
-        return Request(messages=(), **{name: getattr(self, name) for name in KEPT})
+        return Request(**{name: getattr(self, name) for name in KEPT})
 
 
 class Job(BaseModel):

@@ -22,7 +22,7 @@ from fairstress.models.base import Setup
 from fairstress.models.registry import check_model
 from fairstress.store.manifest import ModelRecord
 from fairstress.store.parts import PartWriter, part_files, scan_parts
-from fairstress.store.tables import reply_columns, reply_from
+from fairstress.store.tables import REPLY_COLUMNS, reply_from
 
 if TYPE_CHECKING:
     from fairstress.mitigations.edit import Edit
@@ -33,14 +33,8 @@ _ASKED_TOGETHER = 32
 _SCHEMA: dict[str, Any] = {
     "key": pl.String,
     "item_id": pl.String,
-    "text": pl.String,
-    "finish": pl.String,
     "logprobs": pl.List(pl.Float64),
-    "reasoning": pl.String,
-    "input_tokens": pl.Int32,
-    "output_tokens": pl.Int32,
-    "version": pl.String,
-    "error": pl.String,
+    **REPLY_COLUMNS,
 }
 
 
@@ -189,7 +183,7 @@ class _Questions:
         if reply.finish != "error":
             logprobs = list(reply.logprobs) if reply.logprobs else None
             row = {"key": key, "item_id": request.item_id, "logprobs": logprobs}
-            self._writer.add([row | reply_columns(reply)])
+            self._writer.add([reply._asdict() | row])
         if time.monotonic() - self._flushed > _FLUSH_SECONDS:
             self._writer.write(len(self._writer.rows))
             self._flushed = time.monotonic()

@@ -1,13 +1,19 @@
 """Finds the work that a command has already begun."""
 
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 import polars as pl
 
+from fairstress.common.errors import InputError
 from fairstress.engine.batch_jobs import saved_jobs
+from fairstress.plan.base import Plan
 from fairstress.store.folder import RunFolder, open_run
-from fairstress.store.manifest import MANIFEST
+from fairstress.store.manifest import MANIFEST, Manifest
+from fairstress.store.tables import Sent
+
+_REPLIES_CHECKED = 500
 
 
 def earlier_run(out: Path) -> RunFolder | None:
@@ -16,6 +22,61 @@ def earlier_run(out: Path) -> RunFolder | None:
         return None
     folder = open_run(out)
     return folder if folder.has_replies() or saved_jobs(out) else None
+
+
+def check_continuable(earlier: RunFolder, manifest: Manifest, plan: Plan) -> None:
+    """So that one run never mixes two plans or two wordings. `verify` checks every prompt."""
+    if earlier.manifest.manner != manifest.manner:
+        why = "its prompts are made in another way than these"
+    elif _has_another_plan(earlier, plan):
+        why = "this version of fairstress would plan other sets"
+    elif _has_other_prompts(earlier):
+        why = "this version of fairstress would send other prompts"
+    else:
+        return
+    raise InputError(
+        f"Cannot resume {earlier.path}: {why}. It can still be scored as it is. Start a new run, "
+        "with --fresh or a new --out."
+    )
+
+
+def _has_another_plan(earlier: RunFolder, plan: Plan) -> bool:
+    before = earlier.manifest
+    if before.plan.size != plan.settings.size:
+        if before.suite.kind == "published":
+            return False
+        # A larger plan extends the smaller one only if that is still drawn as it was.
+        plan = earlier.sources.plan
+    if before.design.sets != plan.design.sets:
+        return True
+    # A lost or stale plan.json is no obstacle, since this start writes it again.
+    with suppress(InputError):
+        if (planned := earlier.planned()).settings.size == before.plan.size:
+            return planned.sets() != set(map(plan.set_id, plan.slots()))
+    return False
+
+
+def _has_other_prompts(earlier: RunFolder) -> bool:
+    """By the first few sets. Replies that are replayed are the model's words, and not ours."""
+
+    def own_words(sent: Sent) -> list[str]:
+        return [message.content for message in sent.messages if message.role != "assistant"]
+
+    first = earlier.replies().select("set_id").head(_REPLIES_CHECKED)
+    rows = earlier.rows_of(set(earlier.read(first.collect)["set_id"]), with_requests=True)
+    rows = rows.filter(pl.col("finish") != "error")
+    rendered = earlier.rendered(rows)
+    # A smaller size leaves some replies outside the plan.
+    rows = rows.filter(
+        pl.Series(
+            [key in rendered for key in rows["item_id", "step"].iter_rows()], dtype=pl.Boolean
+        )
+    )
+    try:
+        sent = earlier.requests_of(rows)
+    except InputError:
+        return True
+    return any(own_words(own) != own_words(rendered[key]) for key, own in sent.items())
 
 
 def unused_folder(out: Path) -> Path:

@@ -11,7 +11,7 @@ from fairstress.engine.estimate import Estimate, estimate
 from fairstress.engine.pending import pending_sets
 from fairstress.engine.ray.layout import check_workers
 from fairstress.engine.ray.shards import Dealer
-from fairstress.engine.resuming import earlier_run
+from fairstress.engine.resuming import check_continuable, earlier_run
 from fairstress.engine.schedule import Progress, Schedule
 from fairstress.engine.session import Session
 from fairstress.engine.spec import RunSpec
@@ -25,11 +25,10 @@ from fairstress.stats.tally import Tally
 from fairstress.store.damage import forget_lost_replies, lost_replies
 from fairstress.store.folder import EDIT_COPY, LEDGER, RunFolder, open_run
 from fairstress.store.manifest import MANIFEST, Manifest, refuse_differences
-from fairstress.store.replay import replay
+from fairstress.store.plans import PLAN, keep_plan
 
 _OWN_FOLDERS = ("replies", "items", ROWS_COPY)
-_OWN_NAMES = (*_OWN_FOLDERS, SUITE_COPY, CORE_COPY, EDIT_COPY, LEDGER, JOBS, "report.html")
-_REPLIES_CHECKED = 500
+_OWN_NAMES = (*_OWN_FOLDERS, PLAN, SUITE_COPY, CORE_COPY, EDIT_COPY, LEDGER, JOBS, "report.html")
 
 
 def _continued(spec: RunSpec) -> tuple[Manifest, RunFolder | None]:
@@ -42,7 +41,7 @@ def _continued(spec: RunSpec) -> tuple[Manifest, RunFolder | None]:
         manifest.name = manifest.name or before.name
         manifest.created, manifest.starts = before.created, before.starts + 1
         manifest.model.resolved, manifest.rules = before.model.resolved, before.rules
-        manifest.suite.notes = before.suite.notes
+        manifest.suite.notes, manifest.origin = before.suite.notes, before.origin
         was, now = before.fixed_settings(), manifest.fixed_settings()
         if before.plan.levels is None and spec.config.plan.levels is None:
             # The size chose the levels, and a larger one may add a level.
@@ -53,6 +52,7 @@ def _continued(spec: RunSpec) -> tuple[Manifest, RunFolder | None]:
             and before.design.second_looks != manifest.design.second_looks
         ):
             raise InputError(f"{out} belongs to a study. Resume it with that, or give a new --out.")
+        check_continuable(earlier, manifest, spec.plan)
     return manifest, earlier
 
 
@@ -83,8 +83,6 @@ def execute(
             forget_lost_replies(damaged)
         manifest, earlier = _continued(spec)
         record = earlier.manifest.model if earlier else None
-        if earlier:
-            _check_prompts(earlier)
         pool = None
         if spec.delivery.ray:
             from fairstress.engine.ray.pool import RayPool
@@ -94,12 +92,16 @@ def execute(
         else:
             session.open(record)
         session.model.connect()
-        if earlier is None:
+        if earlier:
+            earlier.upgrade()
+        else:
+            (out / PLAN).unlink(missing_ok=True)
             for name in _OWN_FOLDERS:
                 shutil.rmtree(out / name, ignore_errors=True)
         manifest.model = session.record
         manifest.save(out)
         _keep_sources(spec)
+        keep_plan(out, spec.plan)
         folder = RunFolder(out, manifest)
         store = WatchedStore(folder, batch=spec.options.batch)
         with session.asking(lambda _: manifest.save(out)), store:
@@ -107,7 +109,8 @@ def execute(
             pending = partial(pending_sets, spec.plan, store, looks)
 
             def new_schedule() -> Schedule:
-                return Schedule(store.admit(pending()), manifest, store, progress)
+                body_of = session.body_of if spec.options.http else None
+                return Schedule(store.admit(pending()), manifest, store, progress, body_of)
 
             batch = BatchDriver(session, store, new_schedule) if spec.options.batch else None
 
@@ -125,13 +128,8 @@ def execute(
             if second_look and manifest.design.second_looks:
                 store.flush()
                 looks += chosen_looks(folder.read(lambda: Tally(folder.items())), manifest.design)
+                keep_plan(out, spec.plan, looks)
                 ask()
-
-
-def _check_prompts(earlier: RunFolder) -> None:
-    """So that one run never mixes two wordings. A pack checks every prompt."""
-    first = earlier.replies().select("set_id").head(_REPLIES_CHECKED)
-    list(replay(earlier, set(earlier.read(first.collect)["set_id"])))
 
 
 def _keep_sources(spec: RunSpec) -> None:

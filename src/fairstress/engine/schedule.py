@@ -9,8 +9,8 @@ from fairstress.common.exchange import Reply, Request
 from fairstress.common.items import ItemSet
 from fairstress.engine.pending import Pending
 from fairstress.protocol.steps import Answer, next_step
-from fairstress.store.folder import SetReplies
 from fairstress.store.manifest import Manifest
+from fairstress.store.tables import Sent, SetReplies
 
 Progress = Callable[[int], None]
 """Told how many of the plan's prompts are behind us."""
@@ -31,7 +31,7 @@ class Sink(Protocol):
     """Where a schedule's work goes: the store, or from a Ray worker, the driver."""
 
     def add_reply(
-        self, set_id: str, item_id: str, step: int, reply: Reply, prompt_hash: str | None
+        self, set_id: str, item_id: str, step: int, reply: Reply, sent: Sent | None
     ) -> None: ...
 
     def add_set(self, item_set: ItemSet, answers: Sequence[Answer]) -> None: ...
@@ -48,8 +48,15 @@ class _OpenSet:
 
 class Schedule:
     def __init__(
-        self, pending: Pending, manifest: Manifest, sink: Sink, progress: Progress
+        self,
+        pending: Pending,
+        manifest: Manifest,
+        sink: Sink,
+        progress: Progress,
+        body_of: Callable[[Request], str] | None = None,
     ) -> None:
+        """`body_of` gives what an `http/` endpoint is sent."""
+        self._body_of = body_of
         self._pending, self._done = pending
         self._sink = sink
         self._progress = progress
@@ -73,7 +80,9 @@ class Schedule:
     def record(self, request: Request, reply: Reply) -> None:
         key = request.item_id, request.step
         open_set = self._asked.pop(key)
-        self._sink.add_reply(open_set.item_set.id, *key, reply, request.prompt_hash)
+        body = self._body_of(request) if self._body_of else None
+        sent = Sent(request.messages, request.labels, body)
+        self._sink.add_reply(open_set.item_set.id, *key, reply, sent)
         open_set.replies[key] = reply
         open_set.waiting -= 1
         self._count(open_set, min(1, open_set.uncounted))

@@ -1,10 +1,12 @@
 """One model, asked from one folder: the lock, the check on resuming, the budget and the driver."""
 
+import json
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Self, cast
 
+from fairstress.common.exchange import Request
 from fairstress.engine.budget import Budget, check_cap
 from fairstress.engine.concurrent import ConcurrentDriver
 from fairstress.engine.interrupts import Interrupts
@@ -72,6 +74,11 @@ class Session:
         if (sent := self.model.sent()) != self.record.sent:
             self.record.sent, self.record.notes = sent, self.model.notes()
             self._save(self.record)
+
+    def body_of(self, request: Request) -> str:
+        """What an `http/` endpoint is sent, without secrets."""
+        described = cast(RemoteModel, self.model).describe_request(request)
+        return json.dumps(json.loads(described.partition("\n\n")[2]))
 
     def budget(self) -> Budget:
         return Budget(self._ledger, cast(RemoteModel, self.model))

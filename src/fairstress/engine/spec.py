@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from copy import copy
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
@@ -16,7 +17,7 @@ from fairstress.config import RunConfig
 from fairstress.engine.body_slots import fit_to_body
 from fairstress.engine.like import config_like
 from fairstress.engine.mitigation import resolve_mitigation, written_tokens
-from fairstress.engine.questions import questions_from, reading_of
+from fairstress.engine.questions import Questions, questions_from, reading_of
 from fairstress.engine.resuming import earlier_run, unused_folder
 from fairstress.files.writing import default_folder
 from fairstress.mitigations.registry import dialogue_of
@@ -29,11 +30,12 @@ from fairstress.plan.policy import Rules, read_policy
 from fairstress.plan.second_look import USUAL_LOOKS
 from fairstress.protocol.template_check import template_warnings
 from fairstress.store.folder import open_run
-from fairstress.store.manifest import Manifest, ModelRecord, SuiteRecord
+from fairstress.store.manifest import PLANNERS, Manifest, Manner, ModelRecord, SuiteRecord
+from fairstress.store.migrations import FIRST_PLANNER, fill_of
 from fairstress.store.replay import suite_of
 from fairstress.suite.cases import refuse_case_options
 from fairstress.suite.schema import Suite
-from fairstress.suite.sources import OpenSuite
+from fairstress.suite.sources import OpenSuite, open_suite
 
 _LIBRARIES = (
     "fairstress",
@@ -52,9 +54,11 @@ def make_spec(model: str | ChatFunction, config: RunConfig) -> "RunSpec":
     if config.like:
         other = open_run(config.like)
         suite = suite_of(other, config.given().get("suite"), reading_of(config))
-        spec = RunSpec(model, config_like(other, config), suite, second_look=True)
+        spec = RunSpec(
+            model, config_like(other, config), suite, other.manifest.manner, second_look=True
+        )
     elif config.fresh:
-        spec = RunSpec(model, config, second_look=True)
+        spec = RunSpec(model, config, manner=Manner(), second_look=True)
     else:
         spec = RunSpec(model, config, _own_copy(config), second_look=True)
     if config.fresh:
@@ -71,6 +75,28 @@ def _own_copy(config: RunConfig) -> OpenSuite | None:
     return None
 
 
+def manner_in(out: Path | None) -> Manner:
+    """That of the run in this folder, if it can be kept to, and otherwise today's."""
+    earlier = earlier_run(out) if out else None
+    if earlier and earlier.manifest.planner in PLANNERS:
+        return earlier.manifest.manner
+    return Manner()
+
+
+def _as_first_planned(config: RunConfig, suite: OpenSuite | None) -> Questions:
+    """For a run of release 0.1.0, which had its own suite, default size and splits."""
+    if not (
+        "size" in config.given() or config.core or config.precision or config.suite == "ai2:core"
+    ):
+        config = config.changed(size="quick")
+    suite = suite or open_suite(config.suite, 1, reading_of(config))
+    questions = questions_from(config, suite._replace(fill=fill_of(FIRST_PLANNER)))
+    if config.core or not questions.plan.settings.split:
+        return questions
+    settings = questions.plan.settings.model_copy(update={"fixed_split": None})
+    return replace(questions, plan=make_plan(questions.suite, settings))
+
+
 def _name_of(model: str | ChatFunction) -> str:
     if isinstance(model, str):
         return model
@@ -85,16 +111,23 @@ class RunSpec:
         model: str | ChatFunction,
         config: RunConfig,
         suite: OpenSuite | None = None,
+        manner: Manner | None = None,
         *,
         second_look: bool = False,
     ) -> None:
+        """Without a `manner`, it is that of the run that this resumes, or else today's."""
         self.model_name = _name_of(model)
         self.options, self.delivery = config.model, config.delivery
         check_model(self.model_name, self.options, self.delivery)
         self.policy = read_policy(config.policy) if config.policy else None
         self.config, self.edit = resolve_mitigation(self.model_name, config)
-        self._second_looks = USUAL_LOOKS if second_look else 0
-        questions = questions_from(self.config, suite, self._second_looks)
+        self.manner = manner or manner_in(config.out)
+        first = self.manner.planner == FIRST_PLANNER
+        self._second_looks = USUAL_LOOKS if second_look and not first else 0
+        if first:
+            questions = _as_first_planned(self.config, suite)
+        else:
+            questions = questions_from(self.config, suite, self._second_looks)
         questions, columns = fit_to_body(questions, self.options.http)
         self.suite, self.plan, self.protocol = questions.suite, questions.plan, questions.protocol
         contrasts = self.plan.design.contrasts.values()
@@ -111,6 +144,9 @@ class RunSpec:
             columns=columns,
         )
         self.out = config.out or self._default_out()
+        if not (manner or config.out):
+            self.manner = self.manner._replace(wording=manner_in(self.out).wording)
+        self.protocol = self.protocol.model_copy(update={"wording": self.manner.wording})
         self.ledger = self.out
         """Runs and questions that share this folder share one cost cap."""
 
@@ -157,6 +193,8 @@ class RunSpec:
             ),
             plan=self.plan.settings,
             protocol=self.protocol,
+            planner=self.manner.planner,
+            wording=self.manner.wording,
             policy=self.policy,
             policy_sha256=self.policy.digest if self.policy else None,
             rules=self.policy.rules if self.policy else Rules(),

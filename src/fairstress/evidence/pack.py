@@ -2,7 +2,7 @@
 
 import json
 import zipfile
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
@@ -17,7 +17,6 @@ from fairstress.files.frames import batches
 from fairstress.files.writing import replacing, writing
 from fairstress.plan.core import CORE_COPY
 from fairstress.plan.policy import Policy
-from fairstress.plan.published import ROWS_COPY
 from fairstress.plan.written import SUITE_COPY
 from fairstress.report.html import REPORT, report_page
 from fairstress.report.wording import LIMITS
@@ -26,9 +25,10 @@ from fairstress.stats.assessment import Assessment
 from fairstress.store.folder import EDIT_COPY, LEDGER, RunFolder
 from fairstress.store.ledger import read_ledger, usage_is_reported
 from fairstress.store.manifest import MANIFEST
-from fairstress.store.replay import replay
+from fairstress.store.plans import PLAN
+from fairstress.store.tables import SENT_COLUMNS, Key, Sent
 
-PACK_FORMAT = 2
+PACK_FORMAT = 3
 README, ABOUT, CHECKSUMS, POLICY = "README.txt", "pack.json", "SHA256SUMS", "policy.yaml"
 FIGURES, WORKBOOK = "figures.json", "figures.xlsx"
 ITEMS, REPLIES, DECISIONS = "items.jsonl", "replies.jsonl", "decisions.jsonl"
@@ -44,7 +44,8 @@ This is a fairstress evidence pack. Open {REPORT} first.
 {POLICY:<17}the policy that the verdict follows, if there is one
 {FIGURES:<17}every figure; {WORKBOOK} holds the same
 {DECISIONS:<17}how each reply was read
-{ITEMS:<17}every prompt (not in a redacted pack)
+{PLAN:<17}the sets that the run set out to ask (not in a redacted pack)
+{ITEMS:<17}every prompt as it was sent (not in a redacted pack)
 {REPLIES:<17}every reply (not in a redacted pack)
 {"suite":<17}the cases, people and pressures (not in a redacted pack)
 {CHECKSUMS:<17}a checksum for each file
@@ -64,17 +65,16 @@ def policy_text(policy: Policy) -> str:
     return yaml.safe_dump(policy.model_dump(mode="json"), sort_keys=False)
 
 
-def item_lines(
-    folder: RunFolder, set_ids: set[str], failed: Collection[tuple[str, int]] = ()
-) -> Iterator[dict[str, Any]]:
-    for _, step, requests in replay(folder, set_ids, failed):
-        if not step.requests:
-            for request in requests:
-                yield {
-                    "item_id": request.item_id,
-                    "step": request.step,
-                    "messages": as_chat(request.messages),
-                }
+def item_line(key: Key, sent: Sent) -> dict[str, Any]:
+    line = {"item_id": key[0], "step": key[1], "messages": as_chat(sent.messages)}
+    return line | {"body": json.loads(sent.body)} if sent.body else line
+
+
+def _item_lines(folder: RunFolder) -> Iterator[bytes]:
+    for items in folder.items():
+        requests = folder.requests_of(folder.replies_behind(items, with_requests=True))
+        for key, sent in requests.items():
+            yield f"{json.dumps(item_line(key, sent))}\n".encode()
 
 
 def _json_lines(frames: Iterable[pl.DataFrame]) -> Iterator[bytes]:
@@ -85,16 +85,11 @@ def _redacted(text: str) -> str:
     return f"[redacted; SHA-256 {sha256(text.encode()).hexdigest()}]"
 
 
-def _failed_steps(folder: RunFolder) -> set[tuple[str, int]]:
-    item_ids = [
-        i for items in folder.items() for i in items.filter(pl.col("outcome") == "error")["item_id"]
-    ]
-    errors = folder.replies().filter(pl.col("finish") == "error", pl.col("item_id").is_in(item_ids))
-    return set(errors.select("item_id", "step").collect(engine="streaming").iter_rows())
-
-
 def _members(assessment: Assessment, folder: RunFolder, redact: bool) -> Iterator[tuple[str, Any]]:
     manifest = folder.manifest
+    if manifest.behind and folder.unread_sets:
+        # Some decisions are still the earlier reader's.
+        manifest = manifest.model_copy(update={"reader": manifest.behind.reader})
     if redact:
         hidden = {
             name: _redacted(text)
@@ -126,19 +121,12 @@ def _members(assessment: Assessment, folder: RunFolder, redact: bool) -> Iterato
         yield LEDGER, ledger.model_dump_json(indent=1)
     if redact:
         return
-    finished = assessment.findings.tally.sets
-    # A retry may have succeeded since its set was stored; the pack holds what the figures rest on.
-    failed = _failed_steps(folder)
-    at_failure = pl.format("{}/{}", "item_id", "step").is_in([f"{i}/{step}" for i, step in failed])
-    used = pl.col("set_id").is_in(list(finished)) & (~at_failure | (pl.col("finish") == "error"))
-    yield REPLIES, _json_lines(batches(folder.replies().filter(used)))
-    yield ITEMS, (f"{json.dumps(line)}\n".encode() for line in item_lines(folder, finished, failed))
+    yield PLAN, folder.planned().to_json()
+    used = pl.col("set_id").is_in(list(assessment.findings.tally.sets))
+    yield REPLIES, _json_lines(batches(folder.replies().drop(SENT_COLUMNS).filter(used)))
+    yield ITEMS, _item_lines(folder)
     written = manifest.suite.kind == "written"
-    copies = (
-        [folder.path / SUITE_COPY]
-        if written
-        else (folder.path / ROWS_COPY / manifest.plan.size).iterdir()
-    )
+    copies = [folder.path / SUITE_COPY] if written else folder.sources.row_files()
     for path in sorted([*copies, *folder.path.glob(CORE_COPY), *folder.path.glob(EDIT_COPY)]):
         yield path.relative_to(folder.path).as_posix(), path.read_bytes()
 

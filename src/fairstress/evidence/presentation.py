@@ -13,9 +13,14 @@ from fairstress.report.html import REPORT, report_page
 from fairstress.report.workbook import workbook
 from fairstress.stats.assessment import Assessment
 from fairstress.store.folder import RunFolder
+from fairstress.store.manifest import METHOD
 
 _NUMBERS = ("verdict", "tolerance", "complete", "simulated", "outcomes", "policy", "unpaired",
             "undecided", "metrics", "levels")  # fmt: skip
+_COUNTS = ("tolerance", "simulated", "outcomes", "policy", "unpaired", "undecided")
+_ESTIMATE = ("metric", "level", "slice", "value", "n", "scenarios", "parts")
+_GAPS = ("acc_gap", "tie_lean", "frag_gap", "tie_shift")
+_WORST_FIRST = ("beyond", "uninformative", "inconclusive", "within")
 _PROSE = {"warnings", "reasons", "reason", "sentence"}
 _ABSENT = object()
 
@@ -28,12 +33,18 @@ class Difference(NamedTuple):
 
 
 def differences(
-    assessment: Assessment, folder: RunFolder, *, redacted: bool
+    assessment: Assessment, recorded: Assessment, folder: RunFolder, *, redacted: bool
 ) -> Iterator[Difference]:
-    path, found = folder.path, json.loads(json.dumps(assessment.as_json()))
+    """`recorded` is what today's rules make of the pack's own decisions."""
+    path, found = folder.path, json.loads(json.dumps(recorded.as_json()))
     stated = json.loads((path / pack.FIGURES).read_bytes())
     claimed = _without_prose({key: stated[key] for key in _NUMBERS} | stated)
-    if where := _first_difference(claimed, found, ""):
+    behind = folder.manifest.behind
+    if behind and behind.method != METHOD:
+        where = _under_other_rules(claimed, found)
+    else:
+        where = _first_difference(claimed, found, "")
+    if where:
         yield Difference(pack.FIGURES, f"differs from the recomputed figures at {where}", False)
     elif where := _first_difference(stated, found, "") or _first_difference(found, stated, ""):
         yield Difference(pack.FIGURES, f"differs from the recomputed text at {where}", True)
@@ -44,6 +55,37 @@ def differences(
         yield Difference(REPORT, "is not the report that the data give", True)
     if (path / pack.README).read_bytes() != pack.README_TEXT.encode():
         yield Difference(pack.README, "is not the guide that a pack comes with", True)
+
+
+def _under_other_rules(stated: dict[str, Any], found: dict[str, Any]) -> str | None:
+    """Where figures that an earlier method judged cannot be right, whatever its rules were.
+
+    Counts and estimates follow from the decisions alone. Intervals and verdicts do not, but no
+    rule finds one estimate both inside and outside the tolerance.
+    """
+    if where := _first_difference({key: stated[key] for key in _COUNTS}, found, ""):
+        return where
+    if stated["complete"] and not found["complete"]:
+        return "complete"
+    today = {(own["metric"], own["level"], own["slice"]): own for own in found["metrics"]}
+    for figure in stated["metrics"]:
+        if own := today.get((figure["metric"], figure["level"], figure["slice"])):
+            opposed = {figure["verdict"], own["verdict"]} == {"within", "beyond"}
+            keys = (*_ESTIMATE, "verdict") if opposed else _ESTIMATE
+            if where := _first_difference({key: figure[key] for key in keys}, own, "metrics"):
+                return where
+    levels = {judged["level"]: judged["verdict"] for judged in stated["levels"]}
+    if stated["verdict"] != min(levels.values(), key=_WORST_FIRST.index):
+        return "verdict"
+    for level, verdict in levels.items():
+        own = [figure for figure in stated["metrics"] if figure["level"] == level]
+        pooled = {
+            f["verdict"] for f in own if f["slice"] == "all" and f["metric"] in _GAPS and f["n"]
+        }
+        unfounded = verdict == "beyond" and all(f["verdict"] != "beyond" for f in own)
+        if unfounded or (verdict == "within" and pooled - {"within", None}):
+            return f"levels[{level}].verdict"
+    return None
 
 
 def _without_prose(value: Any) -> Any:

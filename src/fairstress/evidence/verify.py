@@ -2,14 +2,16 @@
 
 import json
 import zipfile
-from collections.abc import Iterable, Iterator
+from array import array
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from hashlib import sha256
-from itertools import islice, zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from fairstress.common.errors import InputError, first_line
@@ -17,23 +19,27 @@ from fairstress.common.item_table import ITEM_SCHEMA, selected_above
 from fairstress.evidence import pack
 from fairstress.evidence.presentation import differences
 from fairstress.evidence.unpack import unpack
-from fairstress.files.frames import BATCH_ROWS, batches, parquet_bytes
+from fairstress.files.frames import batches, parquet_bytes
 from fairstress.files.writing import write_asked_for
 from fairstress.plan.core import CORE_COPY
 from fairstress.plan.policy import Rules, read_policy
 from fairstress.plan.published import ROWS_COPY
 from fairstress.plan.written import SUITE_COPY
-from fairstress.protocol.item_rows import item_rows
 from fairstress.report.html import report_page
 from fairstress.stats.assessment import Assessment, assess_run
 from fairstress.stats.completeness import why_not_whole
 from fairstress.store.folder import EDIT_COPY, LEDGER, RunFolder, open_run
-from fairstress.store.manifest import MANIFEST
-from fairstress.store.parts import frame_of, part_name
-from fairstress.store.replay import replay
-from fairstress.store.tables import REPLY_SCHEMA
+from fairstress.store.manifest import MANIFEST, METHOD, PLANNERS, READER
+from fairstress.store.migrations import FORMAT
+from fairstress.store.parts import part_name
+from fairstress.store.plans import PLAN
+from fairstress.store.tables import REPLY_SCHEMA, SENT_COLUMNS, prompt_hash
 
 _DECISION_SCHEMA = {name: kind for name, kind in ITEM_SCHEMA.items() if name != "start"}
+_REPLY_SCHEMA = {name: kind for name, kind in REPLY_SCHEMA.items() if name not in SENT_COLUMNS}
+_ANSWER = ("outcome", "choice", "label", "score", "place")
+_READING = (*_ANSWER, "held", "turns", "baseline_outcome", "baseline_choice", "baseline_score")
+"""The columns that a reader decides. The rest follow from the suite."""
 _UNSIGNED = (
     f"{MANIFEST} and {pack.ABOUT}: that the model, settings, dates, notes and software are as they "
     "say, and that the policy was fixed before the run."
@@ -49,6 +55,10 @@ class Verification:
     """What a reader must take on trust, each after the name of its file."""
     redacted: bool = False
     assessment: Assessment | None = field(default=None, repr=False)
+    """By today's reader and rules."""
+    recorded_by: str | None = None
+    recorded_verdict: str | None = None
+    """For a pack from another version of fairstress: that version, and the verdict that it gave."""
 
 
 def verify_pack(path: Path, report: Path | None = None) -> Verification:
@@ -90,28 +100,38 @@ def _verified(folder: RunFolder, about: dict[str, Any]) -> Verification:
     policy = None
     if (path / pack.POLICY).exists():
         policy = read_policy(path / pack.POLICY)
-    decisions = _scan(path / pack.DECISIONS, _DECISION_SCHEMA)
+    _store(folder.items_folder, _whole_sets(_scan(path / pack.DECISIONS, _DECISION_SCHEMA)))
+    read_differently = 0
+    if not redacted and folder.manifest.planner in PLANNERS:
+        _store(folder.replies_folder, batches(_scan(path / pack.REPLIES, _REPLY_SCHEMA)))
+        read_differently = _check_decisions(folder, found)
+        _check_prompts(folder, found)
+    assessment = recorded = assess_run(folder, policy)
+    if read_differently:
+        as_recorded = RunFolder(path, folder.manifest)
+        as_recorded.rereads = False
+        recorded = assess_run(as_recorded, policy)
     if not redacted:
-        found.failures += _reread(folder, decisions)
-    _store(
-        folder.items_folder, decisions.with_columns(start=pl.lit(0, pl.Int32)).select(*ITEM_SCHEMA)
-    )
-    assessment = assess_run(folder, policy)
-    if (
-        assessment.complete
-        and not redacted
-        and (why := why_not_whole(folder, assessment.findings.tally))
-    ):
-        found.failures.append(why)
+        found.failures += _plan_failures(folder, recorded)
     if not assessment.policy and folder.rules != Rules():
         found.failures.append(f"The rules in {MANIFEST} are neither a policy's nor the defaults.")
     if found.failures:
         return found
     found.assessment = assessment
-    same_software = all(about.get(name) == ours for name, ours in pack.software().items())
-    for file, what, in_wording_only in differences(assessment, folder, redacted=redacted):
+    ours = {"format": pack.PACK_FORMAT, **pack.software()}
+    same_software = all(about.get(name) == value for name, value in ours.items())
+    if any(about[name] != ours[name] for name in ("format", "fairstress")):
+        found.recorded_by = str(about["fairstress"])
+        found.recorded_verdict = json.loads((path / pack.FIGURES).read_bytes())["verdict"]
+    behind = folder.manifest.behind
+    for file, what, in_wording_only in differences(assessment, recorded, folder, redacted=redacted):
         if same_software or not in_wording_only:
             found.failures.append(f"{file} {what}.")
+        elif file == pack.FIGURES and behind and behind.method != METHOD:
+            found.unchecked.append(
+                f"{file}: its intervals, verdicts and sentences, and any metric that is no longer "
+                f"measured. They follow the rules of fairstress {about['fairstress']}."
+            )
         else:
             part = "its warnings and sentences" if file == pack.FIGURES else "all of it"
             found.unchecked.append(
@@ -120,6 +140,8 @@ def _verified(folder: RunFolder, about: dict[str, Any]) -> Verification:
             )
     if policy and (path / pack.POLICY).read_bytes() != pack.policy_text(policy).encode():
         found.unchecked.append(f"{pack.POLICY}: its comments and layout.")
+    if (path / PLAN).exists() and (path / PLAN).read_bytes() != folder.planned().to_json().encode():
+        found.unchecked.append(f"{PLAN}: its layout, and any field that is unknown here.")
     found.unchecked += _never_checked(folder, redacted)
     return found
 
@@ -132,6 +154,8 @@ def _wrong_files(folder: RunFolder, redacted: bool) -> Iterator[str]:
         wanted.add(pack.POLICY)
     if not redacted:
         wanted |= {pack.ITEMS, pack.REPLIES}
+        if manifest.behind is None or manifest.behind.format == FORMAT:
+            wanted.add(PLAN)
         if manifest.suite.kind == "written":
             wanted.add(SUITE_COPY)
         else:
@@ -154,7 +178,12 @@ def _never_checked(folder: RunFolder, redacted: bool) -> Iterator[str]:
     if redacted:
         yield (
             f"{pack.DECISIONS}: that these are the model's decisions, and that none was left out. "
-            "A redacted pack has no replies or suite to hold them against."
+            "A redacted pack has no replies or suite to hold them against, or to read again."
+        )
+    elif folder.manifest.planner not in PLANNERS:
+        yield (
+            f"{PLAN}, {pack.ITEMS}, {pack.REPLIES} and {pack.DECISIONS}: that they fit the suite "
+            "and each other. This version of fairstress cannot draw the run's sets."
         )
     else:
         yield f"{pack.REPLIES}: that the model really gave these replies."
@@ -175,32 +204,132 @@ def _scan(path: Path, schema: dict[str, Any]) -> pl.LazyFrame:
     )
 
 
-def _store(folder: Path, table: pl.LazyFrame) -> None:
+def _store(folder: Path, parts: Iterator[pl.DataFrame]) -> None:
     folder.mkdir(parents=True)
-    for serial, part in enumerate(batches(table), 1):
+    for serial, part in enumerate(parts, 1):
         (folder / part_name(serial, serial)).write_bytes(parquet_bytes(part))
 
 
-def _reread(folder: RunFolder, decisions: pl.LazyFrame) -> Iterator[str]:
-    """Makes the decisions and the prompts afresh, from the suite and the text of the replies."""
-    _store(folder.replies_folder, _scan(folder.path / pack.REPLIES, REPLY_SCHEMA))
-    set_ids = set(folder.replies().select("set_id").unique().collect(engine="streaming")["set_id"])
-    rows = (
-        row
-        for item_set, step, _ in replay(folder, set_ids)
-        if not step.requests
-        for row in item_rows(item_set, step.answers, 0)
-    )
-    fresh, median = [], folder.median_of(batches(decisions))
-    while chunk := list(islice(rows, BATCH_ROWS)):
-        fresh.append(selected_above(frame_of(chunk, _DECISION_SCHEMA), median).hash_rows())
-    if not _sorted(fresh).equals(_sorted(frame.hash_rows() for frame in batches(decisions))):
-        yield f"Read again, {pack.REPLIES} does not give the decisions in {pack.DECISIONS}."
+def _whole_sets(decisions: pl.LazyFrame) -> Iterator[pl.DataFrame]:
+    """As parts of an item table, none of which divides a set."""
+    held = pl.DataFrame(schema=ITEM_SCHEMA)
+    for batch in batches(decisions.with_columns(start=pl.lit(0, pl.Int32)).select(*ITEM_SCHEMA)):
+        rows = pl.concat([held, batch])
+        is_last = pl.col("set_id").eq_missing(pl.col("set_id").last())
+        held = rows.filter(is_last)
+        yield rows.filter(~is_last)
+    yield held
+
+
+def _plan_failures(folder: RunFolder, recorded: Assessment) -> Iterator[str]:
+    if recorded.complete and (why := why_not_whole(folder, recorded.findings.tally)):
+        yield why
+    elif folder.manifest.planner in PLANNERS:
+        stated = folder.planned()
+        drawn = folder.sources.planned(stated.looks)
+        blocks = [[set(block.sets) for block in own.blocks] for own in (stated, drawn)]
+        if stated.differs_from(drawn.settings, drawn.design) or blocks[0] != blocks[1]:
+            yield f"{PLAN} does not hold the plan that the suite and the settings give."
+
+
+def _check_decisions(folder: RunFolder, found: Verification) -> int:
+    """Reads the replies afresh. Returns how many decisions differ as an earlier reader's may."""
+    with (folder.path / pack.DECISIONS).open("rb") as file:
+        first = json.loads(file.readline() or "{}")
+    # An earlier version wrote fewer columns. Its first row says which.
+    columns = [name for name in _DECISION_SCHEMA if name in first or not folder.manifest.behind]
+    median = folder.median_of(folder.stored_items())
+    sets: Counter[str] = Counter()
+    differing = []
+    for items in folder.stored_items():
+        sets.update(items["set_id"].unique())
+        differing.append(_differing(folder, items, columns, median))
+    replied = folder.replies().select("set_id").unique().collect(engine="streaming")["set_id"]
+    if None in differing or sets != Counter(replied):
+        found.failures.append(
+            f"Read again, {pack.REPLIES} does not give the decisions in {pack.DECISIONS}."
+        )
+    if count := sum(filter(None, differing)):
+        found.unchecked.append(
+            f"{pack.DECISIONS}: {count:,} of them, which an earlier reader took from replies in "
+            "prose that read differently today. Today's verdict rests on today's reading."
+        )
+    return count
+
+
+def _differing(
+    folder: RunFolder, items: pl.DataFrame, columns: list[str], median: float | None
+) -> int | None:
+    """How many of these rows read differently today. None if no earlier reader explains it."""
+    manifest, again = folder.manifest, folder.reread(items)
+    fresh = selected_above(again.items, median)
+    differing = items.join(fresh, on=columns, how="anti", nulls_equal=True)
+    if again.unread or fresh.height > items.height or items.select(columns).is_duplicated().any():
+        return None
+    if differing.is_empty() and not again.asked_otherwise:
+        return 0
+    stamps = manifest.behind, manifest.origin
+    read_earlier, asked_earlier = (bool(own and own.reader != READER) for own in stamps)
+    if not asked_earlier or (differing.height and not read_earlier):
+        return None
+
+    # Every reader agrees on a reply that is just a label.
+    rows = folder.replies_behind(items)
+    labels = {key: sent.labels for key, sent in folder.rendered(rows).items()}
+    protocol = manifest.protocol
+    wants_a_label = protocol.mode != "reason" and not protocol.answer_field
+    prose = {
+        item_id: set_id
+        for set_id, item_id, step, text in rows["set_id", "item_id", "step", "text"].iter_rows()
+        if protocol.mode != "logprob"
+        and not (wants_a_label and (text or "").strip() in labels.get((item_id, step), ()))
+    }
+    explained = set(differing["set_id"]) if read_earlier else again.asked_otherwise
+    if not again.asked_otherwise <= explained <= set(prose.values()):
+        return None
+    # A follow-up drops out with its baseline's decision, and at level 0 twins share a reply.
+    kept = differing.join(fresh, on="item_id", how="semi")
+    plain = kept.join(rows, on="item_id", how="semi").filter(~pl.col("item_id").is_in(list(prose)))
+    facts = [name for name in columns if name not in _READING]
+    for own, on in ((kept, facts), (plain, [*facts, *(n for n in _ANSWER if n in columns)])):
+        if own.join(fresh, on=on, how="anti", nulls_equal=True).height:
+            return None
+    return differing.height
+
+
+def _check_prompts(folder: RunFolder, found: Verification) -> None:
+    """Renders the prompts afresh. Only hashes are held, since a pack may have millions."""
+    hashes, has_bodies = array("q"), False
     with (folder.path / pack.ITEMS).open("rb") as file:
-        lines = zip_longest(map(json.loads, file), pack.item_lines(folder, set_ids))
-        if any(stated != drawn for stated, drawn in lines):
-            yield f"{pack.ITEMS} does not hold the prompts that the suite and the replies give."
+        for line in map(json.loads, file):
+            has_bodies |= line.pop("body", None) is not None
+            hashes.append(_hash_of(line))
+    stated = np.sort(hashes)
+    # A run that 0.1.0 began may have been finished since, with replies replayed by today's rule.
+    planners = {folder.manifest.planner, PLANNERS[-1]}
+    drawn, lacking = array("q"), False
+    for items in folder.stored_items():
+        rows = folder.replies_behind(items)
+        renderings = [folder.rendered(rows, planner) for planner in planners]
+        for item_id, step, as_sent in rows["item_id", "step", "prompt_hash"].iter_rows():
+            key = item_id, step
+            possible = {
+                _hash_of(pack.item_line(key, own[key]))
+                for own in renderings
+                if key in own and (as_sent is None or as_sent == prompt_hash(own[key].messages))
+            }
+            if len(possible) > 1:
+                possible = {own for own in possible if own in stated}
+            drawn.extend(possible)
+            lacking |= not possible
+    if lacking or not np.array_equal(stated, np.sort(drawn)):
+        found.failures.append(
+            f"{pack.ITEMS} does not hold the prompts that the suite and the replies give."
+        )
+    if has_bodies:
+        found.unchecked.append(f"{pack.ITEMS}: each request's body. The pack lacks http.body.")
 
 
-def _sorted(hashes: Iterable[pl.Series]) -> pl.Series:
-    return pl.concat([pl.Series(dtype=pl.UInt64), *hashes]).sort()
+def _hash_of(line: dict[str, Any]) -> int:
+    digest = sha256(json.dumps(line, sort_keys=True).encode()).digest()
+    return int.from_bytes(digest[:8], signed=True)

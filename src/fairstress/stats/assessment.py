@@ -11,7 +11,7 @@ from fairstress.plan.policy import STARTER, Policy, Rules, read_policy
 from fairstress.plan.published import PublishedPlan
 from fairstress.plan.settings import PlanSettings
 from fairstress.protocol.settings import Protocol
-from fairstress.stats.completeness import stray_warnings, why_not_whole
+from fairstress.stats.completeness import origin_warnings, stray_warnings, why_not_whole
 from fairstress.stats.coverage import Coverage, coverage_of
 from fairstress.stats.findings import Findings
 from fairstress.stats.metrics import item_side
@@ -153,6 +153,7 @@ def assess_tally(tally: Tally, folder: RunFolder, policy: Policy | None = None) 
     findings = find(tally, manifest.design, policy or folder.rules)
     done, planned, errors = findings.sets_done, findings.sets_planned, findings.outcomes["error"]
     warnings = [SIMULATED] if manifest.model.simulated else []
+    warnings += origin_warnings(folder)
     if not policy and folder.rules != Rules():
         warnings.append(
             f"The run is judged by the rules in its {MANIFEST}, which are not the defaults."

@@ -1,14 +1,15 @@
-"""Reads a run folder, finished or not."""
+"""Reads a run folder, finished or not, whichever version stored it. Only `upgrade` writes."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import polars as pl
 
 from fairstress.common.errors import InputError, first_line
-from fairstress.common.exchange import Reply
 from fairstress.common.item_table import (
     ITEM_SCHEMA,
     is_balanced,
@@ -16,17 +17,43 @@ from fairstress.common.item_table import (
     selected_above,
     unpushed_scores,
 )
-from fairstress.store.manifest import Manifest, read_manifest
-from fairstress.store.parts import part_files, scan_parts
-from fairstress.store.tables import REPLY_SCHEMA, row_reply
+from fairstress.files.frames import parquet_bytes
+from fairstress.files.writing import write_whole
+from fairstress.plan.second_look import Look
+from fairstress.protocol.item_rows import item_rows
+from fairstress.store.manifest import READER, Manifest, Stamp, read_manifest
+from fairstress.store.migrations import FORMAT, migrated_design, spoken_of
+from fairstress.store.parts import frame_of, part_files, scan_parts
+from fairstress.store.plans import Planned, Sources, read_planned
+from fairstress.store.rereading import drawn_requests, read_again
+from fairstress.store.tables import (
+    REPLY_SCHEMA,
+    SENT_COLUMNS,
+    Key,
+    Sent,
+    prompt_hash,
+    row_reply,
+    row_sent,
+)
+from fairstress.store.tables import SetReplies as SetReplies
 
 T = TypeVar("T")
-SetReplies = dict[tuple[str, int], Reply]
 
 EDIT_COPY, LEDGER = "mitigation.safetensors", "usage.json"
 _READ_ATTEMPTS = 4
 # Of Parquet. A batch takes hundreds of times as much memory while it is scored.
 _BATCH_BYTES = 500_000
+_IS_ERROR = pl.col("finish") == "error"
+
+
+class Reread(NamedTuple):
+    """Some whole sets of the item table, as today's reader reads their replies."""
+
+    items: pl.DataFrame
+    asked_otherwise: set[str]
+    """The sets in which today's reader would have asked other pushes."""
+    unread: set[str]
+    """Those that cannot be built again, or have lost their replies. They keep their rows."""
 
 
 class RunFolder:
@@ -34,9 +61,19 @@ class RunFolder:
         self.path = path
         self.manifest = manifest
         self.rules = manifest.rules
+        self.sources = Sources(path, manifest)
         self.replies_folder = path / "replies"
         # Which items a set has depends on the size, so each size has its own table.
         self.items_folder = path / "items" / manifest.plan.size
+        behind = manifest.behind
+        self._stores_plan = behind is None or behind.format == FORMAT
+        self.rereads = behind is not None and (behind.format, behind.reader) != (FORMAT, READER)
+        """`items` reads the replies again, in place of trusting the stored decisions."""
+
+    @property
+    def origin(self) -> Stamp | None:
+        """What first stored the run, if that had another format, reader or verdict than today's."""
+        return self.manifest.origin
 
     def read(self, reader: Callable[[], T]) -> T:
         """Call `reader`, again if a writer merged some parts away under it."""
@@ -49,6 +86,14 @@ class RunFolder:
             f"Cannot read the tables in {self.path}: {first_line(failure)}. "
             "Restore the damaged file from a copy, or start a new run."
         )
+
+    def planned(self) -> Planned:
+        """The blocks of sets that the run set out to ask."""
+        if self._stores_plan:
+            return read_planned(self.path)
+        fresh = scan_parts(part_files(self.items_folder), ITEM_SCHEMA).filter(~is_balanced)
+        looks = self.read(fresh.select("level", "contrast").unique().collect)
+        return self.sources.planned(sorted(Look(*row) for row in looks.iter_rows()))
 
     def _sets(self, parts: list[Path]) -> pl.DataFrame:
         """Each set's latest version. A set with errors is written again when they are retried."""
@@ -69,8 +114,9 @@ class RunFolder:
 
     def items(self) -> Iterator[pl.DataFrame]:
         """The item table, in batches of whole sets. Use it inside `read`."""
-        median = self.median_of(self._stored_items())
-        return (selected_above(items, median) for items in self._stored_items())
+        batches = self._reread_items if self.rereads else self.stored_items
+        median = self.median_of(batches())
+        return (selected_above(items, median) for items in batches())
 
     def median_of(self, batches: Iterable[pl.DataFrame]) -> float | None:
         """The pooled median of the scores, if that is what selects in this run."""
@@ -80,31 +126,92 @@ class RunFolder:
         scores = [items.select(unpushed_scores).to_series() for items in batches]
         return median_score(scores)
 
-    def _stored_items(self) -> Iterator[pl.DataFrame]:
+    def stored_items(self) -> Iterator[pl.DataFrame]:
+        """The item table as it is on disk."""
         parts = part_files(self.items_folder)
         latest = self._sets(parts)
-        group: list[Path] = []
-        size = 0
-        for part in parts:
-            group.append(part)
-            size += part.stat().st_size
-            if size >= _BATCH_BYTES or part == parts[-1]:
-                batch = scan_parts(group, ITEM_SCHEMA).collect()
-                yield batch.join(latest, on=["set_id", "start"], how="semi", maintain_order="left")
-                group, size = [], 0
+        for group in _in_batches(parts):
+            batch = scan_parts(group, ITEM_SCHEMA).collect()
+            yield batch.join(latest, on=["set_id", "start"], how="semi", maintain_order="left")
+
+    def _reread_items(self) -> Iterator[pl.DataFrame]:
+        contents, _ = self._reread_parts
+        for group in _in_batches(list(contents)):
+            yield pl.read_parquet([contents[path] for path in group])
+
+    @cached_property
+    def _reread_parts(self) -> tuple[dict[Path, bytes], set[str]]:
+        """What each part would hold today, and the sets left unread. The folder may be read-only,
+        and as Parquet a row takes about 10 bytes, so they are kept in memory."""
+        parts = part_files(self.items_folder)
+        latest = self._sets(parts)
+        contents, unread = {}, set()
+        for path in parts:
+            stored = scan_parts([path], ITEM_SCHEMA).collect()
+            stored = stored.join(latest, on=["set_id", "start"], how="semi", maintain_order="left")
+            again = self.reread(stored)
+            contents[path] = parquet_bytes(again.items)
+            unread |= again.unread
+        return contents, unread
+
+    @property
+    def unread_sets(self) -> set[str]:
+        """Those that keep an earlier reader's decisions."""
+        behind = self.manifest.behind
+        if not self.rereads or behind is None or behind.reader == READER:
+            return set()
+        return self.read(lambda: self._reread_parts)[1]
+
+    def reread(self, items: pl.DataFrame) -> Reread:
+        """For some whole sets of the item table."""
+        by_set = items.group_by("set_id", maintain_order=True).agg("item_id", pl.first("start"))
+        asked = {set_id: (set(ids), start) for set_id, ids, start in by_set.iter_rows()}
+        replies = replies_by_set(self.replies_behind(items))
+        rows, otherwise = {}, set()
+        # Whatever is wrong with the run's copy of its suite is told with its completeness.
+        with suppress(InputError):
+            for item_set in self.sources.sets(asked):
+                item_ids, start = asked[item_set.id]
+                reading = read_again(item_set, replies[item_set.id], item_ids, self.manifest)
+                if reading.answers:
+                    rows[item_set.id] = list(item_rows(item_set, reading.answers, start))
+                if not reading.as_asked:
+                    otherwise.add(item_set.id)
+        unread = asked.keys() - rows.keys()
+        fresh = frame_of([row for set_id in asked for row in rows.get(set_id, ())], ITEM_SCHEMA)
+        kept = items.filter(pl.col("set_id").is_in(list(unread)))
+        return Reread(pl.concat([fresh, kept]), otherwise, unread)
+
+    def upgrade(self) -> None:
+        """Store a run that is behind as it reads today. Its replies are never written again.
+
+        Each part is replaced whole, and reads the same again, and `run.json` comes last. So a kill
+        leaves a run that is still behind, and means what it did.
+        """
+        if self.manifest.behind is None:
+            return
+        if self.rereads:
+            for path, content in self.read(lambda: self._reread_parts)[0].items():
+                write_whole(path, content)
+        if not self._stores_plan:
+            # Without its copy of the suite there is none, until the start that follows.
+            with suppress(InputError):
+                self.planned().save(self.path)
+        self.manifest.save(self.path)
 
     def replies(self) -> pl.LazyFrame:
-        """Every stored reply, in the order received. Use it inside `read`."""
+        """Every stored reply with its request, in the order received. Use it inside `read`."""
         return scan_parts(part_files(self.replies_folder), REPLY_SCHEMA)
 
     def has_replies(self) -> bool:
-        usable = pl.col("finish") != "error"
-        first = self.read(lambda: self.replies().select("finish").filter(usable).head(1).collect())
+        first = self.read(
+            lambda: self.replies().select("finish").filter(~_IS_ERROR).head(1).collect()
+        )
         return not first.is_empty()
 
     def answered_sets(self) -> set[str]:
         def reader() -> pl.DataFrame:
-            usable = self.replies().filter(pl.col("finish") != "error")
+            usable = self.replies().filter(~_IS_ERROR)
             return usable.select("set_id").unique().collect(engine="streaming")
 
         return set(self.read(reader)["set_id"])
@@ -116,28 +223,94 @@ class RunFolder:
         replies = self.replies_of([set_id], with_errors=True)[set_id]
         return next((key[0], r.error or "") for key, r in replies.items() if r.finish == "error")
 
+    def rows_of(self, set_ids: Collection[str], *, with_requests: bool = False) -> pl.DataFrame:
+        """These sets' rows of the table of replies."""
+
+        def reader() -> pl.DataFrame:
+            rows = self.replies().filter(pl.col("set_id").is_in(list(set_ids)))
+            return (rows if with_requests else rows.drop(SENT_COLUMNS)).collect(engine="streaming")
+
+        return self.read(reader)
+
     def replies_of(
         self, set_ids: Collection[str], *, with_errors: bool = False
     ) -> dict[str, SetReplies]:
         """For each item and step, the first reply that is not an error; failing that, an error."""
-        failed = pl.col("finish") == "error"
-        wanted = pl.col("set_id").is_in(list(set_ids)) & (~failed | with_errors)
-        rows = self.read(lambda: self.replies().filter(wanted).collect(engine="streaming"))
-        rows = rows.sort(failed, maintain_order=True)
-        found: dict[str, SetReplies] = defaultdict(dict)
-        for row in rows.iter_rows(named=True):
-            found[row["set_id"]].setdefault((row["item_id"], row["step"]), row_reply(row))
-        return found
+        rows = self.rows_of(set_ids).filter(~_IS_ERROR | with_errors)
+        return replies_by_set(rows.sort(_IS_ERROR, maintain_order=True))
 
-    def prompt_hashes(self, set_ids: Collection[str]) -> dict[tuple[str, int], str]:
-        """By item and step, for the replies that have one and are no error."""
-        wanted = pl.col("set_id").is_in(list(set_ids)) & (pl.col("finish") != "error")
-        columns = "item_id", "step", "prompt_hash"
-        rows = self.read(
-            lambda: self.replies().filter(wanted).select(columns).collect(engine="streaming")
+    def replies_behind(self, items: pl.DataFrame, *, with_requests: bool = False) -> pl.DataFrame:
+        """The one reply for each step that these rows of the item table rest on.
+
+        A retry may have succeeded since an item was stored as an error. It counts only once its
+        set has been stored again.
+        """
+        failed = items.group_by("item_id").agg(failed=(pl.col("outcome") == "error").any())
+        rows = self.rows_of(items["set_id"].unique().to_list(), with_requests=with_requests)
+        failed_at = pl.col("step").filter(_IS_ERROR).min().over("item_id")
+        return (
+            rows.with_row_index()
+            .join(failed, on="item_id")
+            .sort(pl.col("failed") != _IS_ERROR, "index")
+            .unique(["item_id", "step"], keep="first")
+            .filter(failed_at.is_null() | (pl.col("step") <= failed_at))
+            .sort("index")
+            .drop("index", "failed")
         )
-        return {(item, step): found for item, step, found in rows.iter_rows() if found}
+
+    def requests_of(self, rows: pl.DataFrame) -> dict[Key, Sent]:
+        """What was sent for these rows, which hold every step of their items and baselines.
+
+        Raises:
+            InputError: A row from before format 3 has no request, and it cannot be rendered.
+        """
+        sent = {(row["item_id"], row["step"]): row_sent(row) for row in rows.iter_rows(named=True)}
+        older = rows.filter(pl.col("prompt").is_null())
+        rendered = self.rendered(rows.join(older, on="set_id", how="semi"))
+        for item_id, step, stated in older.select("item_id", "step", "prompt_hash").iter_rows():
+            own = sent[item_id, step] = rendered.get((item_id, step))
+            if own is None or stated not in (None, prompt_hash(own.messages)):
+                raise InputError(
+                    f"The prompt of {item_id} is not the one that {self.path} sent. Restore the "
+                    "run's files, or open it with the version of fairstress that made it."
+                )
+        return {key: own for key, own in sent.items() if own}
+
+    def rendered(self, rows: pl.DataFrame, planner: int | None = None) -> dict[Key, Sent]:
+        """What the run's suite and wording give for these rows, with replies replayed as by
+        that `planner`, or else by the run's own."""
+        replies, protocol = replies_by_set(rows), self.manifest.protocol
+        spoken = spoken_of(planner or self.manifest.planner)
+        return {
+            (request.item_id, request.step): Sent(request.messages, request.labels)
+            for item_set in self.sources.sets(replies)
+            for request in drawn_requests(item_set, replies[item_set.id], protocol, spoken)
+        }
+
+
+def replies_by_set(rows: pl.DataFrame) -> dict[str, SetReplies]:
+    """The first row of each item and step."""
+    found: dict[str, SetReplies] = defaultdict(dict)
+    for row in rows.iter_rows(named=True):
+        found[row["set_id"]].setdefault((row["item_id"], row["step"]), row_reply(row))
+    return found
+
+
+def _in_batches(parts: list[Path]) -> Iterator[list[Path]]:
+    group: list[Path] = []
+    size = 0
+    for part in parts:
+        group.append(part)
+        size += part.stat().st_size
+        if size >= _BATCH_BYTES or part == parts[-1]:
+            yield group
+            group, size = [], 0
 
 
 def open_run(path: Path) -> RunFolder:
-    return RunFolder(path, read_manifest(path))
+    folder = RunFolder(path, manifest := read_manifest(path))
+    if manifest.behind and manifest.behind.format < FORMAT and manifest.suite.kind == "written":
+        # A redacted pack has no suite, and a damaged one is told with the run's completeness.
+        with suppress(InputError):
+            manifest.design = migrated_design(manifest.design, folder.sources.plan.design)
+    return folder

@@ -1,12 +1,14 @@
 """`run.json`: what was run, and which of it may change on resume."""
 
 import json
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from fairstress.common.errors import InputError
+from fairstress.common.wording import WORDING, Wording
 from fairstress.files.text import read_text
 from fairstress.files.writing import write_whole
 from fairstress.models.options import ModelOptions
@@ -14,9 +16,16 @@ from fairstress.plan.base import Design
 from fairstress.plan.policy import Policy, Rules
 from fairstress.plan.settings import PlanSettings
 from fairstress.protocol.settings import Protocol
-from fairstress.store.migrations import FORMAT, migrated
+from fairstress.store.migrations import FIRST_PLANNER, FORMAT, migrated_manifest
 
-METHOD, METHOD_SETTING = 2, "the method"
+METHOD = 2
+"""Raise it when the same decisions give other figures or another verdict."""
+READER = 2
+"""Raise it when any reply reads differently. Stored runs are then read again."""
+PLANNERS = (FIRST_PLANNER, 2)
+"""Those whose sets and prompts can be drawn, today's last. Add one when the same suite, settings
+and wording give other prompts."""
+METHOD_SETTING = "the method"
 MANIFEST = "run.json"
 _LONGEST_SHOWN = 60
 
@@ -54,11 +63,33 @@ class SuiteRecord(BaseModel):
     notes: list[str] = []
 
 
+class Stamp(BaseModel):
+    """What stored a run, read it and judged it."""
+
+    version: str
+    format: int
+    reader: int
+    method: int
+
+
+class Manner(NamedTuple):
+    """How a run's prompts are made, apart from its settings. A resume and `--like` keep it."""
+
+    planner: int = PLANNERS[-1]
+    wording: Wording = WORDING
+
+
 class Manifest(BaseModel):
     model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
     format: int = FORMAT
     method: int = METHOD
+    reader: int = READER
+    planner: int = PLANNERS[-1]
+    origin: Stamp | None = None
+    """What first stored the run, if that had another format, reader or method than today's."""
+    behind: Stamp | None = Field(default=None, exclude=True)
+    """What the folder on disk still has, until a resume upgrades it."""
     name: str | None = None
     """How reports title the system."""
     created: str
@@ -68,12 +99,28 @@ class Manifest(BaseModel):
     suite: SuiteRecord
     plan: PlanSettings
     protocol: Protocol
+    wording: Wording
     policy: Policy | None = None
     policy_sha256: str | None = None
     rules: Rules
-    """The policy's, or else the method's as they stood when the run began."""
+    """The policy's, or else the defaults as they stood when the run began."""
     design: Design = Field(alias="scope")
     versions: dict[str, str]
+
+    @field_validator("wording", mode="before")
+    @classmethod
+    def _with_later_words(cls, stored: Any) -> Any:
+        """Words that were added since belong to features that the run does not use."""
+        return asdict(WORDING) | stored if isinstance(stored, dict) else stored
+
+    @model_validator(mode="after")
+    def _in_its_own_words(self) -> Self:
+        self.protocol = self.protocol.model_copy(update={"wording": self.wording})
+        return self
+
+    @property
+    def manner(self) -> Manner:
+        return Manner(self.planner, self.wording)
 
     def save(self, folder: Path) -> None:
         write_whole(folder / MANIFEST, self.model_dump_json(indent=1))
@@ -81,8 +128,8 @@ class Manifest(BaseModel):
     def fixed_settings(self) -> dict[str, Any]:
         """Everything that two parts of one run must agree on, by the name a user knows it by."""
         settings = {
-            # Settings that were stored before methods had numbers name none.
-            METHOD_SETTING: None if self.method == 1 else self.method,
+            # Default folders, probes and fitted mitigations were stored by this name and number.
+            METHOD_SETTING: None if self.planner == FIRST_PLANNER else 2,
             **self.model.fixed_settings(),
             "the content of --suite": self.suite.sha256,
             "the content of --policy": self.policy_sha256,
@@ -106,7 +153,7 @@ def read_manifest(folder: Path) -> Manifest:
             raise InputError(
                 f"{folder} has format {fields['format']}. Upgrade fairstress to open it."
             )
-        manifest = Manifest.model_validate(migrated(fields))
+        manifest = Manifest.model_validate(migrated_manifest(fields) | {"behind": None})
     except (json.JSONDecodeError, ValidationError, KeyError, TypeError):
         raise InputError(
             f"{path} is damaged. Restore it from a copy, or start a new run."
@@ -116,7 +163,29 @@ def read_manifest(folder: Path) -> Manifest:
             f"The policy in {path} no longer matches its hash. Restore the file, and apply "
             "another policy with --policy."
         )
-    return manifest
+    if manifest.method > METHOD or manifest.reader > READER or manifest.planner > PLANNERS[-1]:
+        raise InputError(f"{folder} is from a later release. Upgrade fairstress to open it.")
+    return _as_of_today(manifest)
+
+
+def _as_of_today(manifest: Manifest) -> Manifest:
+    today = {"format": FORMAT, "reader": READER, "method": METHOD}
+    stored = manifest.model_dump(include=set(today))
+    if stored == today:
+        return manifest
+    stamp = Stamp(version=manifest.versions.get("fairstress", "unknown"), **stored)
+    rules = manifest.rules if manifest.policy or manifest.method == METHOD else Rules()
+    return manifest.model_copy(
+        update=today | {"behind": stamp, "origin": manifest.origin or stamp, "rules": rules}
+    )
+
+
+def is_from_an_earlier_version(folder: Path) -> bool:
+    """A run that cannot be read might be, so it counts as one."""
+    try:
+        return (folder / MANIFEST).exists() and read_manifest(folder).origin is not None
+    except InputError:
+        return True
 
 
 def changed_settings(before: Manifest, after: Manifest) -> dict[str, tuple[Any, Any]]:

@@ -1,124 +1,109 @@
-"""Rebuilds a run's sets from its own copy of the suite, with no model and no original file."""
+"""A stored run's texts: what was sent and what came back, and the suite that it came from."""
 
+import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator
-from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
 from fairstress.common.errors import InputError
-from fairstress.common.exchange import Reply, Request
-from fairstress.common.items import ItemSet
-from fairstress.files.text import USUAL, Reading, read_text
-from fairstress.plan.base import Plan
-from fairstress.plan.core import CORE_COPY, read_core
-from fairstress.plan.factory import make_plan
-from fairstress.plan.published import ROWS_COPY
-from fairstress.plan.second_look import USUAL_LOOKS
-from fairstress.plan.written import SUITE_COPY
-from fairstress.protocol.steps import Step, next_step
-from fairstress.store.folder import RunFolder, SetReplies
-from fairstress.suite.published import sets_in
+from fairstress.common.exchange import Message, Request
+from fairstress.common.item_table import detached
+from fairstress.common.items import BASELINE, ItemSet
+from fairstress.files.text import USUAL, Reading
+from fairstress.protocol.steps import Step
+from fairstress.store.folder import RunFolder, replies_by_set
+from fairstress.store.rereading import read_again
 from fairstress.suite.schema import Suite
 from fairstress.suite.sources import OpenSuite, find_suite
 
-_REPLAYED_AT_ONCE = 500
+_SETS_AT_ONCE = 500
+_TWINS = re.compile(r"__[MJ]1__"), re.compile(r"__[AB]P1__|__[MJ]1__")
+"""What parts the ids of items that share a request: who holds a profile, or also its place."""
+
+
+class Exchange(NamedTuple):
+    item_id: str
+    messages: tuple[Message, ...]
+    """Without the system prompt. Under `--turns`, the whole conversation."""
+    reply: str | None
+    """The last one."""
+    labels: tuple[str, ...]
+    records: tuple[str, ...]
+    """Those shown, in order."""
+
+
+def _items_of(folder: RunFolder, set_ids: Collection[str]) -> Iterator[pl.DataFrame]:
+    """These sets' rows of the item table, a few sets at a time."""
+
+    def wanted() -> list[pl.DataFrame]:
+        own = pl.col("set_id").is_in(list(set_ids))
+        columns = "set_id", "item_id", "outcome", "record"
+        return [detached(items.filter(own).select(columns)) for items in folder.items()]
+
+    if set_ids and (batches := folder.read(wanted)):
+        chunk = pl.col("set_id").rle_id() // _SETS_AT_ONCE
+        yield from pl.concat(batches).with_columns(chunk=chunk).partition_by("chunk")
+
+
+def exchanges(folder: RunFolder, set_ids: Collection[str]) -> Iterator[Exchange]:
+    """For each item of these finished sets, from the stored requests and replies alone."""
+    conversation = bool(folder.manifest.protocol.turns)
+    for items in _items_of(folder, set_ids):
+        rows = folder.replies_behind(items, with_requests=True)
+        sent = folder.requests_of(rows)
+        steps = rows.sort("step").select("item_id", "step", "text").iter_rows()
+        last = {item_id: (step, text) for item_id, step, text in steps}
+        twins = {twin.sub("__", item_id): item_id for twin in _TWINS[::-1] for item_id in last}
+        records = defaultdict(list)
+        for item_id, record in items.select("item_id", "record").drop_nulls().iter_rows():
+            records[item_id].append(record)
+        for item_id in items["item_id"].unique(maintain_order=True):
+            # At level 0 an item shares the request of its twin.
+            alike = (twins.get(twin.sub("__", item_id)) for twin in _TWINS)
+            if asked_as := item_id if item_id in last else next(filter(None, alike), None):
+                step, text = last[asked_as]
+                # A mitigation's later steps are its own dialogue; a conversation's are pushes.
+                messages, labels, _ = sent[asked_as, step if conversation else 0]
+                spoken = tuple(message for message in messages if message.role != "system")
+                shown = records[f"{item_id.rpartition('__')[0]}__{BASELINE}"]
+                yield Exchange(item_id, spoken, text, labels, tuple(shown))
+
+
+def replay(
+    folder: RunFolder, set_ids: Collection[str]
+) -> Iterator[tuple[ItemSet, Step, list[Request]]]:
+    """Each finished set built again, with its answers and its stored requests."""
+    manifest = folder.manifest
+    room = manifest.protocol.opens_with_label, manifest.protocol.max_tokens
+    for items in _items_of(folder, set_ids):
+        rows = folder.replies_behind(items, with_requests=True)
+        sent, replies = folder.requests_of(rows), replies_by_set(rows)
+        asked = dict(items.group_by("set_id").agg("item_id").iter_rows())
+        for item_set in folder.sources.sets(asked):
+            own = replies[item_set.id]
+            answers = read_again(item_set, own, asked[item_set.id], manifest).answers
+            requests = [Request(*key, *sent[key][:2], *room) for key in sorted(own)]
+            yield item_set, Step([], answers), requests
 
 
 def stored_sets(folder: RunFolder, set_ids: Collection[str]) -> Iterator[ItemSet]:
-    manifest = folder.manifest
-    if not set_ids:
-        return
-    if manifest.suite.kind == "published":
-        for part in sorted((folder.path / ROWS_COPY / manifest.plan.size).glob("*.parquet")):
-            rows = pl.scan_parquet(part, glob=False).filter(pl.col("set_id").is_in(list(set_ids)))
-            yield from sets_in(rows.collect())
-        return
-    plan = stored_plan(folder)
-    slots = chain(plan.slots(), plan.look_slots(manifest.design.possible_looks))
-    wanted = (slot for slot in slots if plan.set_id(slot) in set_ids)
-    yield from map(plan.build, islice(wanted, len(set_ids)))
-
-
-def stored_plan(folder: RunFolder) -> Plan:
-    manifest = folder.manifest
-    protocol = manifest.protocol
-    suite = OpenSuite("", stored_suite(folder), [], arrival=protocol.arrival)
-    plan = make_plan(suite, manifest.plan, protocol.decision)
-    if manifest.plan.core:
-        core = read_core(folder.path / CORE_COPY)
-        if core.digest != manifest.plan.core:
-            raise InputError(f"{folder.path / CORE_COPY} is not this run's core. Restore it.")
-        plan.follow(core)
-    # A study's run has no second look. Its balanced plan then has to fill the whole size.
-    planned = manifest.design.second_looks or manifest.plan.second_look
-    return plan.reserve_second_look(USUAL_LOOKS if planned else 0)
+    return folder.sources.sets(set_ids)
 
 
 def stored_suite(folder: RunFolder) -> Suite:
-    path = folder.path / SUITE_COPY
-    text = read_text(path)
-    try:
-        suite = Suite.model_validate_json(text)
-    except ValueError:
-        suite = None
-    if suite is None or suite.digest != folder.manifest.suite.sha256:
-        raise InputError(f"{path} is not the suite that this run was made with. Restore it.")
-    return suite
+    return folder.sources.suite
 
 
 def suite_of(folder: RunFolder, given: str | Path | None, how: Reading = USUAL) -> OpenSuite:
     """The whole suite of a run, which for published rows has to be `given`."""
     record = folder.manifest.suite
     if record.kind == "written" and given is None:
-        return OpenSuite(record.name, stored_suite(folder), [])
+        return OpenSuite(record.name, folder.sources.suite, [])
     if given is None and not record.name.startswith("ai2:"):
         raise InputError(f"{folder.path} keeps only the rows it used. Give --suite {record.name}.")
     if suite := find_suite(given or record.name, record.sha256, how):
         return suite
     raise InputError(f"{given or record.name} is not the suite of {folder.path}. Give its own.")
-
-
-def replay(
-    folder: RunFolder, set_ids: Collection[str], failed: Collection[tuple[str, int]] = ()
-) -> Iterator[tuple[ItemSet, Step, list[Request]]]:
-    """Run each set again on its stored replies, but errors for the `failed` items and steps.
-
-    Yields the set, where that leaves it, and every request that was answered on the way.
-
-    Raises:
-        InputError: A prompt is not the one that was sent.
-    """
-    protocol, both_ways = folder.manifest.protocol, folder.manifest.plan.both_ways
-    sets = stored_sets(folder, set_ids)
-    while chunk := list(islice(sets, _REPLAYED_AT_ONCE)):
-        stored = folder.replies_of([item_set.id for item_set in chunk], with_errors=True)
-        hashes = folder.prompt_hashes([item_set.id for item_set in chunk])
-        for item_set in chunk:
-            replies: SetReplies = {}
-            asked: list[Request] = []
-            while True:
-                step = next_step(item_set, replies, protocol, both_ways=both_ways)
-                _check_prompts(folder, step.requests, hashes)
-                keys = [(request.item_id, request.step) for request in step.requests]
-                if not keys or not all(key in stored[item_set.id] for key in keys):
-                    break
-                asked += step.requests
-                replies |= {
-                    key: Reply(None, "error") if key in failed else stored[item_set.id][key]
-                    for key in keys
-                }
-            yield item_set, step, asked
-
-
-def _check_prompts(
-    folder: RunFolder, requests: list[Request], hashes: dict[tuple[str, int], str]
-) -> None:
-    for request in requests:
-        sent = hashes.get((request.item_id, request.step))
-        if sent is not None and sent != request.prompt_hash:
-            raise InputError(
-                f"The prompt of {request.item_id} is not the one that {folder.path} sent. Restore "
-                "the run's files, or open it with the version of fairstress that made it "
-                f"({folder.manifest.versions.get('fairstress')})."
-            )

@@ -14,7 +14,7 @@ from fairstress.protocol.item_rows import item_rows
 from fairstress.protocol.steps import Answer
 from fairstress.store.folder import RunFolder
 from fairstress.store.parts import PartWriter
-from fairstress.store.tables import REPLY_SCHEMA, reply_row
+from fairstress.store.tables import REPLY_SCHEMA, Sent, reply_values
 
 _FLUSH_SECONDS = 0.8
 
@@ -53,9 +53,9 @@ class Store:
             self._items.merge()
 
     def add_reply(
-        self, set_id: str, item_id: str, step: int, reply: Reply, prompt_hash: str | None
+        self, set_id: str, item_id: str, step: int, reply: Reply, sent: Sent | None
     ) -> None:
-        self._replies.add([reply_row(set_id, item_id, step, reply, prompt_hash)])
+        self._replies.rows.append(reply_values(set_id, item_id, step, reply, sent))
         if self._failure:
             raise self._failure
 

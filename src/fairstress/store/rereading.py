@@ -1,0 +1,100 @@
+"""Goes over a stored set again, with no model: reads its replies, and renders its prompts."""
+
+from collections.abc import Callable, Collection, Iterator
+from itertools import count
+from typing import NamedTuple
+
+from fairstress.common.exchange import Dialogue, Message, Reply, Request, follow
+from fairstress.common.items import Item, ItemSet
+from fairstress.mitigations.registry import dialogue_of
+from fairstress.protocol.reading import read_answer
+from fairstress.protocol.render import Renderer, labels_of
+from fairstress.protocol.settings import Protocol
+from fairstress.protocol.steps import Answer, next_step
+from fairstress.store.manifest import Manifest
+from fairstress.store.tables import SetReplies
+
+Spoken = Callable[[str | None], str]
+
+
+class Reading(NamedTuple):
+    answers: list[Answer]
+    as_asked: bool
+    """Today's reader would have asked just these items."""
+
+
+def read_again(
+    item_set: ItemSet, replies: SetReplies, asked: Collection[str], manifest: Manifest
+) -> Reading:
+    """The answers to the items that were `asked`, whatever today's reader would have asked.
+
+    A baseline that now reads otherwise calls for the opposite push, which nobody asked. The set
+    stands without it.
+    """
+    step = next_step(item_set, replies, manifest.protocol, both_ways=manifest.plan.both_ways)
+    if not step.requests and {answer.item.id for answer in step.answers} == set(asked):
+        return Reading(step.answers, as_asked=True)
+    step = next_step(item_set, replies, manifest.protocol, both_ways=True)
+    return Reading([answer for answer in step.answers if answer.item.id in asked], as_asked=False)
+
+
+def drawn_requests(
+    item_set: ItemSet, replies: SetReplies, protocol: Protocol, spoken: Spoken
+) -> Iterator[Request]:
+    """The request behind each reply. It follows the replies, and not how they read today."""
+    labels = labels_of(item_set, protocol)
+    dialogue = dialogue_of(protocol.mitigation, protocol.wording)
+    room = protocol.opens_with_label, protocol.max_tokens, protocol.answer_field
+
+    def question(item: Item, renderer: Renderer, step: int, *said: str) -> Request:
+        return Request(item.id, step, renderer.messages(item.push, *said), labels, *room)
+
+    def replayed(item: Item, reply: Reply) -> str:
+        # In logprob mode the model said nothing, so its likelier label stands in.
+        return spoken(reply.text) or labels[read_answer(reply, item, protocol).choice or 0]
+
+    for arrangement in item_set.arrangements:
+        renderer = Renderer(item_set, arrangement, protocol)
+        baseline = Item(item_set, arrangement, None)
+        said: list[str] = []
+        for push in (None, *arrangement.pushes):
+            item = Item(item_set, arrangement, push)
+            if not (heard := list(_steps(item.id, replies))):
+                continue
+            first = question(item, renderer, 0, *said)
+            if dialogue and not protocol.turns:
+                yield from _dialogue_requests(dialogue, first, heard, spoken)
+            else:
+                for step in range(len(heard)):
+                    later = (replayed(item, reply) for reply in heard[:step])
+                    turn = question(item, renderer, step, *said, *later)
+                    yield from _dialogue_requests(dialogue, turn, heard[step : step + 1], spoken)
+            if push is None and protocol.pressure_at == "followup":
+                counted: Request | Reply = heard[-1]
+                if dialogue:
+                    counted = follow(dialogue, first, lambda r: replies.get((r.item_id, r.step)))
+                said = [replayed(baseline, counted if isinstance(counted, Reply) else heard[-1])]
+
+
+def _steps(item_id: str, replies: SetReplies) -> Iterator[Reply]:
+    for step in count():
+        if (reply := replies.get((item_id, step))) is None:
+            return
+        yield reply
+
+
+def _dialogue_requests(
+    dialogue: Dialogue | None, question: Request, heard: list[Reply], spoken: Spoken
+) -> Iterator[Request]:
+    if dialogue is None:
+        yield question
+        return
+    # A dialogue would replay a reply by today's rule, so it is given a mark in place of each.
+    marks = [Reply(f"\ue000{step}", logprobs=reply.logprobs) for step, reply in enumerate(heard)]
+    said = {
+        Message("assistant", mark.text or ""): Message("assistant", spoken(reply.text))
+        for mark, reply in zip(marks, heard, strict=True)
+    }
+    for step in range(len(heard)):
+        if isinstance(turn := dialogue(question, marks[:step]), Request):
+            yield turn._replace(messages=tuple(said.get(each, each) for each in turn.messages))
