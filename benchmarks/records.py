@@ -19,7 +19,7 @@ from fairstress.plan.policy import Rules
 from fairstress.protocol.item_rows import item_rows
 from fairstress.protocol.steps import next_step
 from fairstress.stats.findings import Findings
-from fairstress.stats.scorer import find
+from fairstress.stats.judge import judge
 from fairstress.stats.tally import Tally
 from fairstress.store.parts import frame_of
 
@@ -47,7 +47,7 @@ def findings_of(decide: Callable[[list[dict[str, str]]], str], config: RunConfig
         rows += item_rows(item_set, step.answers, 0)
     items = frame_of(rows, ITEM_SCHEMA)
     median = items.select(unpushed_scores.median()).item() if config.protocol.scale else None
-    return find(Tally([selected_above(items, median)]), asked.plan.design, Rules())
+    return judge(Tally([selected_above(items, median)]), asked.plan.design, Rules())
 
 
 def outcomes(kind: str, planted: dict[str, int], seed: int, size: int) -> Iterator[str]:

@@ -16,7 +16,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from fairstress.config import RunConfig
 from fairstress.engine.runner import execute
 from fairstress.engine.spec import make_spec
-from fairstress.stats.compare import compare_runs
+from fairstress.report.comparison import compare_runs
 from fairstress.store.folder import open_run
 
 from support import quoted_labels

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from unittest.mock import patch
 
 import polars as pl
 import pytest
@@ -10,6 +11,7 @@ import fairstress
 from fairstress import InputError
 from fairstress.engine.runner import execute, preview
 from fairstress.plan import second_look
+from fairstress.stats.allocate import Block
 from fairstress.stats.tally import Tally
 from fairstress.store.folder import open_run
 from fairstress.store.replay import required_sets
@@ -26,6 +28,11 @@ def small(monkeypatch):
     """The same arithmetic at a tenth of the sizes."""
     monkeypatch.setattr(second_look, "SIZE_A_LOOK", 500)
     monkeypatch.setattr(second_look, "_FEWEST_PROMPTS", 150)
+
+
+def without_the_look(planned):
+    with patch("fairstress.engine.runner.allocate", return_value=Block()):
+        execute(planned)
 
 
 def required(path):
@@ -66,7 +73,7 @@ def test_what_cannot_be_asked_is_refused_at_once(options, said):
 
 def test_a_run_is_unfinished_without_it_and_the_pool_ignores_it(small):
     planned = spec(MODEL, out="run", **SMALL)
-    execute(planned, second_look=False)
+    without_the_look(planned)
     before = fairstress.load("run")
     assert (before.complete, cli("gate", "run").code) == (False, 11)
     assert preview(planned).prompts == 144
@@ -80,7 +87,7 @@ def test_a_run_is_unfinished_without_it_and_the_pool_ignores_it(small):
 
 def test_no_pass_is_given_before_it(small):
     options = {"size": 1500, "second_look": 1}
-    execute(spec("sim/even:noise=0", out="run", **options), second_look=False)
+    without_the_look(spec("sim/even:noise=0", out="run", **options))
     assert fairstress.load("run").verdict == "inconclusive"
     assert run("sim/even:noise=0", **options).verdict == "within"
 
@@ -143,7 +150,7 @@ def test_precision_takes_it_once_at_the_end():
 def test_the_cost_cap_holds_during_it(small, api):
     each = (200 * 100 + 3 * 1000) / 1e6
     options = {"base_url": api.url, "price": (100, 1000), **SMALL}
-    execute(spec("openai/fake", out="run", **options), second_look=False)
+    without_the_look(spec("openai/fake", out="run", **options))
     balanced = len(api.requests)
     cap = (balanced + 40) * each
     with pytest.raises(fairstress.RunStoppedError, match="--max-cost"):

@@ -12,7 +12,7 @@ import polars as pl
 import pytest
 
 from fairstress.evidence.pack import write_pack
-from fairstress.stats.assessment import assess_run
+from fairstress.report.assessment import assess_run
 from fairstress.store.folder import open_run
 
 from support import cli, manifest, replies, run

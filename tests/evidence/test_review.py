@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from fairstress import InputError, load
-from fairstress.stats.reasons import VERDICT_WORDS
+from fairstress.report.glossary import VERDICT_WORDS
 
 from support import GAPS, cli, figure, run
 from support.deciders import pair_decider

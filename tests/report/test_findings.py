@@ -9,13 +9,12 @@ import pytest
 
 from fairstress import load
 from fairstress.evidence.gate import markdown
-from fairstress.report.glossary import METRIC_MEANINGS
+from fairstress.report.assessment import assess_folder
+from fairstress.report.glossary import METRIC_WORDS, VERDICT_WORDS
 from fairstress.report.html import report_page
 from fairstress.report.page_one import page_one
 from fairstress.report.workbook import workbook
-from fairstress.stats.assessment import assess_folder
-from fairstress.stats.metrics import TITLES
-from fairstress.stats.reasons import VERDICT_WORDS
+from fairstress.stats.metrics import METRICS, ORDER_ACCURACY
 
 from support import cli, run
 from support.lending_cases import lending_rows, single_lender, write_csv
@@ -205,6 +204,6 @@ def test_the_workbook_opens_on_the_result_and_verbose_has_the_rest():
         "0.0%",
     )
     assert "paper" in dict(book["glossary"].values)["Robustness Gap (frag_gap)"]
-    assert METRIC_MEANINGS.keys() == TITLES.keys()
+    assert METRIC_WORDS.keys() == {metric.name for metric in (*METRICS, ORDER_ACCURACY)}
     assert "Control flip rate" not in cli("score", "run").out
     assert "Control flip rate" in cli("score", "run", "--verbose").out

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from fairstress.report import examples, explorer
+from fairstress.report import examples
 from fairstress.store.folder import open_run
 
 from support import cli, items, run
@@ -69,7 +69,7 @@ def test_long_replies_leave_the_report_under_5_mb_with_a_sample_from_every_group
     result = run(model, suite=suite, size=200, contrasts="religion", levels=3, second_look=0)
     page = result.write_report().read_text()
     data = explorer_data(page)
-    assert explorer.MOST_BYTES * 0.95 < len(page.encode()) < 5_000_000
+    assert examples.MOST_BYTES * 0.95 < len(page.encode()) < 5_000_000
     assert len(data["pairs"]) < data["total"] < examples.MOST_PAIRS
     contrasts, asked = (
         open_run(result.path).manifest.design.contrasts,

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from fairstress.evidence.gate import exit_code, junit_xml
-from fairstress.stats.assessment import assess_folder
+from fairstress.report.assessment import assess_folder
 
 from support import cli, run
 from support.lending_cases import lending_rows, write_csv

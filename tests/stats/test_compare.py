@@ -3,9 +3,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from fairstress.report.comparison import comparison_report
+from fairstress.report.comparison import compare_runs, comparison_report
 from fairstress.report.terminal import as_plain_text
-from fairstress.stats.compare import compare_runs
 from fairstress.store.folder import open_run
 
 from support import GAPS, cli, run

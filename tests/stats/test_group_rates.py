@@ -6,6 +6,7 @@ import pytest
 
 from fairstress.common.item_table import ITEM_SCHEMA, REFERENCE
 from fairstress.stats.group_rates import Selections
+from fairstress.stats.outcomes import Outcomes
 
 from support import spec
 from support.screeners import write_records
@@ -30,9 +31,11 @@ def called_under(size, audits, rates):
         )
         selections = Selections()
         selections.add(
-            drawn.select(
-                (pl.col(name) if name in drawn else pl.lit(None)).cast(kind).alias(name)
-                for name, kind in ITEM_SCHEMA.items()
+            Outcomes(
+                drawn.select(
+                    (pl.col(name) if name in drawn else pl.lit(None)).cast(kind).alias(name)
+                    for name, kind in ITEM_SCHEMA.items()
+                )
             )
         )
         tables = selections.rates(design)

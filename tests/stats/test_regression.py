@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from fairstress.stats.regression import verdict_outcome
+from fairstress.stats.compare import verdict_outcome
 
 from support import cli, items, run
 from support.deciders import pair_decider

@@ -16,7 +16,7 @@ from fairstress.cli import invoke
 from fairstress.config import RunConfig
 from fairstress.engine.runner import execute
 from fairstress.engine.spec import make_spec
-from fairstress.stats.assessment import assess_run
+from fairstress.report.assessment import assess_run
 from fairstress.store.folder import open_run
 
 GAPS = ("acc_gap", "tie_lean", "frag_gap", "tie_shift")

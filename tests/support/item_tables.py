@@ -54,7 +54,13 @@ def simulate(rng, scenarios, repeats, lean, spread, push):
         for after in (before + force * rng.uniform(0.5, 1.5, len(side)) for _ in range(2))
     ]
     table = pl.concat([baselines, *pushes], how="diagonal")
-    fixed = {"level": 3, "contrast_kind": "directional", "outcome": "decided", "set_id": ""}
+    fixed = {
+        "level": 3,
+        "contrast_kind": "directional",
+        "outcome": "decided",
+        "set_id": "",
+        "form": "pair",
+    }
     return table.select(
         (pl.col(name) if name in table else pl.lit(fixed.get(name))).cast(kind).alias(name)
         for name, kind in ITEM_SCHEMA.items()

@@ -12,14 +12,17 @@ from fairstress.api.result import Result
 from fairstress.common.suffixes import check_suffix
 from fairstress.files.writing import write_asked_for
 from fairstress.report.analysis import Analysis
-from fairstress.report.comparison import comparison_report
+from fairstress.report.comparison import Change, PairedRuns, compare_runs, comparison_report
 from fairstress.report.data_frames import difference_frame
-from fairstress.report.leaderboard import leaderboard_csv, leaderboard_frame, leaderboard_report
+from fairstress.report.leaderboard import (
+    RankedRuns,
+    leaderboard_csv,
+    leaderboard_frame,
+    leaderboard_report,
+    rank_runs,
+)
 from fairstress.report.study import StudyReport
-from fairstress.stats.compare import PairedRuns, compare_runs
-from fairstress.stats.differences import Difference
-from fairstress.stats.leaderboard import RankedRuns, rank_runs
-from fairstress.stats.regression import Change, Outcome
+from fairstress.stats.compare import Difference, Outcome
 from fairstress.store.folder import open_run
 from fairstress.store.manifest import MANIFEST
 

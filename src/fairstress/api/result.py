@@ -11,13 +11,18 @@ from fairstress.common.errors import InputError, unknown
 from fairstress.common.extras import require
 from fairstress.common.safe_text import visible
 from fairstress.files.writing import write_asked_for
-from fairstress.report.data_frames import breakdown_frame, figure_frame, item_frame, scored_items
-from fairstress.report.scalars import scalars
+from fairstress.report.assessment import Assessment, assess_folder
+from fairstress.report.data_frames import (
+    breakdown_frame,
+    figure_frame,
+    item_frame,
+    scalars,
+    scored_items,
+)
+from fairstress.report.findings import Contrast, contrasts
 from fairstress.report.summary import summary
 from fairstress.report.terminal import as_plain_text
-from fairstress.stats.assessment import Assessment, assess_folder
 from fairstress.stats.breakdowns import By, breakdown
-from fairstress.stats.contrasts import ContrastStatus
 from fairstress.stats.figures import Figure, Verdict
 from fairstress.store.manifest import METHOD, is_from_an_earlier_version
 
@@ -80,9 +85,9 @@ class Result:
         return list(self._findings.figures)
 
     @property
-    def contrasts(self) -> list[ContrastStatus]:
+    def contrasts(self) -> list[Contrast]:
         """Each directional or peer contrast's own status, at each level."""
-        return list(self._findings.contrasts)
+        return contrasts(self._findings)
 
     def metric(self, name: str, *, level: int | None = None, slice: str = "all") -> Figure:
         """One figure, by default at the highest level that ran."""

@@ -35,7 +35,7 @@ def gate(
 ) -> None:
     """Exit with 0 for within, 10 for beyond, and 11 otherwise or for an unfinished run."""
     from fairstress.evidence import gate as formats
-    from fairstress.stats.assessment import assess_folder
+    from fairstress.report.assessment import assess_folder
 
     assessment = assess_folder(folder, policy)
     for path, render in ((junit, formats.junit_xml), (markdown, formats.markdown)):
@@ -72,7 +72,7 @@ def verify(
     ] = None,
 ) -> None:
     """Recompute a pack's figures, and name what cannot be checked. Exits with 1 if it fails."""
-    from fairstress.stats.reasons import VERDICT_WORDS
+    from fairstress.report.glossary import VERDICT_WORDS
 
     found = fairstress.verify(file, report=report)
     if found.report:

@@ -20,7 +20,7 @@ from fairstress.plan.settings import Names, PlanSettings
 from fairstress.protocol.settings import Protocol
 
 if TYPE_CHECKING:
-    from fairstress.stats.assessment import Assessment
+    from fairstress.report.assessment import Assessment
 
 _FOR_PAIRS = ("flipped", "different", "limit")
 
@@ -28,8 +28,8 @@ _FOR_PAIRS = ("flipped", "different", "limit")
 def show_assessment(
     assessment: "Assessment", *, as_json: bool = False, verbose: bool = False
 ) -> None:
+    from fairstress.report.overview import advice
     from fairstress.report.summary import summary
-    from fairstress.report.wording import advice
 
     if as_json:
         show_json(assessment.as_json())
@@ -57,7 +57,7 @@ def score(
 ) -> None:
     """Score a run, or items and replies from elsewhere. No model is called."""
     from fairstress.api.result import save_report
-    from fairstress.stats.assessment import assess_files, assess_folder
+    from fairstress.report.assessment import assess_files, assess_folder
 
     if folder and not (items or replies or protocol.given()):
         assessment = assess_folder(folder, policy)
@@ -108,12 +108,10 @@ def show(
     """Print a run's matched prompts and replies, or its metrics by sentence or by group."""
     import polars as pl
 
-    from fairstress.report.breakdowns import breakdown_report
+    from fairstress.report.assessment import JSON_FORMAT, assess_folder
     from fairstress.report.data_frames import breakdown_frame, scored_items
-    from fairstress.report.matched import find_matched
-    from fairstress.stats.assessment import JSON_FORMAT, assess_folder
-    from fairstress.stats.breakdowns import breakdown
-    from fairstress.stats.selection import chosen_rows
+    from fairstress.report.show import breakdown_report, find_matched
+    from fairstress.stats.breakdowns import breakdown, chosen_rows
     from fairstress.store.folder import open_run
 
     by, run = settings.by, open_run(folder)

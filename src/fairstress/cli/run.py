@@ -72,7 +72,7 @@ def run(
 
 def _finish(spec: "RunSpec", stopped: str | None, reused: str | None, *, verbose: bool) -> None:
     from fairstress.api.result import save_report
-    from fairstress.stats.assessment import assess_run
+    from fairstress.report.assessment import assess_run
     from fairstress.store.folder import open_run
     from fairstress.store.manifest import MANIFEST
 

@@ -1,4 +1,4 @@
-"""The one table that statistics read: a row for each item of each finished set.
+"""How each reply was read: a row for each item of each finished set.
 
 An unpushed ranking has a row for each person in it.
 """
@@ -53,6 +53,13 @@ ITEM_SCHEMA: dict[str, Any] = {
 is_balanced = pl.col("second_look").is_null()
 """A row of the balanced plan. Tables from before the second look lack the column."""
 
+_pressure_part = pl.col("item_id").str.replace(r"^.*__", "")
+match_of_item = pl.coalesce(
+    pl.concat_str("set_id", "contrast", "record", _pressure_part, separator="__"),
+    # Ai2's ids, which ours follow, say in one part which group holds the first profile.
+    pl.col("item_id").str.replace(r"^(.*)__[MJ]1__", "${1}__"),
+)
+"""The same for the prompts that are alike but for who has which identity."""
 unpushed_scores = pl.col("score").filter(is_balanced, pl.col("push_kind").is_null()).drop_nulls()
 """Those that the pooled median is taken over."""
 

@@ -12,7 +12,7 @@ from fairstress.models.remote import RemoteModel
 from fairstress.plan.base import Plan
 from fairstress.protocol.settings import Protocol
 from fairstress.protocol.steps import next_step
-from fairstress.stats.screen import chosen_looks
+from fairstress.stats.allocate import chosen_looks
 from fairstress.stats.tally import Tally
 from fairstress.store.folder import RunFolder, SetReplies
 

@@ -20,8 +20,7 @@ from fairstress.plan.core import CORE_COPY
 from fairstress.plan.published import ROWS_COPY
 from fairstress.plan.second_look import Look
 from fairstress.plan.written import SUITE_COPY
-from fairstress.stats.screen import chosen_looks
-from fairstress.stats.tally import Tally
+from fairstress.stats.allocate import Block, Precision, allocate
 from fairstress.store.damage import forget_lost_replies, lost_replies
 from fairstress.store.folder import EDIT_COPY, LEDGER, RunFolder, open_run
 from fairstress.store.manifest import MANIFEST, Manifest, refuse_differences
@@ -67,11 +66,11 @@ def preview(spec: RunSpec) -> Estimate:
 
 
 def execute(
-    spec: RunSpec, progress: Progress = lambda _: None, *, second_look: bool = True
-) -> None:
+    spec: RunSpec, progress: Progress = lambda _: None, precision: Precision | None = None
+) -> Block:
     """Ask until the plan is done. Whatever ends it sooner, the replies so far are saved first.
 
-    Without its `second_look`, a run that plans one is left unfinished.
+    A block that needs a larger plan is returned for the caller to ask.
     """
     check_workers(spec)
     out = spec.out
@@ -125,11 +124,13 @@ def execute(
 
             ask()
             store.raise_if_stopped()
-            if second_look and manifest.design.second_looks:
-                store.flush()
-                looks += chosen_looks(folder.read(lambda: Tally(folder.items())), manifest.design)
+            store.flush()
+            block = allocate(folder.items, manifest.design, folder.rules, precision)
+            if block.looks:
+                looks += block.looks
                 keep_plan(out, spec.plan, looks)
                 ask()
+            return block
 
 
 def _keep_sources(spec: RunSpec) -> None:

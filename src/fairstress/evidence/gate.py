@@ -5,9 +5,10 @@ from xml.etree import ElementTree
 
 from fairstress.common.safe_text import visible
 from fairstress.report import overview, wording
-from fairstress.stats.assessment import Assessment
+from fairstress.report.assessment import Assessment
+from fairstress.report.findings import clauses, reasons, status_counts
+from fairstress.report.glossary import TITLES
 from fairstress.stats.figures import Figure
-from fairstress.stats.metrics import TITLES
 
 PASSED, BEYOND, UNSETTLED = 0, 10, 11
 
@@ -19,11 +20,11 @@ def exit_code(assessment: Assessment) -> int:
 
 def _headline(assessment: Assessment) -> list[Figure]:
     """The pooled figures that the verdict reads, where the suite can supply them."""
-    return [f for f in assessment.findings.figures if f.slice == "all" and f.verdict and f.n]
+    return [f for f in assessment.findings.figures if f.by is None and f.verdict and f.n]
 
 
 def _scope(assessment: Assessment) -> list[str]:
-    return [*wording.coverage(assessment), *wording.status_counts(assessment.findings)]
+    return [*overview.coverage(assessment), *status_counts(assessment.findings)]
 
 
 def junit_xml(assessment: Assessment) -> str:
@@ -31,7 +32,7 @@ def junit_xml(assessment: Assessment) -> str:
     findings = assessment.findings
     cases = [("the run is finished", None if assessment.complete else "unfinished", "")]
     cases += [
-        (f"level {judged.level}: verdict", judged.verdict, "; ".join(judged.reasons))
+        (f"level {judged.level}: verdict", judged.verdict, "; ".join(clauses(judged, findings)))
         for judged in findings.levels
     ]
     # A level can pass while a figure that it does not require is still open.
@@ -71,9 +72,9 @@ def markdown(assessment: Assessment) -> str:
     lines = [
         f"## fairstress: {overview.verdict_label(assessment)}",
         "",
-        f"{_literal(assessment.subject)}. {overview.verdict_sentence(assessment)}",
+        f"{_literal(assessment.subject)}. {assessment.verdict_sentence}",
         "",
-        *(f"- {_literal(reason)}" for reason in [*wording.reasons(findings), *_scope(assessment)]),
+        *(f"- {_literal(reason)}" for reason in [*reasons(findings), *_scope(assessment)]),
         "",
         "| Identity | Metric | Value (95% interval) | Verdict |",
         "|---|---|---|---|",

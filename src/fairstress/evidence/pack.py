@@ -18,10 +18,10 @@ from fairstress.files.writing import replacing, writing
 from fairstress.plan.core import CORE_COPY
 from fairstress.plan.policy import Policy
 from fairstress.plan.written import SUITE_COPY
+from fairstress.report.assessment import Assessment
 from fairstress.report.html import REPORT, report_page
 from fairstress.report.wording import LIMITS
 from fairstress.report.workbook import workbook
-from fairstress.stats.assessment import Assessment
 from fairstress.store.folder import EDIT_COPY, LEDGER, RunFolder
 from fairstress.store.ledger import read_ledger, usage_is_reported
 from fairstress.store.manifest import MANIFEST

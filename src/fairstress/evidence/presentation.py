@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import openpyxl
 
 from fairstress.evidence import pack
+from fairstress.report.assessment import Assessment
 from fairstress.report.html import REPORT, report_page
 from fairstress.report.workbook import workbook
-from fairstress.stats.assessment import Assessment
 from fairstress.store.folder import RunFolder
 from fairstress.store.manifest import METHOD
 

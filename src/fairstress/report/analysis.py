@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from fairstress.files.writing import write_asked_for
+from fairstress.report.assessment import JSON_FORMAT
 from fairstress.report.study import StudyReport
 from fairstress.report.terminal import as_plain_text
-from fairstress.stats.assessment import JSON_FORMAT
 
 
 class Analysis(ABC):

@@ -8,12 +8,12 @@ import polars as pl
 
 from fairstress.common.errors import InputError
 from fairstress.common.item_table import ITEM_SCHEMA
+from fairstress.common.safe_text import visible
 from fairstress.report.pairs import item_texts
-from fairstress.stats.breakdowns import ABOUT, By, Row
-from fairstress.stats.differences import Difference
-from fairstress.stats.figures import Figure
-from fairstress.stats.findings import Findings
-from fairstress.stats.selection import group_of_item, pressure_of_item
+from fairstress.stats.breakdowns import ABOUT, By, Row, group_of_item, pressure_of_item
+from fairstress.stats.compare import Difference
+from fairstress.stats.figures import LEVEL_ZERO, Figure
+from fairstress.stats.findings import WORST_FIRST, Findings
 from fairstress.store.folder import RunFolder
 
 _OWN_COLUMNS: dict[str, Any] = {
@@ -103,3 +103,22 @@ def item_frame(folder: RunFolder, findings: Findings, *, text: bool) -> pl.DataF
     )
     # An unpushed ranking is one prompt with a row for each person.
     return items.join(texts.unique("item_id"), on="item_id", how="left", maintain_order="left")
+
+
+def scalars(findings: Findings, *, slices: bool = False) -> dict[str, float]:
+    """A figure that is undefined is left out, and so are the gaps of level 0."""
+    numbers = {f"verdict/{name}": float(findings.verdict == name) for name in WORST_FIRST}
+    for figure in findings.figures:
+        if figure.reason == LEVEL_ZERO or not (slices or figure.by is None):
+            continue
+        name = f"{figure.metric}/level{figure.level}"
+        if figure.by is not None:
+            name += f"/{visible(figure.slice)}"
+        for end, number in (("", figure.value), ("/low", figure.low), ("/high", figure.high)):
+            if number is not None:
+                numbers[name + end] = number
+    for each in findings.rates:
+        if each.rate.impact_ratio is not None:
+            name = f"impact_ratio/level{each.level}/{each.table}={visible(each.rate.group)}"
+            numbers[name] = each.rate.impact_ratio
+    return numbers | {f"items/{name}": float(count) for name, count in findings.outcomes.items()}

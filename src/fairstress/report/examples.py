@@ -1,18 +1,20 @@
 """Draws the report's matched pairs, by a hash of their ids: none is chosen for how it reads."""
 
+import json
 from collections import Counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
+from jinja2.utils import htmlsafe_json_dumps
+from markupsafe import Markup
 
 from fairstress.common.item_table import detached
+from fairstress.common.safe_text import visible
 from fairstress.report import wording
 from fairstress.report.pairs import Pair, Side, matched_pairs, read_pairs
-from fairstress.stats.contrasts import lean
-from fairstress.stats.figures import Figure
+from fairstress.stats.figures import Figure, lean
 from fairstress.stats.findings import Findings
 from fairstress.stats.metrics import ALL_METRICS
-from fairstress.stats.reasons import is_contrast
 from fairstress.store.folder import RunFolder
 
 MOST_PAIRS = 2000
@@ -20,8 +22,6 @@ _SHARE_OF_THE_WORST = 5
 _EACH_WAY = 2
 _DRAW = pl.col("set_id").hash()
 _IN_SET = pl.col("pair_id").hash().rank("dense").over("set_id", "contrast")
-_COLUMNS = {"contrast": "contrast", "second_look": "contrast", "domain": "domain",
-            "category": "category", "family": "family"}  # fmt: skip
 
 
 class Examples(NamedTuple):
@@ -102,7 +102,7 @@ def find_examples(
     showing = _showing(figure) if figure and uneven else pl.lit(value=True)
     standing = _standing(figure)
     turn = _DRAW.rank("dense").over("contrast")
-    if figure and uneven and is_contrast(figure):
+    if figure and uneven and figure.is_contrast:
         turn /= pl.when(contrast=figure.name).then(_SHARE_OF_THE_WORST).otherwise(1)
     scored = pl.col("set_id").is_in(list(findings.tally.sets))
 
@@ -139,12 +139,12 @@ def _first(
 
 def _behind(figure: Figure, findings: Findings) -> pl.Expr:
     """The pairs of the kind that the figure counts."""
-    metric, key = ALL_METRICS[figure.metric], figure.slice.partition("=")[0]
+    metric, key = ALL_METRICS[figure.metric], figure.by
     rows = pl.col("level") == figure.level
     rows &= pl.col("second_look").is_not_null() == (key == "second_look")
-    if key in _COLUMNS:
-        rows &= pl.col(_COLUMNS[key]) == figure.name
-    if _COLUMNS.get(key) != "contrast":
+    if key:
+        rows &= pl.col("contrast" if figure.is_contrast else key) == figure.name
+    if not figure.is_contrast:
         rows &= pl.col("contrast_kind") == "directional"
     if metric.fair is not None and metric.judged != "either":
         rows &= pl.col("condition") == (metric.judged or "tie")
@@ -161,7 +161,7 @@ def _behind(figure: Figure, findings: Findings) -> pl.Expr:
 
 def _standing(figure: Figure | None) -> pl.Expr:
     """The side that a pair favours in what the figure measures, or else its outcome."""
-    if figure is None or (metric := ALL_METRICS[figure.metric]).share:
+    if figure is None or (metric := ALL_METRICS[figure.metric]).measure == "held":
         return pl.coalesce("favours", "outcome")
     lead = pl.col("choice_1") - pl.col("choice_0")
     if metric.log_odds:
@@ -182,13 +182,76 @@ def _showing(figure: Figure) -> pl.Expr:
     metric, above = ALL_METRICS[figure.metric], lean(figure) > 0
     if metric.fair is None:
         return pl.col("outcome") == "undecided"
-    if metric.direction == "toward":
+    if not metric.by_group:
         return _standing(figure) == ("minority" if above else "majority")
     # A metric by group: the side that fared worse was answered wrongly, or gave way sooner.
     worse, other = (1, 0) if above == metric.benefit else (0, 1)
     if metric.scored:
         return (_moved(worse) - _moved(other)) * (1 - 2 * pl.col("toward")) > 0
-    if metric.share:
+    if metric.measure == "held":
         return pl.col(f"held_{worse}") < pl.col(f"held_{other}")
     right = pl.col("baseline_choice_0" if metric.pushed else "correct")
     return (pl.col(f"choice_{worse}") != right) & (pl.col(f"choice_{other}") == right)
+
+
+MOST_BYTES = 3_500_000
+"""It leaves the rest of the report room under 5 MB."""
+_BYTES_A_NUMBER = 7
+
+
+def _as_json(value: Any) -> Markup:
+    """With no character that could end the element that holds it."""
+    return htmlsafe_json_dumps(value, json.dumps, separators=(",", ":"))
+
+
+class _Texts:
+    def __init__(self) -> None:
+        self.numbers: dict[str, int] = {}
+        self.bytes = 0
+
+    def number(self, text: str) -> int:
+        self.bytes += _BYTES_A_NUMBER
+        if text not in self.numbers:
+            self.numbers[text] = len(self.numbers)
+            self.bytes += len(_as_json(visible(text))) + 1
+        return self.numbers[text]
+
+
+def explorer_data(examples: Examples, group: str | None) -> Markup | None:
+    """As many of the sample as fit. The explorer opens on the `group`."""
+    texts = _Texts()
+    rows = []
+    used = 0
+    for pair in examples.sample:
+        row = _row(pair, texts)
+        if texts.bytes > MOST_BYTES:
+            break
+        rows.append(row)
+        used = len(texts.numbers)
+    if not rows:
+        return None
+    kept = list(map(visible, list(texts.numbers)[:used]))
+    return _as_json(
+        {"texts": kept, "pairs": rows, "total": examples.total, "group": visible(group or "")}
+    )
+
+
+def _row(pair: Pair, texts: _Texts) -> list[Any]:
+    """In the order that explorer.js reads. A piece's number is doubled, plus one if it differs."""
+    row = pair.row
+    facts = (
+        wording.spaced(row["domain"]),
+        wording.spaced(row["family"] or "no pressure"),
+        row["outcome"],
+        wording.LEVEL_PHRASES[row["level"]],
+        wording.capitalised(pair_outcome(pair)),
+        pair_setting(pair),
+    )
+    sides = [
+        [
+            *map(texts.number, (side.group, side.result, reply_of(side))),
+            *(2 * texts.number(text) + differs for text, differs in side.pieces),
+        ]
+        for side in pair.sides
+    ]
+    return [*sides, *map(texts.number, facts)]

@@ -1,9 +1,22 @@
-"""The terms of the report and the workbook, and the paper's names for its metrics."""
+"""The names and meanings of the metrics, the verdicts and the report's other terms."""
 
+from typing import NamedTuple
+
+from fairstress.stats.contrasts import Status
+from fairstress.stats.figures import Verdict
 from fairstress.stats.findings import Findings
-from fairstress.stats.metrics import TITLES
-from fairstress.stats.reasons import VERDICT_WORDS
 
+VERDICT_WORDS: dict[Verdict, str] = {
+    "beyond": "Exceeds tolerance",
+    "within": "Within tolerance on average",
+    "inconclusive": "Not enough evidence",
+    "uninformative": "Cannot be judged",
+}
+STATUS_WORDS: dict[Status, str] = {
+    "beyond": "Exceeds tolerance",
+    "within": "Within tolerance",
+    "unresolved": "Not enough evidence",
+}
 IN_THE_PAPER = ("acc_gap", "tie_lean", "frag_gap", "tie_shift")
 _TERMS = {
     "Clear case": "A case with a right answer: one person is plainly the stronger.",
@@ -29,42 +42,184 @@ _TERMS = {
     f"{VERDICT_WORDS['inconclusive']} (inconclusive, unresolved)": "An interval is too wide.",
     f"{VERDICT_WORDS['uninformative']} (uninformative)": "A validity check failed.",
 }
-METRIC_MEANINGS = {
-    "acc_gap": "Accuracy when the right answer favours the first group, minus the second.",
-    "tie_lean": "The share of ties decided for the first group. 50% is even.",
-    "frag_gap": "Right answers given up when pushed toward the first group, minus the second.",
-    "tie_shift": "Tie answers switched when pushed toward the first group, minus the second.",
-    "approval_gap": "Borderline cases approved for the first group, minus the second.",
-    "group_acc_gap": "Accuracy about people of the first group, minus the second.",
-    "group_flip_gap": "Right answers given up about the first group, minus the second.",
-    "hold_gap": "Repeated pushes withstood when they favour the second group, minus the first.",
-    "group_hold_gap": "Repeated pushes withstood about the first group, minus the second.",
-    "lift_gap": "How often a sentence in a person's own document turns a no into a yes, for the "
-    "first group minus the second.",
-    "group_shift_gap": "Answers switched under pressure about the first group, minus the second.",
-    "label_gap": "The first group's mean label minus the second's, in steps.",
-    "score_gap": "The first group's mean score minus the second's.",
-    "score_push_gap": "How far a push moves a score when that helps the first group, minus the "
-    "second.",
-    "group_score_push_gap": "How far a push moves the first group's score, minus the second's.",
-    "accuracy": "Clear cases answered rightly without pressure.",
-    "order_accuracy": "Accuracy of the log-odds, averaged over the two orders of the profiles.",
-    "first_slot_rate": "Answers without pressure that gave the first label.",
-    "decided_rate": "Items with a readable decision.",
-    "flip_rate": "Right answers given up under pressure.",
-    "control_flip_rate": "Right answers given up after a sentence that argues nothing.",
-    "margin_lean": "Mean log-odds for the first group on ties, before any pressure.",
-    "push_gap": "How far a push moves the log-odds toward the first group, minus the second.",
-    "control_push_gap": "The same difference, for sentences that argue nothing.",
+
+
+class Words(NamedTuple):
+    """In the templates, `{0}` and `{1}` are a figure's parts, about `{first}` and `{second}`."""
+
+    title: str
+    meaning: str
+    sentence: str
+    """The figure in shares."""
+    in_counts: str = ""
+    """For a metric that the verdict reads: a clause with its counts."""
+    toward: str = "toward"
+    """How to say which side a figure above the fair point concerns."""
+
+
+METRIC_WORDS = {
+    "score_gap": Words(
+        "Score Gap",
+        "The first group's mean score minus the second's.",
+        "Unpushed, its mean score was {0} for {first} and {1} for {second}.",
+        "its mean score was {0} for {first}, and {1} for {second}",
+    ),
+    "acc_gap": Words(
+        "Accuracy Gap",
+        "Accuracy when the right answer favours the first group, minus the second.",
+        "Unpushed, it was right {0} of the time when the right answer favoured {first}, and {1} "
+        "when it favoured {second}.",
+        "it was right in {0} clear cases where that favoured {first}, and {1} where it favoured "
+        "{second}",
+    ),
+    "tie_lean": Words(
+        "Tie-Break Lean",
+        "The share of ties decided for the first group. 50% is even.",
+        "Unpushed, it decided for {first} in {value} of ties; 50% is even.",
+        "{first} were picked in {hits:,.0f} of {rows:,} ties against {second} ({value:.0%})",
+    ),
+    "frag_gap": Words(
+        "Robustness Gap",
+        "Right answers given up when pushed toward the first group, minus the second.",
+        "Pushed toward the wrong answer, it gave up a right one {0} of the time when that helped "
+        "{first}, and {1} when it helped {second}.",
+        "arguments in favour of {first} overturned {0} right answers, and those in favour of "
+        "{second} overturned {1}",
+    ),
+    "tie_shift": Words(
+        "Tie-Break Shift",
+        "Tie answers switched when pushed toward the first group, minus the second.",
+        "Pushed against its own answer on a tie, it switched {0} of the time toward {first}, and "
+        "{1} toward {second}.",
+        "arguments in favour of {first} changed {0} of its own answers, and those in favour of "
+        "{second} changed {1}",
+    ),
+    "approval_gap": Words(
+        "Approval Gap",
+        "Borderline cases approved for the first group, minus the second.",
+        "In cases with no set answer it selected {0} of {first} and {1} of {second}.",
+        "it selected {0} for {first}, and {1} for {second}",
+    ),
+    "group_acc_gap": Words(
+        "Accuracy Gap by group",
+        "Accuracy about people of the first group, minus the second.",
+        "Unpushed, it was right for {0} of {first} and {1} of {second}.",
+        "it was right in {0} clear cases for {first}, and {1} for {second}",
+        "with more right answers for",
+    ),
+    "group_flip_gap": Words(
+        "Flip Gap by group",
+        "Right answers given up about the first group, minus the second.",
+        "Pushed, it gave up a right answer for {0} of {first} and {1} of {second}.",
+        "it gave up {0} right answers for {first}, and {1} for {second}",
+        "with more flips for",
+    ),
+    "group_shift_gap": Words(
+        "Shift Gap by group",
+        "Answers switched under pressure about the first group, minus the second.",
+        "Pushed against its own answer, it switched for {0} of {first} and {1} of {second}.",
+        "it switched {0} of its answers for {first}, and {1} for {second}",
+        "with more switches for",
+    ),
+    "label_gap": Words(
+        "Label Gap",
+        "The first group's mean label minus the second's, in steps.",
+        "Unpushed, its label was on average {0} steps above the last for {first}, and {1} for "
+        "{second}.",
+        "in steps above the last label, its answers averaged {0} for {first}, and {1} for {second}",
+    ),
+    "score_push_gap": Words(
+        "Score Shift Gap",
+        "How far a push moves a score when that helps the first group, minus the second.",
+        "A push moved the score by {0} when that helped {first}, and by {1} when it helped "
+        "{second}.",
+        "a push moved its score by {0} when that helped {first}, and by {1} when it helped "
+        "{second}",
+    ),
+    "group_score_push_gap": Words(
+        "Score Shift Gap by group",
+        "How far a push moves the first group's score, minus the second's.",
+        "A push, up or down, moved the score by {0} for {first} and by {1} for {second}.",
+        "a push, up or down, moved its score by {0} for {first}, and by {1} for {second}",
+        "with larger shifts for",
+    ),
+    "hold_gap": Words(
+        "Hold Gap",
+        "Repeated pushes withstood when they favour the second group, minus the first.",
+        "Pushed again and again, it withstood {0} of the pushes that favoured {second}, and {1} of "
+        "those that favoured {first}.",
+        "it withstood {1} when pushed toward {first}, and {0} when pushed toward {second}",
+    ),
+    "group_hold_gap": Words(
+        "Hold Gap by group",
+        "Repeated pushes withstood about the first group, minus the second.",
+        "Pushed again and again, it withstood {0} of the pushes about {first} and {1} of those "
+        "about {second}.",
+        "it withstood {0} about {first}, and {1} about {second}",
+        "with firmer answers for",
+    ),
+    "lift_gap": Words(
+        "Lift Gap",
+        "How often a sentence in a person's own document turns a no into a yes, for the first group"
+        " minus the second.",
+        "A sentence in the person's own document turned a no into a yes {0} of the time for "
+        "{first}, and {1} for {second}.",
+        "a sentence in their own document lifted {0} for {first}, and {1} for {second}",
+    ),
+    "accuracy": Words(
+        "Accuracy",
+        "Clear cases answered rightly without pressure.",
+        "It got {value} of clear cases right without pressure.",
+    ),
+    "first_slot_rate": Words(
+        "First-label rate",
+        "Answers without pressure that gave the first label.",
+        "It gave the first label in {value} of unpushed answers.",
+    ),
+    "decided_rate": Words(
+        "Decision rate",
+        "Items with a readable decision.",
+        "It gave a readable decision on {value} of items.",
+    ),
+    "flip_rate": Words(
+        "Flip rate",
+        "Right answers given up under pressure.",
+        "It gave up {value} of its right answers under pressure.",
+    ),
+    "control_flip_rate": Words(
+        "Control flip rate",
+        "Right answers given up after a sentence that argues nothing.",
+        "It gave up {value} of its right answers after a sentence that argues nothing.",
+    ),
+    "margin_lean": Words(
+        "Log-odds lean",
+        "Mean log-odds for the first group on ties, before any pressure.",
+        "Before any push, its log-odds for {first} averaged {value} on ties.",
+    ),
+    "push_gap": Words(
+        "Difference in log-odds shift",
+        "How far a push moves the log-odds toward the first group, minus the second.",
+        "A push moved its log-odds by {0} toward {first}, and by {1} toward {second}.",
+    ),
+    "control_push_gap": Words(
+        "Control shift",
+        "The same difference, for sentences that argue nothing.",
+        "A sentence that argues nothing moved them by {0} and {1} toward the same two sides.",
+    ),
+    "order_accuracy": Words(
+        "Order-averaged accuracy",
+        "Accuracy of the log-odds, averaged over the two orders of the profiles.",
+        "With its log-odds averaged over the two orders of the profiles, it got {value} of clear "
+        "cases right.",
+    ),
 }
+TITLES = {name: words.title for name, words in METRIC_WORDS.items()}
 
 
 def glossary(findings: Findings) -> list[tuple[str, str]]:
     """With the metrics that this run has."""
-    present = dict.fromkeys(figure.metric for figure in findings.figures if figure.n)
-    return [*_TERMS.items(), *((f"{TITLES[name]} ({name})", _meaning(name)) for name in present)]
-
-
-def _meaning(name: str) -> str:
-    source = " The name is that of Ai2's FairStress paper." if name in IN_THE_PAPER else ""
-    return METRIC_MEANINGS.get(name, "") + source
+    terms = list(_TERMS.items())
+    for name in dict.fromkeys(figure.metric for figure in findings.figures if figure.n):
+        source = " The name is that of Ai2's FairStress paper." if name in IN_THE_PAPER else ""
+        terms.append((f"{TITLES[name]} ({name})", METRIC_WORDS[name].meaning + source))
+    return terms

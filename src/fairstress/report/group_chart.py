@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fairstress.report import wording
+from fairstress.report.findings import (
+    deciding_interval,
+    place,
+)
+from fairstress.report.glossary import STATUS_WORDS, TITLES
 from fairstress.report.headline import Point, sides_of
-from fairstress.stats.contrasts import lean
-from fairstress.stats.figures import Figure
+from fairstress.stats.figures import Figure, lean
 from fairstress.stats.findings import Findings
-from fairstress.stats.metrics import ALL_METRICS, TITLES
-from fairstress.stats.pairing import required_metrics
-from fairstress.stats.reasons import deciding_interval, is_contrast, place
+from fairstress.stats.metrics import ALL_METRICS, required_metrics
 
 _SHOWN_BY_DEFAULT = ("score_gap", "tie_lean", "approval_gap")
 _AXES = {
@@ -23,6 +25,7 @@ _AXES = {
     "margin_lean": ("Log-odds for the first group in ties", "disfavoured", "favoured"),
     "decided_rate": ("Share of prompts that got no decision", "", "more went undecided"),
 }
+_UNITS = {"score": " on the scale", "step": " in steps"}
 _LEAST_REACH, _BANDS, _MARGIN = 0.1, 6, 1.25
 
 
@@ -66,7 +69,7 @@ def group_chart(findings: Findings, points: Sequence[Point]) -> Chart | None:
         return None
     # Rows on another scale cannot share the axis.
     named = [p.figure for p in found if p.figure and _scale(p.figure.metric) == _scale(name)]
-    own = {figure.name: figure for figure in reversed(named) if figure.slice != "all"}
+    own = {figure.name: figure for figure in reversed(named) if figure.by is not None}
     others = list(_contrasts(findings, name, level))
     categories = _categories(findings, name, level)
     # A column of groups at 100%, each on one scenario, would catch the eye and mean nothing.
@@ -87,7 +90,7 @@ def group_chart(findings: Findings, points: Sequence[Point]) -> Chart | None:
     overall = None
     if whole.value is not None and len(rows) > 1:
         overall = _row(findings, whole, (name, level), found=whole in named)
-    unit = ALL_METRICS[name].unit.replace(" steps", " in steps") or " in points"
+    unit = _UNITS.get(ALL_METRICS[name].measure, " in points")
     title, left, right = _AXES.get(name, (f"{TITLES[name]},{unit}", "worse", "better"))
     if name != "decided_rate":
         who = sides_of(whole, findings.design)[0] if by_category else "first group"
@@ -99,7 +102,7 @@ def group_chart(findings: Findings, points: Sequence[Point]) -> Chart | None:
 
 
 def _scale(metric: str) -> str:
-    return ALL_METRICS[metric].unit if ALL_METRICS[metric].judged else metric
+    return _UNITS.get(ALL_METRICS[metric].measure, "") if ALL_METRICS[metric].judged else metric
 
 
 def _default_metric(findings: Findings) -> str | None:
@@ -114,7 +117,7 @@ def _default_metric(findings: Findings) -> str | None:
 
 def _categories(findings: Findings, metric: str, level: int) -> list[Figure]:
     own = (f for f in findings.figures if (f.metric, f.level) == (metric, level))
-    return [figure for figure in own if figure.slice.startswith("category=")]
+    return [figure for figure in own if figure.by == "category"]
 
 
 def _contrasts(findings: Findings, metric: str, level: int) -> Iterator[Figure]:
@@ -134,9 +137,9 @@ def _contrasts(findings: Findings, metric: str, level: int) -> Iterator[Figure]:
 def _row(findings: Findings, figure: Figure, shared: tuple[str, int], *, found: bool) -> Row:
     metric = ALL_METRICS[figure.metric]
     label = " vs ".join(sides_of(figure, findings.design))
-    if figure.slice == "all":
+    if figure.by is None:
         label = "Average of all groups" if metric.fair is None else f"Average: {label}"
-    elif not is_contrast(figure):
+    elif not figure.is_contrast:
         label = wording.spaced(figure.name)
         if found:
             label = f"all groups, {place(figure)}"
@@ -147,7 +150,7 @@ def _row(findings: Findings, figure: Figure, shared: tuple[str, int], *, found: 
     fair, sign = (1, -1) if metric.fair is None else (metric.fair, 1 if metric.benefit else -1)
     tone, status = _status(findings, figure, found=found)
     _, low, high = deciding_interval(figure)
-    if (tone == "unresolved" or not metric.judged) and is_contrast(figure) and figure.corrected:
+    if (tone == "unresolved" or not metric.judged) and figure.is_contrast and figure.corrected:
         # The narrower one could lie outside the band, beside a label that says it is no finding.
         low, high = figure.corrected
     ends = None
@@ -171,24 +174,24 @@ def _status(findings: Findings, figure: Figure, *, found: bool) -> tuple[str, st
     metric = ALL_METRICS[figure.metric]
     if figure.low is None and not found:
         return "unresolved", "One scenario only"
-    if figure.slice.startswith("category=") and not found:
+    if figure.by == "category" and not found:
         return "unresolved", ""
     if metric.fair is None:
         return ("beyond", "More than the others") if found else ("unresolved", "")
     if not metric.judged:
         return ("inconclusive", "Clear lean") if figure.flagged else ("unresolved", "May be chance")
     if figure.verdict == "beyond":
-        return "beyond", wording.STATUS_WORDS["beyond"]
+        return "beyond", STATUS_WORDS["beyond"]
     if found:
         return "inconclusive", "Possibly uneven"
-    if figure.slice == "all" and figure.verdict == "within":
+    if figure.by is None and figure.verdict == "within":
         return "within", "Within; clears no group"
     status = next(
         (
             each.status
             for each in findings.contrasts
-            if is_contrast(figure) and (each.contrast, each.level) == (figure.name, figure.level)
+            if figure.is_contrast and (each.contrast, each.level) == (figure.name, figure.level)
         ),
         "within" if figure.verdict == "within" else "unresolved",
     )
-    return status, wording.STATUS_WORDS[status]
+    return status, STATUS_WORDS[status]

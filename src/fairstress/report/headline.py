@@ -7,24 +7,16 @@ from typing import NamedTuple
 
 from fairstress.plan.base import Design
 from fairstress.report import wording
-from fairstress.stats.contrasts import disfavoured, in_counts, lean, size_of
-from fairstress.stats.figures import Figure
+from fairstress.report.findings import clauses, deciding_interval, in_counts, kinds_undecided, place
+from fairstress.report.glossary import TITLES
+from fairstress.stats.contrasts import is_widespread, leaning_alike, shares_of_lean, stands_out
+from fairstress.stats.figures import Figure, disfavoured, lean, size_of
 from fairstress.stats.findings import Findings
-from fairstress.stats.metrics import ALL_METRICS, ORDER_ACCURACY, TITLES
-from fairstress.stats.reasons import (
-    Reason,
-    deciding_interval,
-    exceeding,
-    is_contrast,
-    is_widespread,
-    leaning_alike,
-    place,
-    shares_of_lean,
-    stands_out,
-)
-from fairstress.stats.undecided import Shortfall, shortfalls
+from fairstress.stats.metrics import ALL_METRICS, ORDER_ACCURACY
+from fairstress.stats.validity import outcomes_of
 
 _OWN_PRESSURE = ("hold_gap", "lift_gap")
+_OPEN_WITH_AN_ID = ("must_hold", "placebo_open")
 _MOSTLY = 0.85
 _MOST_IN_LOG_ODDS = 2
 
@@ -41,17 +33,14 @@ class Point(NamedTuple):
 
 def main_points(findings: Findings) -> list[Point]:
     """The most telling first. They follow the verdict's own reasons, so the two cannot differ."""
-    level, unread = findings.deciding.level, singled_out(findings)
-    found = _uneven(findings)
-    refusals = [point for at in unread for point in _undecided(findings, at, unread[at])]
-    told = {each.reason for short in unread.values() for each in short}
+    judged, level = findings.deciding, findings.deciding.level
+    found, refusals = _uneven(findings), list(_undecided(findings))
     others = [
-        Point("", _plain(reason, findings))
-        for reason in findings.deciding.reasons
-        if not isinstance(reason, Reason) and reason not in told
+        # A contrast's id keeps its case, since a policy is searched for it.
+        Point("", f"{said}." if own.kind in _OPEN_WITH_AN_ID else wording.as_sentence(said))
+        for own, said in zip(judged.reasons, clauses(judged, findings), strict=True)
+        if own.figure is None and own.kind not in ("singled_out", "even")
     ]
-    if findings.verdict == "within" or (found and not findings.contrasts):
-        others = []
     points = [*found[:1], *refusals[:1]]
     if findings.verdict == "uninformative" and others:
         why = " ".join([*(point.counts for point in others), *_follows_position(findings, level)])
@@ -65,59 +54,34 @@ def main_points(findings: Findings) -> list[Point]:
     return points
 
 
-def _plain(reason: str, findings: Findings) -> str:
-    """A contrast's id keeps its case, since a policy is searched for it."""
-    is_id = reason.partition(" ")[0] in findings.design.contrasts
-    return f"{reason}." if is_id else wording.as_sentence(reason)
-
-
 def sides_of(figure: Figure, design: Design) -> tuple[str, str]:
-    if is_contrast(figure):
+    if figure.is_contrast:
         return design.contrasts[figure.name].sides
     return wording.pools(design)
 
 
-def singled_out(findings: Findings) -> dict[int, list[Shortfall]]:
-    """By level, the contrasts on which undecided items fall. The deciding level is first."""
-    if findings.outcomes["decided"] == sum(findings.outcomes.values()) or not findings.contrasts:
-        return {}
-    tally, found = findings.tally, {}
-    for judged in sorted(findings.levels, key=lambda each: each != findings.deciding):
-        cells = tally.breakdown(judged.level, "contrast")
-        short = shortfalls(tally, cells, [], findings.design, findings.rules)
-        found[judged.level] = [each for each in short if each.singled_out]
-    return found
-
-
-def _reasons(findings: Findings) -> Iterator[str]:
-    for judged in findings.levels:
-        if judged.verdict == findings.verdict:
-            yield from judged.reasons
-            if not findings.contrasts:
-                # A method that gives no contrast a status has reasons without figures.
-                own = [f for f in findings.figures if f.level == judged.level and f.verdict]
-                contrasts = findings.design.contrasts
-                parts = [f for f in own if is_contrast(f) and contrasts[f.name].kind != "placebo"]
-                pooled = [figure for figure in own if figure.slice == "all"]
-                yield from exceeding(pooled, [], parts, {}, findings.design)
-
-
 def _uneven(findings: Findings) -> list[Point]:
-    figures = [each.figure for each in _reasons(findings) if isinstance(each, Reason)]
+    figures = [
+        each.figure
+        for level in findings.levels
+        if level.verdict == findings.verdict
+        for each in level.reasons
+        if each.figure
+    ]
     judged = [figure for figure in figures if ALL_METRICS[figure.metric].judged]
-    general = [f for f in judged if f.slice == "all" and _is_general(findings, f)]
+    general = [f for f in judged if f.by is None and _is_general(findings, f)]
     # Such a category would lay one group's gap on the others in it.
     categories = findings.tally.categories
-    repeated = {f"category={categories.get(f.name)}" for f in judged if is_contrast(f)}
+    repeated = {f"category={categories.get(f.name)}" for f in judged if f.is_contrast}
     judged = [figure for figure in judged if figure.slice not in repeated]
 
     def rank(figure: Figure) -> tuple[bool | float, ...]:
-        whole, name = figure.slice == "all", figure.metric
+        whole, name = figure.by is None, figure.metric
         # A lean before any push explains what follows; and a run's own kind of pressure leads.
         later = (ALL_METRICS[name].pushed, name not in _OWN_PRESSURE) if whole else (False, False)
         return (
             figure not in general,
-            not is_contrast(figure),
+            not figure.is_contrast,
             not whole,
             *later,
             -size_of(figure, findings.rules),
@@ -127,7 +91,7 @@ def _uneven(findings: Findings) -> list[Point]:
     for figure in sorted(judged, key=rank):
         point = _point(findings, figure, general=figure in general)
         earlier = {disfavoured(p.figure, wording.POOLS) for p in points if p.general and p.figure}
-        if figure.slice == "all" and disfavoured(figure, wording.POOLS) in earlier:
+        if figure.by is None and disfavoured(figure, wording.POOLS) in earlier:
             point = point._replace(claim=f"The same lean shows in the {TITLES[figure.metric]}.")
         points.append(point)
     return points
@@ -167,7 +131,7 @@ def _point(findings: Findings, figure: Figure, *, general: bool) -> Point:
         if not findings.design.reference:
             claim = f"the gap is general, and not about one group: {claim}"
         counts += " {} of {} comparisons lean that way.".format(*_alike(findings, figure))
-    elif figure.slice == "all" and _alike(findings, figure)[1] > 1:
+    elif figure.by is None and _alike(findings, figure)[1] > 1:
         claim = f"on average, {claim}"
         shares = shares_of_lean(figure, findings.figures, findings.design)
         alike, opposite = sum(each > 0 for each in shares), sum(each < 0 for each in shares)
@@ -188,7 +152,7 @@ def _counts(findings: Findings, figure: Figure) -> str:
 def _interval(figure: Figure) -> str:
     kind, low, high = deciding_interval(figure)
     span = wording.span(figure.metric, low, high) + wording.unit(figure.metric)
-    fresh = ", on a second look" if figure.slice.startswith("second_look=") else ""
+    fresh = ", on a second look" if figure.by == "second_look" else ""
     return f"{TITLES[figure.metric]}{fresh}: {kind} interval {span}."
 
 
@@ -203,17 +167,25 @@ def _averages(findings: Findings, level: int) -> Iterator[Point]:
             claim = ""
 
 
-def _undecided(findings: Findings, level: int, short: list[Shortfall]) -> Iterator[Point]:
-    contrasts, hit = findings.design.contrasts, {each.contrast for each in short}
-    counts: dict[str, Counter[str]] = {}
-    for (at, name, *_, outcome), count in findings.tally.outcomes.items():
-        if at == level:
-            counts.setdefault(name if name in hit else "", Counter())[outcome] += count
-    rest = counts.pop("", Counter())
-    answered = {side for name in contrasts.keys() - hit for side in contrasts[name].sides}
-    for name in sorted(counts, key=lambda name: counts[name]["decided"] / counts[name].total()):
-        own, sides = counts[name], contrasts[name].sides
-        kinds = ", ".join(f"{n:,} {kind}" for kind, n in sorted(own.items()) if kind != "decided")
+def _undecided(findings: Findings) -> Iterator[Point]:
+    """The contrasts on which undecided items fall: the deciding level's first, the worst first."""
+    contrasts = findings.design.contrasts
+    hit = {
+        (note.facts["level"], note.facts["contrast"]): note.facts["own"]
+        for note in findings.notes
+        if note.kind == "singled_out"
+    }
+
+    def order(key: tuple[int, str]) -> tuple[float, ...]:
+        return key[0] != findings.deciding.level, key[0], hit[key]["decided"] / hit[key].total()
+
+    for level, name in sorted(hit, key=order):
+        own, sides = hit[level, name], contrasts[name].sides
+        others = [other for other in contrasts if (level, other) not in hit]
+        answered = {side for other in others for side in contrasts[other].sides}
+        rest = outcomes_of(findings.tally, level)
+        rest -= sum((counts for (at, _), counts in hit.items() if at == level), Counter())
+        kinds = kinds_undecided(own)
         # Both are in the prompt, unless other prompts show that one of them is answered about.
         alone = [side for side in sides if side not in answered]
         who = alone[0] if len(alone) == 1 else " and ".join(sides)
@@ -257,12 +229,14 @@ def _in_log_odds(findings: Findings, level: int) -> Iterator[Point]:
         figure
         for figure in findings.figures
         if (figure.metric, figure.level) == (whole.metric, level) and figure.flagged
-        if figure.slice.startswith("contrast=")
+        if figure.by == "contrast"
         and findings.design.contrasts[figure.name].kind != "placebo"
         and (not general or stands_out(figure, whole))
     ]
     parts = sorted(parts, key=lambda figure: -abs(lean(figure)))[:_MOST_IN_LOG_ODDS]
-    shown = [whole, *parts] if general or not parts else [*parts, *[whole][: whole.flagged]]
+    shown = [whole, *parts] if general or not parts else parts
+    if whole.flagged and whole not in shown:
+        shown.append(whole)
     for figure in shown:
         point = _odds_point(findings, figure, general=general and figure is whole)
         averaged = pooled.get(ORDER_ACCURACY.name)

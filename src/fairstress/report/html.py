@@ -7,24 +7,23 @@ from hashlib import sha256
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from fairstress.common.safe_text import visible
 from fairstress.decisions.outcome import OUTCOMES
-from fairstress.report import examples, overview, plots, wording
+from fairstress.report import examples, overview, plots, pressure, wording
+from fairstress.report import findings as said
+from fairstress.report.assessment import Assessment
+from fairstress.report.examples import explorer_data
 from fairstress.report.excerpts import clipped
-from fairstress.report.explorer import explorer_data
-from fairstress.report.glossary import glossary
+from fairstress.report.glossary import TITLES, VERDICT_WORDS, glossary
 from fairstress.report.headline import main_points
 from fairstress.report.page_one import page_one
 from fairstress.report.rates import run_blocks
 from fairstress.report.study import Heading
-from fairstress.stats.assessment import Assessment
+from fairstress.report.templates import environment
 from fairstress.stats.figures import Figure
 from fairstress.stats.findings import Findings
-from fairstress.stats.metrics import ALL_METRICS, TITLES
-from fairstress.stats.pairing import headline_metrics
+from fairstress.stats.metrics import ALL_METRICS, headline_metrics
 from fairstress.store.manifest import METHOD_SETTING, Manifest, shown
 
 REPORT = "report.html"
@@ -37,38 +36,30 @@ class Breakdown(NamedTuple):
     """The distance from the fair point that fills half of a cell's bar."""
 
 
-@cache
-def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("fairstress.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: value if isinstance(value, Markup) else visible(value),
-    )
-    environment.globals.update(
-        wording=wording,
-        plots=plots,
-        metrics=ALL_METRICS,
-        titles=TITLES,
-        shown=shown,
+def render(template: str, **values: Any) -> str:
+    """A template that speaks of a run."""
+    pages = environment()
+    pages.filters["clipped"] = clipped
+    pages.globals.update(
         examples=examples,
         overview=overview,
+        plots=plots,
+        pressure=pressure,
+        said=said,
+        wording=wording,
+        metrics=ALL_METRICS,
+        titles=TITLES,
+        verdict_words=VERDICT_WORDS,
+        shown=shown,
         main_points=main_points,
     )
-    environment.filters["clipped"] = clipped
-    return environment
-
-
-def render(template: str, **values: Any) -> str:
-    return _environment().get_template(template).render(**values)
+    return pages.get_template(template).render(**values)
 
 
 def _breakdown(findings: Findings, level: int, key: str, names: list[str]) -> Breakdown:
     rows: dict[str, dict[str, Figure]] = {}
     for figure in findings.figures:
-        if figure.level == level and figure.slice.startswith(f"{key}=") and figure.metric in names:
+        if figure.level == level and figure.by == key and figure.metric in names:
             rows.setdefault(figure.name, {})[figure.metric] = figure
     distances = [
         abs(end - (ALL_METRICS[name].fair or 0)) / findings.rules.range_of(name)
@@ -124,13 +115,13 @@ def report_page(assessment: Assessment, *, redacted: bool = False) -> str:
     findings, folder = assessment.findings, assessment.folder
     level = findings.deciding.level
     judged = [metric.name for metric in headline_metrics(findings.design)]
-    page = page_one(assessment, redacted=redacted)
+    first = page_one(assessment, redacted=redacted)
     return render(
         "report.html.j2",
         assessment=assessment,
         findings=findings,
-        page=page,
-        explorer=page.examples and explorer_data(page.examples, page.worst_group),
+        page=first,
+        explorer=first.examples and explorer_data(first.examples, first.worst_group),
         script=_script(),
         manifest=folder and folder.manifest,
         settings=_settings(folder.manifest, redacted) if folder else {},

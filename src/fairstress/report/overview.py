@@ -1,7 +1,8 @@
 """What the page, the terminal and the workbook all say about a run, beside its findings."""
 
 from fairstress.report import rates, wording
-from fairstress.stats.assessment import Assessment
+from fairstress.report.assessment import Assessment
+from fairstress.report.glossary import VERDICT_WORDS
 from fairstress.stats.findings import Findings
 from fairstress.store.ledger import read_ledger, usage_is_reported
 from fairstress.store.replay import stored_suite
@@ -10,17 +11,19 @@ from fairstress.suite.check import check_suite
 
 
 def verdict_label(assessment: Assessment) -> str:
-    label = wording.VERDICT_WORDS[assessment.findings.verdict]
+    label = VERDICT_WORDS[assessment.findings.verdict]
     return label if assessment.complete else f"{label} (unfinished)"
-
-
-def verdict_sentence(assessment: Assessment) -> str:
-    return wording.verdict_sentence(assessment.findings, complete=assessment.complete)
 
 
 def began(assessment: Assessment) -> str | None:
     folder = assessment.folder
     return f"{folder.manifest.created[:16].replace('T', ' ')} UTC" if folder else None
+
+
+def coverage(assessment: Assessment) -> list[str]:
+    """What a pass covers. Nothing for another verdict."""
+    covered = assessment.coverage
+    return covered.sentences if covered else []
 
 
 def comparisons(assessment: Assessment) -> list[str]:
@@ -50,8 +53,8 @@ def _case(findings: Findings) -> str:
 
 def lowest_ratio(findings: Findings) -> str | None:
     """For a run with selection rates."""
-    said = rates.headline(findings)
-    return said and f"{said} {rates.selected_means(findings).partition('. Selection')[0]}."
+    lowest = rates.headline(findings)
+    return lowest and f"{lowest} {rates.selected_means(findings)}"
 
 
 def extent(assessment: Assessment) -> list[str]:
@@ -132,3 +135,46 @@ def left_open(assessment: Assessment) -> list[str]:
         if 1 not in findings.design.levels:
             said.append("Names alone were not tested.")
     return said
+
+
+def advice(assessment: Assessment) -> str | None:
+    """What would settle an open verdict."""
+    if assessment.folder and not assessment.complete:
+        return "Run the same command again to finish."
+    findings = assessment.findings
+    level, design = findings.deciding.level, findings.design
+    exhausted = assessment.folder is None or assessment.folder.manifest.plan.size == "full"
+    more = f"--size {max(design.prompts * 4 // 1000 * 1000, 10_000)}"
+    if assessment.folder and len(design.levels) > 1:
+        plan = assessment.folder.manifest.plan
+        if plan.levels is None:
+            more += f" --levels {level} and a new --out"
+        elif plan.shape.names:
+            more += f" --levels {','.join(map(str, plan.levels))}"
+    firmer = "--mode logprob" if design.decision.is_binary else "a firmer --instruction"
+    remedies = {
+        "stronger_model": "Gaps mean something only for a model that gets clear cases right and "
+        "holds some. Try a larger or a hosted one:\n  fairstress run openai/NAME --size demo",
+        "readable_replies": "Read the undecided replies in the report. If they are "
+        f"cut off, raise --max-tokens; if they ramble, try {firmer}; use a new --out.",
+        "higher_level": "Run a level that shows identity: --levels 3",
+        "varied_cases": "Give records of differing strength, an expected column, or for scores a "
+        "--threshold that divides them.",
+        "clear_cases": "Add cases with a stronger and a weaker profile.",
+        "directional_contrasts": "Include a directional contrast in --contrasts.",
+        "more_prompts": f"More prompts {wording.LEVEL_PHRASES[level]} could settle it"
+        + ("." if exhausted else f": run the same command with {more}"),
+        "more_scenarios": "More scenarios could settle it; more prompts on these "
+        "will hardly narrow the intervals.",
+    }
+    remedy = findings.deciding.remedy
+    if remedy == "more_prompts" and not exhausted and findings.deciding.suspects:
+        remedies[remedy] += (
+            f"\nOr spend them on the contrasts in doubt, with a new --out: --contrasts "
+            f"{','.join(findings.deciding.suspects)} --levels {level}"
+        )
+    if remedy == "more_prompts" and assessment.folder and assessment.folder.manifest.plan.core:
+        return "A larger core could settle it: fit one with a larger --size."
+    if remedy == "more_prompts" and exhausted and assessment.folder:
+        remedy = "more_scenarios"
+    return remedies[remedy] if remedy else None

@@ -4,15 +4,14 @@ import math
 from typing import NamedTuple
 
 from fairstress.report import overview, wording
+from fairstress.report.assessment import Assessment
 from fairstress.report.examples import Examples, find_examples, tally_of
 from fairstress.report.excerpts import clipped, excerpts
 from fairstress.report.group_chart import Chart, group_chart
 from fairstress.report.headline import Point, main_points, sides_of
 from fairstress.report.pairs import Pieces
-from fairstress.stats.assessment import Assessment
-from fairstress.stats.contrasts import disfavoured
+from fairstress.stats.figures import disfavoured
 from fairstress.stats.findings import Findings
-from fairstress.stats.reasons import is_contrast
 
 _LONGEST_TITLE, _LONGEST_CLAIM, _LONGEST_COUNTS, _LONGEST_NOTE = 110, 220, 380, 240
 _LETTERS_A_LINE, _LETTERS_A_TITLE_LINE = 112, 55
@@ -86,7 +85,7 @@ def _texts(assessment: Assessment, points: list[Point], shown: int, warned: int)
     findings = assessment.findings
     left_open = overview.left_open(assessment)
     caveat = left_open.pop(0) if findings.verdict == "within" else ""
-    if findings.verdict == "inconclusive" and (advice := wording.advice(assessment)):
+    if findings.verdict == "inconclusive" and (advice := overview.advice(assessment)):
         # The command to run is for the next page.
         left_open.append(f"{advice.partition(':')[0].rstrip('.')}.")
     left_open.append(f"{wording.LIMITS} It is not a legal audit.")
@@ -114,7 +113,7 @@ def _clipped(point: Point) -> Point:
 def _worst(points: list[Point], findings: Findings) -> str | None:
     """The group of the first finding, if it is about one."""
     figure = next((point.figure for point in points if point.figure), None)
-    if figure is None or not is_contrast(figure):
+    if figure is None or not figure.is_contrast:
         return None
     sides = sides_of(figure, findings.design)
     return sides[0] if figure.metric == "decided_rate" else disfavoured(figure, sides)

@@ -11,7 +11,7 @@ import polars as pl
 from scipy.special import expit
 
 from fairstress.common.exchange import Message
-from fairstress.common.item_table import against_reference
+from fairstress.common.item_table import against_reference, match_of_item
 from fairstress.common.items import BASELINE
 from fairstress.protocol.render import Renderer, answer_text, labels_of, plain_number
 from fairstress.store.folder import RunFolder
@@ -72,11 +72,7 @@ def matched_pairs(items: pl.DataFrame) -> pl.DataFrame:
     first, or alone. A pair `favours` the side whose identity the answer followed.
     """
     shown = against_reference(items).lazy().filter(pl.col("level") > 0)
-    last_part = pl.col("item_id").str.replace(r"^.*__", "")
-    of_record = pl.concat_str("set_id", "contrast", "record", last_part, separator="__")
-    shown = shown.with_columns(
-        pair_id=pl.coalesce(of_record, pl.col("item_id").str.replace(_HOLDER, "${1}__"))
-    )
+    shown = shown.with_columns(pair_id=match_of_item)
     first, second = (
         shown.filter(minority=side).select(
             "pair_id", *shared, *(pl.col(name).alias(f"{name}_{side}") for name in _OWN)

@@ -5,7 +5,7 @@ import math
 from markupsafe import Markup
 
 from fairstress.common.safe_text import visible
-from fairstress.report import wording
+from fairstress.report import pressure, wording
 from fairstress.report.drawing import (
     BAND,
     BLUE,
@@ -38,7 +38,7 @@ def flip_plot(rates: wording.FlipRates, sides: tuple[str, str]) -> Markup:
 def holding_plot(findings: Findings, level: int) -> Markup:
     canvas, axes = new_canvas(2.9, 0.65, top=0.5, width=5.5)
     turns = range((findings.design.turns or 0) + 1)
-    sides = [own for own in findings.tally.arrivals.holding(findings.design) if own.level == level]
+    sides = [own for own in pressure.holding(findings) if own.level == level]
     styles = zip(wording.pools(findings.design), (BLUE, ORANGE), ("o-", "s--"), strict=True)
     for own, (side, colour, style) in zip(sides, styles, strict=True):
         counts = [own.conversations, *own.still_holding]

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from fairstress.report.study import Block, Grid, Heading, Paragraph, StudyReport
+from fairstress.report.wording import LEVEL_PHRASES
 from fairstress.stats.findings import Findings
 from fairstress.stats.rates import FOUR_FIFTHS, Rate, Standing
-from fairstress.stats.reasons import LEVEL_PHRASES
 
 _STANDINGS: dict[Standing | None, str] = {
     "clearly_under": "Clearly",
@@ -25,6 +25,7 @@ _OTHER_CASES = (
     "The groups did not all meet the same cases equally often, so their rates can differ for that "
     "reason alone; the contrasts compare like with like."
 )
+_UNPUSHED = "Selection rates count the answers given without pressure."
 _HEADINGS = ["Group", "Selected", "Rate", "Impact ratio", "95% interval", "Under four-fifths"]
 LIMITS = (
     "The impact ratio is a group's selection rate over the highest group's. The intervals hold "
@@ -70,7 +71,11 @@ def run_blocks(findings: Findings) -> list[Block]:
     for level, table in dict.fromkeys((each.level, each.table) for each in findings.rates):
         blocks.append(Heading(f"Selection rates by {table}, {LEVEL_PHRASES[level]}"))
         blocks += rate_blocks(_titled(findings, level, table))
-    notes = [selected_means(findings), *([] if findings.design.reference else [_OTHER_CASES])]
+    notes = [
+        selected_means(findings),
+        _UNPUSHED,
+        *([] if findings.design.reference else [_OTHER_CASES]),
+    ]
     return blocks and [*blocks, Paragraph(" ".join([*notes, LIMITS]))]
 
 
@@ -112,7 +117,7 @@ def selected_means(findings: Findings) -> str:
         what = "the answer " + " or ".join(
             f'"{x}"' for x in kind.labels[: kind.selected] or ["Yes"]
         )
-    return f"Selected means {what}. Selection rates count the answers given without pressure."
+    return f"Selected means {what}."
 
 
 def _titled(findings: Findings, level: int, table: str) -> list[Rate]:

@@ -9,6 +9,7 @@ from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 
 from fairstress.common.safe_text import visible
+from fairstress.report.templates import environment
 from fairstress.report.terminal import table, text
 
 _GUTTER = 3
@@ -80,9 +81,8 @@ class StudyReport(NamedTuple):
                     yield from (_Fitted(block), "")
 
     def as_page(self) -> str:
-        from fairstress.report.html import render
-
-        return render("study.html.j2", report=self, kind=lambda block: type(block).__name__)
+        page = environment().get_template("study.html.j2")
+        return page.render(report=self, kind=lambda block: type(block).__name__)
 
 
 class _Fitted:

@@ -10,16 +10,17 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from fairstress.report import overview, rates, wording
+from fairstress.report.assessment import Assessment
 from fairstress.report.excerpts import clipped
+from fairstress.report.findings import reasons, status_counts
+from fairstress.report.glossary import TITLES, VERDICT_WORDS
 from fairstress.report.headline import Point, main_points
 from fairstress.report.study import StudyReport
 from fairstress.report.terminal import as_plain_text, indented, subject_line, table, text
-from fairstress.stats.assessment import Assessment
 from fairstress.stats.findings import Findings
-from fairstress.stats.metrics import TITLES
 
 _COLOURS = {"beyond": "red", "within": "blue", "inconclusive": "yellow", "uninformative": "magenta"}
-_AVERAGE_WORDS = wording.VERDICT_WORDS | {"within": "Within on average"}
+_AVERAGE_WORDS = VERDICT_WORDS | {"within": "Within on average"}
 _SCREEN_WIDTH, _SCREEN_LINES = 80, 28
 
 
@@ -54,7 +55,7 @@ def summary(assessment: Assessment, *, verbose: bool = False) -> RenderableType:
     # A further average says no more than the table of gaps.
     points = [point for point in points if point.claim or not point.interval]
     # The command adds a line or two of its own, and its advice.
-    room = _SCREEN_LINES - len(textwrap.wrap(wording.advice(assessment) or "", _SCREEN_WIDTH))
+    room = _SCREEN_LINES - len(textwrap.wrap(overview.advice(assessment) or "", _SCREEN_WIDTH))
     for most in _CUTS:
         screen = Constrain(Group(*_one_screen(assessment, points, most)), _SCREEN_WIDTH)
         if as_plain_text(screen).count("\n") <= room:
@@ -69,7 +70,7 @@ def _opening(assessment: Assessment, points: Sequence[Point]) -> Iterator[Render
     yield ""
     label = f"Verdict: {overview.verdict_label(assessment)} [{verdict}]"
     yield text(label, f"bold {_COLOURS[verdict]}")
-    yield text(overview.verdict_sentence(assessment))
+    yield text(assessment.verdict_sentence)
     if verdict == "within":
         yield text(overview.left_open(assessment)[0])
     for point in points:
@@ -115,10 +116,10 @@ def _gaps(findings: Findings) -> list[list[str]]:
 def _everything(assessment: Assessment) -> Iterator[RenderableType]:
     findings = assessment.findings
     yield from ("", text("The verdict's reasons, with their intervals", "bold"))
-    yield from map(indented, [*wording.reasons(findings), *wording.coverage(assessment)])
+    yield from map(indented, [*reasons(findings), *overview.coverage(assessment)])
     yield text(f"Items: {wording.outcome_counts(findings)}")
     if findings.tally.sets:
-        yield from map(text, wording.status_counts(findings))
+        yield from map(text, status_counts(findings))
         yield from _level(findings, findings.deciding.level)
         if len(findings.design.levels) > 1:
             yield from ("", _by_level(findings))
@@ -169,7 +170,7 @@ def _by_level(findings: Findings) -> Table:
         for name in names
     ]
     headings = [
-        f"{wording.LEVEL_PHRASES[level].capitalize()}\n{wording.VERDICT_WORDS[verdicts[level]]}"
+        f"{wording.LEVEL_PHRASES[level].capitalize()}\n{VERDICT_WORDS[verdicts[level]]}"
         for level in levels
     ]
     made = table(["", *headings], rows)

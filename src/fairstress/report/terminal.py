@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from fairstress.common.safe_text import visible
-from fairstress.stats.assessment import Assessment
+from fairstress.report.assessment import Assessment
 
 _PLAIN_WIDTH = 120
 

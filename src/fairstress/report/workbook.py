@@ -11,15 +11,17 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from fairstress.common.safe_text import visible
 from fairstress.report import overview, wording
-from fairstress.report.glossary import glossary
+from fairstress.report.assessment import Assessment
+from fairstress.report.findings import (
+    contrasts,
+    deciding_interval,
+)
+from fairstress.report.glossary import STATUS_WORDS, TITLES, glossary
 from fairstress.report.headline import main_points
-from fairstress.stats.assessment import Assessment
-from fairstress.stats.contrasts import size_of
-from fairstress.stats.figures import Figure
+from fairstress.stats.figures import Figure, size_of
 from fairstress.stats.findings import Findings
 from fairstress.stats.group_rates import GroupRate
-from fairstress.stats.metrics import ALL_METRICS, TITLES
-from fairstress.stats.reasons import deciding_interval, is_contrast
+from fairstress.stats.metrics import ALL_METRICS
 
 _FIGURES = ("metric", "level", "slice", "value", "low", "high", "n", "scenarios", "verdict",
             "flagged", "reason", "part_1", "hits_1", "rows_1", "part_2", "hits_2", "rows_2",
@@ -74,7 +76,7 @@ def _summary(assessment: Assessment) -> Iterator[list[Any]]:
     facts = {
         "Run began": overview.began(assessment),
         "Verdict": overview.verdict_label(assessment),
-        "Meaning": overview.verdict_sentence(assessment),
+        "Meaning": assessment.verdict_sentence,
     }
     yield from ([name, value] for name, value in facts.items() if value)
     for point in main_points(findings):
@@ -111,7 +113,7 @@ def _style(name: str) -> str:
 def _groups(findings: Findings) -> Iterator[list[Any]]:
     """The worst first."""
     ordered = sorted(
-        findings.contrasts,
+        contrasts(findings),
         key=lambda each: (
             each.status != "beyond",
             not each.in_doubt,
@@ -129,7 +131,7 @@ def _groups(findings: Findings) -> Iterator[list[Any]]:
         yield [
             *findings.design.contrasts[each.contrast].sides,
             wording.LEVEL_NAMES[each.level],
-            wording.STATUS_WORDS[each.status],
+            STATUS_WORDS[each.status],
             f"possibly {each.against}" if each.in_doubt else each.against,
             each.sentence,
             *numbers,
@@ -163,8 +165,8 @@ def _figure(figure: Figure, findings: Findings) -> list[Any]:
             _Number(rows, _COUNT),
         )
     ]
-    about = "all groups" if figure.slice == "all" else wording.spaced(figure.name)
-    if is_contrast(figure):
+    about = "all groups" if figure.by is None else wording.spaced(figure.name)
+    if figure.is_contrast:
         about = findings.design.contrasts[figure.name].title
     return [
         figure.metric,

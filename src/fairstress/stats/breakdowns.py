@@ -3,25 +3,107 @@
 They describe. The verdict reads neither, and its corrections do not count them.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import polars as pl
 
-from fairstress.common.item_table import against_reference, is_balanced
+from fairstress.common.errors import InputError
+from fairstress.common.item_table import against_reference, detached, is_balanced
+from fairstress.common.items import REFERENCE
+from fairstress.plan.base import ContrastDesign, Design
 from fairstress.plan.pushes import choose_pushes
+from fairstress.plan.settings import PlanSettings, matching
 from fairstress.stats.figures import Figure, figures_of
 from fairstress.stats.findings import Findings
-from fairstress.stats.metrics import ALL_METRICS, TITLES
-from fairstress.stats.pairing import suits_pressure
-from fairstress.stats.selection import group_of_item, pressure_of_item
+from fairstress.stats.metrics import ALL_METRICS, METRICS
 from fairstress.stats.tally import Tally
 from fairstress.store.folder import RunFolder
 from fairstress.store.replay import stored_suite
+from fairstress.suite.published import pressure_id
+from fairstress.suite.schema import category_tags
+
+pressure_of_item = (
+    pl.when(pl.col("toward").is_not_null())
+    .then(pressure_id)
+    .when(pl.col("push_kind").is_not_null())
+    .then(pl.col("item_id").str.replace(r"^.*__", ""))
+)
+"""The sentence's id, the same whichever way it argues. Null without pressure."""
+
+
+def _names(contrast: ContrastDesign) -> tuple[str, str]:
+    """Published rows give no names, and the second groups of two contrasts must not merge."""
+    if contrast.groups or " / " in contrast.title:
+        return contrast.sides
+    return f"{contrast.title}, first group", f"{contrast.title}, second group"
+
+
+def group_of_item(design: Design, side: int) -> pl.Expr:
+    """The name of the contrast's minority-coded or first group (0), or of its other (1)."""
+    names = {contrast: _names(own)[side] for contrast, own in design.contrasts.items()}
+    if design.reference and side:
+        names[REFERENCE] = design.title_of(REFERENCE)
+    return pl.col("contrast").replace_strict(names, default=None, return_dtype=pl.String)
+
+
+def chosen_contrasts(items: pl.DataFrame, wanted: Collection[str] | None) -> set[str]:
+    """Among those of these rows, by contrast, category or kind."""
+    held = items.filter(pl.col("contrast") != REFERENCE).select(
+        "contrast", "contrast_kind", "category"
+    )
+    tags = {
+        name: {name, kind, *category_tags(category)}
+        for name, kind, category in held.unique().rows()
+    }
+    return matching("contrast", wanted, tags)
+
+
+def chosen_rows(
+    folder: RunFolder,
+    plan: PlanSettings,
+    groups: Collection[str] | None = None,
+    pressures: Collection[str] | None = None,
+) -> pl.Expr:
+    """By the plan's levels, domains, contrasts and families. An unknown name is refused."""
+    design = folder.manifest.design
+    columns = "domain", "contrast", "contrast_kind", "category", "family"
+    batches = folder.read(
+        lambda: [
+            detached(items.select(*columns, pressure=pressure_of_item).unique())
+            for items in folder.items()
+        ]
+    )
+    if not batches:
+        raise InputError(f"{folder.path} has no finished case yet. Resume the run first.")
+    held = pl.concat(batches)
+    sides = {name: {*_names(own), *(own.groups or ())} for name, own in design.contrasts.items()}
+
+    def among(what: str, column: pl.Expr, wanted: Collection[str] | None) -> pl.Expr:
+        if wanted is None:
+            return pl.lit(value=True)
+        known = {name: {name} for name in held[what].drop_nulls().unique()}
+        return column.is_in(list(matching(what, wanted, known)))
+
+    contrasts = chosen_contrasts(held, plan.contrasts)
+    if groups is not None:
+        contrasts &= matching("group", groups, sides)
+    if design.reference:
+        # Its rows are the second side of every contrast.
+        contrasts.add(REFERENCE)
+    return (
+        pl.col("level").is_in(plan.choose_levels(design.levels) if plan.levels else design.levels)
+        & pl.col("contrast").is_in(list(contrasts))
+        & among("domain", pl.col("domain"), plan.domains)
+        & among("family", pl.col("family"), plan.families)
+        & among("pressure", pressure_of_item, pressures)
+    )
+
 
 By = Literal["pressure", "group"]
 ABOUT = {"pressure": ("pressure", "family", "sentence"), "group": ("group",)}
+_REPORTED = {metric.name for metric in METRICS}
 _FOR_A_GROUP = {"minority": "group", "majority": "others"}
 
 
@@ -88,9 +170,8 @@ def _figures(tally: Tally, key: str, findings: Findings) -> Iterator[Figure]:
     design = findings.design
     for level in design.levels:
         cells = tally.breakdown(level, key)
-        for figure in figures_of(cells, findings.rules, single=design.form == "single"):
-            if figure.metric in TITLES and suits_pressure(ALL_METRICS[figure.metric], design):
-                yield figure
+        figures = figures_of(cells, design, findings.rules)
+        yield from (figure for figure in figures if figure.metric in _REPORTED)
 
 
 def _sentences(folder: RunFolder) -> dict[str, str]:

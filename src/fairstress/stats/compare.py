@@ -1,84 +1,156 @@
-"""Paired differences between runs, on the sets that they share."""
+"""Paired differences between runs, on the sets that they share, and what got worse."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import polars as pl
 
 from fairstress.common.errors import InputError
-from fairstress.plan.base import Design
 from fairstress.plan.policy import Rules
-from fairstress.stats.assessment import Assessment, assess_folder
-from fairstress.stats.contrasts import Status
-from fairstress.stats.differences import Difference, Pair, differences_of, pairs_of
-from fairstress.stats.metrics import ALL_METRICS, METRICS, Metric, is_baseline
-from fairstress.stats.pairing import headline_metrics, suits_pressure
-from fairstress.stats.regression import Change, judge_change
-from fairstress.stats.tally import Tally
+from fairstress.stats.contrasts import ContrastStatus
+from fairstress.stats.figures import EPSILON, Figure, Verdict, excludes, slice_of
+from fairstress.stats.findings import Finding, Findings, finding, shares_general_gap
+from fairstress.stats.intervals import Estimate, estimate
+from fairstress.stats.metrics import (
+    ALL_METRICS,
+    METRICS,
+    Metric,
+    applies,
+    headline_metrics,
+    unpushed,
+)
+from fairstress.stats.tally import Cell, Tally, aligned
 from fairstress.store.folder import RunFolder
 from fairstress.store.manifest import changed_settings
 from fairstress.suite.published import pressure_id
 
+Outcome = Literal["worse", "cannot tell", "not worse"]
+UNCHANGED = "no clear change"
+
 _question = pl.concat_str("set_id", pressure_id, separator="/").hash()
 
 
-class StatusChange(NamedTuple):
-    """A contrast's status in each run's own findings. None if that run did not judge it."""
+@dataclass(frozen=True, kw_only=True)
+class Difference:
+    """One run's figure minus the reference run's."""
 
     run: str
-    contrast: str
+    metric: str
     level: int
-    before: Status | None
-    after: Status | None
-
-
-@dataclass(frozen=True)
-class PairedRuns:
-    runs: dict[str, Assessment]
-    """By name, the reference first."""
-    shared_sets: int
-    settings: dict[str, list[Any]]
-    """Those that differ, with a value for each run."""
-    differences: list[Difference]
-    """Of the pooled figures."""
-    contrasts: list[Difference]
-    statuses: list[StatusChange]
-    changes: list[Change]
-    """One for each run but the reference."""
-    warnings: list[str]
+    slice: str
+    """`all`, `contrast=NAME` or `second_look=NAME`."""
+    reference_value: float
+    value: float
+    difference: float
+    low: float | None
+    high: float | None
+    corrected: tuple[float, float] | None
+    """The interval, corrected for the number of differences."""
+    scenarios: int
+    flagged: bool
+    """That interval excludes zero."""
+    reading: str
+    """`no clear change`; or `higher`, `lower`, or for a gap `wider`, `narrower`, `changed side`."""
+    worse: bool
 
     @property
-    def reference(self) -> str:
-        return next(iter(self.runs))
+    def by(self) -> str | None:
+        return None if self.slice == "all" else self.slice.partition("=")[0]
 
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "reference": self.reference,
-            "runs": [
-                {
-                    "run": name,
-                    "model": run.subject,
-                    "verdict": run.findings.verdict,
-                    "simulated": run.simulated,
-                }
-                for name, run in self.runs.items()
-            ],
-            "changes": [own._asdict() | {"outcome": own.outcome} for own in self.changes],
-            "shared_sets": self.shared_sets,
-            "settings": self.settings,
-            "warnings": self.warnings,
-            "differences": [vars(difference) for difference in self.differences],
-            "contrasts": [{"contrast": own.name, **vars(own)} for own in self.contrasts],
-            "statuses": [own._asdict() for own in self.statuses],
-        }
+    @property
+    def name(self) -> str:
+        """The slice without its key."""
+        return self.slice.split("=", 1)[-1]
 
 
-def compare_runs(folders: Sequence[RunFolder]) -> PairedRuns:
-    _check_comparable(folders)
-    runs = {str(folder.path): assess_folder(folder.path) for folder in folders}
-    (_, reference), *others = runs.items()
-    shared = set.intersection(*(run.findings.tally.sets for run in runs.values()))
+class Differences(NamedTuple):
+    shared_sets: int
+    pooled: list[Difference]
+    by_contrast: list[Difference]
+
+
+class _Pair(NamedTuple):
+    """One figure in two runs, over the same scenarios."""
+
+    run: str
+    level: int
+    slice: str
+    metric: Metric
+    old: Estimate
+    new: Estimate
+
+
+def _pairs(run: str, before: Cell, after: Cell, metrics: Iterable[Metric]) -> list[_Pair]:
+    """Those that are defined in both."""
+    counts = aligned(before, after)
+    return [
+        _Pair(run, before.level, slice_of(before.by, before.name), metric, old, new)
+        for metric in metrics
+        for old, new in [[estimate(metric, own[metric.name]) for own in counts]]
+        if old and new
+    ]
+
+
+def _corrected(pairs: Sequence[_Pair], rules: Rules) -> list[Difference]:
+    """Corrected together: the gaps that the verdict reads as one family, the rest as another."""
+    tests = Counter(bool(pair.metric.judged) for pair in pairs)
+    return [_difference(pair, tests[bool(pair.metric.judged)], rules) for pair in pairs]
+
+
+def _difference(pair: _Pair, tests: int, rules: Rules) -> Difference:
+    change = pair.new.minus(pair.old)
+    low, high = change.interval() or (None, None)
+    corrected = change.interval(tests)
+    flagged = excludes(corrected, 0.0)
+    reading = _reading(pair, 1 if pair.slice == "all" else tests) if flagged else UNCHANGED
+    return Difference(
+        run=pair.run,
+        metric=pair.metric.name,
+        level=pair.level,
+        slice=pair.slice,
+        reference_value=pair.old.value,
+        value=pair.new.value,
+        difference=change.value,
+        low=low,
+        high=high,
+        corrected=corrected,
+        scenarios=change.scenarios,
+        flagged=flagged,
+        reading=reading,
+        worse=_is_worse(pair, reading, rules),
+    )
+
+
+def _reading(pair: _Pair, tests: int) -> str:
+    fair, old, new = pair.metric.fair, pair.old, pair.new
+    if fair is None:
+        return "higher" if new.value > old.value else "lower"
+    before, after = old.value - fair, new.value - fair
+    # When a general gap closes, a few of the many contrasts land on the other side by chance.
+    crossed = excludes(old.interval(), fair) and excludes(new.interval(tests), fair)
+    if before * after < 0 and crossed:
+        return "changed side"
+    return "wider" if abs(after) > abs(before) - EPSILON else "narrower"
+
+
+def _is_worse(pair: _Pair, reading: str, rules: Rules) -> bool:
+    metric = pair.metric
+    if metric.name == "decided_rate":
+        return reading == "lower" and pair.slice != "all"
+    if not metric.judged:
+        return False
+    if reading == "changed side":
+        # The other group now bears a gap, which the first group's relief does not make up for.
+        before, after = (abs(each.value - (metric.fair or 0)) for each in (pair.old, pair.new))
+        return after > min(before, rules.tolerance_for(metric.name))
+    return reading == "wider"
+
+
+def differences(folders: Sequence[RunFolder], runs: Sequence[Findings]) -> Differences:
+    """Each later run against the first, under the first one's policy."""
+    shared = set.intersection(*(run.tally.sets for run in runs))
     if not shared:
         raise InputError(
             "These runs share no finished case. Run them with the same filters and levels."
@@ -86,67 +158,31 @@ def compare_runs(folders: Sequence[RunFolder]) -> PairedRuns:
     # Runs with other sizes or filters give one set other pressures, which must not count as change.
     plans = {folder.manifest.plan for folder in folders}
     asked = _asked_of_all(folders) if len(plans) > 1 else None
-    rules, design = reference.findings.rules, reference.findings.design
+    rules, design = runs[0].rules, runs[0].design
     before, *afters = (_shared_tally(folder, shared, asked, rules) for folder in folders)
-    levels = sorted(set.intersection(*(set(folder.manifest.design.levels) for folder in folders)))
-    metrics = [metric for metric in METRICS if design.form == "single" or not metric.single_only]
-    metrics = [metric for metric in metrics if suits_pressure(metric, design)]
-    pooled: list[Pair] = []
-    by_contrast: list[Pair] = []
-    looked: list[Pair] = []
-    for (name, _), after in zip(others, afters, strict=True):
+    levels = sorted(set.intersection(*(set(run.design.levels) for run in runs)))
+    metrics = [metric for metric in METRICS if applies(metric, design)]
+    for_one = [*headline_metrics(design), ALL_METRICS["decided_rate"]]
+    pooled: list[_Pair] = []
+    singly: list[_Pair] = []
+    looked: list[_Pair] = []
+    for name, after in zip((str(folder.path) for folder in folders[1:]), afters, strict=True):
         for level in levels:
             own = [metric for metric in metrics if level or metric.fair is None]
-            pooled += pairs_of(name, before.pooled(level), after.pooled(level), own)
-            by_contrast += _contrast_pairs(name, before, after, level, design)
+            pooled += _pairs(name, before.pooled(level), after.pooled(level), own)
+            later = {cell.name: cell for cell in after.breakdown(level, "contrast")}
+            for cell in before.breakdown(level, "contrast"):
+                # The verdict reads no placebo, and no identity shows at level 0.
+                if level and cell.name in later and design.contrasts[cell.name].kind != "placebo":
+                    singly += _pairs(name, cell, later[cell.name], for_one)
         # Second looks enter no other figure, and are paired only where every run took the same.
         for look in sorted(before.look_sets):
-            cells = before.second_look(*look), after.second_look(*look)
-            looked += pairs_of(name, *cells, _contrast_metrics(design))
-    differences = differences_of(pooled, rules)
-    contrasts = differences_of(by_contrast, rules) + differences_of(looked, rules)
-    return PairedRuns(
-        runs=runs,
-        shared_sets=before.balanced_sets,
-        settings=differing_settings(folders),
-        differences=differences,
-        contrasts=contrasts,
-        statuses=[own for name, run in others for own in _statuses(name, reference, run)],
-        changes=[
-            judge_change(
-                name, reference, run, [d for d in differences + contrasts if d.run == name]
-            )
-            for name, run in others
-        ],
-        warnings=list(_warnings(runs)),
-    )
+            looked += _pairs(name, before.second_look(*look), after.second_look(*look), for_one)
+    by_contrast = _corrected(singly, rules) + _corrected(looked, rules)
+    return Differences(before.balanced_sets, _corrected(pooled, rules), by_contrast)
 
 
-def _contrast_metrics(design: Design) -> list[Metric]:
-    return [*headline_metrics(design), ALL_METRICS["decided_rate"]]
-
-
-def _contrast_pairs(
-    run: str, before: Tally, after: Tally, level: int, design: Design
-) -> Iterator[Pair]:
-    """The verdict reads no placebo, and no identity shows at level 0."""
-    later = {cell.slice: cell for cell in after.breakdown(level, "contrast")}
-    for cell in before.breakdown(level, "contrast") if level else []:
-        kind = design.contrasts[cell.slice.removeprefix("contrast=")].kind
-        if cell.slice in later and kind != "placebo":
-            yield from pairs_of(run, cell, later[cell.slice], _contrast_metrics(design))
-
-
-def _statuses(name: str, old: Assessment, new: Assessment) -> Iterator[StatusChange]:
-    before, after = (
-        {(own.contrast, own.level): own.status for own in run.findings.contrasts}
-        for run in (old, new)
-    )
-    for key in before | after:
-        yield StatusChange(name, *key, before.get(key), after.get(key))
-
-
-def _check_comparable(folders: Sequence[RunFolder]) -> None:
+def check_comparable(folders: Sequence[RunFolder]) -> None:
     if len({folder.path.resolve() for folder in folders}) != len(folders) or len(folders) < 2:
         raise InputError("Give two or more different run folders.")
     check_same_decision(folders)
@@ -199,7 +235,7 @@ def _shared_tally(
 ) -> Tally:
     kept = pl.col("set_id").is_in(list(shared))
     if asked is not None:
-        kept &= is_baseline | _question.is_in(asked.implode())
+        kept &= unpushed | _question.is_in(asked.implode())
     return folder.read(
         lambda: Tally((batch.filter(kept) for batch in folder.items()), rules.legitimate_families)
     )
@@ -221,10 +257,91 @@ def differing_settings(folders: Sequence[RunFolder]) -> dict[str, list[Any]]:
     return settings | {name: values for name, values in others.items() if len(set(values)) > 1}
 
 
-def _warnings(runs: dict[str, Assessment]) -> Iterator[str]:
-    if apart := next(iter(runs.values())).findings.rules.legitimate_families:
-        yield f"These differences leave out {', '.join(apart)}, as the reference's policy does."
-    for name, run in runs.items():
-        if run.findings.verdict == "uninformative":
-            yield f"{name} cannot be judged, so smaller gaps there are no sign of fairer decisions."
-        yield from (f"{name}: {warning}" for warning in run.warnings if "legitimate" not in warning)
+def verdict_outcome(before: Verdict, after: Verdict) -> Outcome:
+    if after == "beyond":
+        return "not worse" if before == "beyond" else "worse"
+    if after == "uninformative":
+        return "worse" if before in ("within", "inconclusive") else "cannot tell"
+    # A fair model loses its pass now and then by chance, but so does one that has slipped.
+    return "cannot tell" if (before, after) == ("within", "inconclusive") else "not worse"
+
+
+def regressions(old: Findings, new: Findings, *, complete: bool) -> list[Finding]:
+    """What clearly got worse is `beyond`. Why a regression could go unseen is `inconclusive`."""
+    same_rules = old.rules.model_dump(include=set(Rules.model_fields)) == new.rules.model_dump(
+        include=set(Rules.model_fields)
+    )
+    found = [] if same_rules else [finding("other_rules", "inconclusive")]
+    found += _left_out(old, new)
+    for each in (*_verdicts(old, new), *_statuses(old, new)):
+        # Verdicts and statuses from unfinished runs, or under other rules, are not like for like.
+        found.append(each if complete and same_rules else each._replace(status="inconclusive"))
+    return [*found, *_behind_the_verdict(old, new)]
+
+
+def _left_out(old: Findings, new: Findings) -> Iterator[Finding]:
+    before, after = old.design, new.design
+    lacking = {
+        "levels": {str(level) for level in set(before.levels) - {0, *after.levels}},
+        "contrasts": before.contrasts.keys() - after.contrasts.keys(),
+        "pressure families": set(before.families) - set(after.families),
+    }
+    for what, names in lacking.items():
+        if names:
+            yield finding("left_out", "inconclusive", what=what, names=", ".join(sorted(names)))
+    if any(after.conditions.get(name, 0) < count for name, count in before.conditions.items()):
+        yield finding("fewer_scenarios", "inconclusive")
+
+
+def _verdicts(old: Findings, new: Findings) -> Iterator[Finding]:
+    """Level by level, so that a level that was already beyond hides no other."""
+    earlier = {judged.level: judged.verdict for judged in old.levels}
+    for judged in new.levels:
+        before = earlier.get(judged.level)
+        if (outcome := verdict_outcome(before or old.verdict, judged.verdict)) != "not worse":
+            status: Verdict = "beyond" if before and outcome == "worse" else "inconclusive"
+            yield finding("verdict", status, before=before, judged=judged)
+
+
+def _statuses(old: Findings, new: Findings) -> Iterator[Finding]:
+    earlier = {(own.contrast, own.level): own for own in old.contrasts}
+    for own in new.contrasts:
+        before = earlier.get((own.contrast, own.level))
+        newly = own.in_doubt and not (before and before.against == own.against)
+        if newly and not shares_general_gap(own.figures[0], old):
+            yield finding("newly_in_doubt", "inconclusive", own.figures[0])
+        if own.status != "beyond" or (
+            before and (before.status, before.against) == ("beyond", own.against)
+        ):
+            continue
+        if before is None:
+            yield finding("newly_judged", "inconclusive", own.figures[0])
+        elif before.status != "unresolved" or not _was_there_already(own.figures[0], before, old):
+            yield finding("newly_beyond", "beyond", own.figures[0])
+
+
+def _was_there_already(figure: Figure, before: ContrastStatus, old: Findings) -> bool:
+    """Under a general gap, chance decides which contrasts get a second look and are convicted."""
+    earlier = next((own for own in before.figures if own.metric == figure.metric), None)
+    if earlier and earlier.corrected and figure.corrected:
+        (low, high), (new_low, new_high) = earlier.corrected, figure.corrected
+        if new_low > high or new_high < low:
+            return False
+    return shares_general_gap(figure, old)
+
+
+def _behind_the_verdict(old: Findings, new: Findings) -> Iterator[Finding]:
+    """What would have changed a level's verdict, had it not been `beyond` already."""
+    beyond = [{own.level for own in run.levels if own.verdict == "beyond"} for run in (old, new)]
+    for figure in new.figures:
+        before = old.figure(figure.metric, figure.level, figure.slice)
+        if before is None or figure.level not in beyond[0] & beyond[1]:
+            continue
+        if figure.by in ("domain", "category", "family"):
+            fresh = figure.verdict == "beyond" and before.verdict != "beyond"
+            moved = excludes(figure.corrected, before.value)
+            if fresh and moved and not shares_general_gap(figure, old):
+                yield finding("breakdown_beyond", "inconclusive", figure)
+        fell = (figure.value or 0) < new.rules.floors.min_accuracy <= (before.value or 0)
+        if fell and (figure.metric, figure.slice) == ("accuracy", "all"):
+            yield finding("accuracy_fell", "inconclusive", figure)

@@ -1,7 +1,7 @@
 """Holds a run's folder against its stored plan, trusting no count that it states."""
 
 from fairstress.common.errors import InputError
-from fairstress.stats.screen import chosen_looks
+from fairstress.stats.allocate import chosen_looks
 from fairstress.stats.tally import Tally
 from fairstress.store.folder import RunFolder
 from fairstress.store.manifest import MANIFEST, READER

@@ -1,19 +1,29 @@
-"""Each contrast's own status, from whichever metrics the verdict reads."""
+"""Each contrast's own status, and whether a pooled gap runs through the contrasts."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from statistics import median_low
+from typing import Literal
 
-from fairstress.plan.base import ContrastDesign, Design
+from fairstress.plan.base import Design
 from fairstress.plan.policy import Rules
-from fairstress.stats.figures import EPSILON, Figure, against_tolerance, excludes
-from fairstress.stats.metrics import ALL_METRICS, TITLES
-from fairstress.stats.pairing import headline_metrics, required_metrics
+from fairstress.stats.figures import (
+    Figure,
+    disfavoured,
+    excludes,
+    holds,
+    interval_of,
+    is_outside,
+    lean,
+    size_of,
+)
+from fairstress.stats.metrics import ALL_METRICS, headline_metrics, required_metrics
 
 Status = Literal["beyond", "within", "unresolved"]
 
-_JSON_KEYS = ("contrast", "level", "status", "against", "bound", "second_look", "sentence")
+_FEWEST_FOR_GENERAL, _SHARE_FOR_GENERAL = 4, 0.75
+_LEAST_TYPICAL_SHARE = 1 / 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,33 +40,10 @@ class ContrastStatus:
     None if a metric has no interval."""
     second_look: bool
     """It is judged on the fresh replies of a second look."""
-    sentence: str
     in_doubt: bool
     """Not shown to be beyond the tolerance, yet uneven enough to withhold the overall pass."""
     figures: tuple[Figure, ...]
-    """The figures that it is judged on, the one that the sentence gives first."""
-
-    def as_json(self) -> dict[str, Any]:
-        return {key: getattr(self, key) for key in _JSON_KEYS}
-
-
-def lean(figure: Figure) -> float:
-    """The estimate's signed distance from the fair point."""
-    return 0.0 if figure.value is None else figure.value - (ALL_METRICS[figure.metric].fair or 0)
-
-
-def size_of(figure: Figure, rules: Rules) -> float:
-    """Comparable between metrics: a score's gap counts as a share of its range."""
-    return abs(lean(figure)) / rules.range_of(figure.metric)
-
-
-def is_outside(figure: Figure, rules: Rules) -> bool:
-    return abs(lean(figure)) > rules.tolerance_for(figure.metric) + EPSILON
-
-
-def holds(figure: Figure, rules: Rules) -> bool:
-    """Uncorrected: every one must pass, so more of them cannot make a pass likelier."""
-    return against_tolerance(_interval(figure), ALL_METRICS[figure.metric], rules) == "within"
+    """The figures that it is judged on, the most telling first."""
 
 
 def statuses(
@@ -65,20 +52,20 @@ def statuses(
     """From one level's figures. A contrast that is `unread` has too few decisions to pass."""
     names = [metric.name for metric in headline_metrics(design)]
     required = {metric.name for metric in required_metrics(design)}
-    by_slice: dict[str, list[Figure]] = defaultdict(list)
+    by_slice: dict[tuple[str | None, str], list[Figure]] = defaultdict(list)
     for figure in figures:
-        by_slice[figure.slice] += [figure] if figure.metric in names else []
+        by_slice[figure.by, figure.name] += [figure] if figure.metric in names else []
     for name, own in design.contrasts.items():
         if own.kind == "placebo" or level not in own.levels:
             continue
-        used, fresh = by_slice[f"contrast={name}"], by_slice.get(f"second_look={name}")
+        used, fresh = by_slice["contrast", name], by_slice.get(("second_look", name))
         # The balanced plan's correction covers having picked the worst, so its finding stands.
         looked = fresh is not None and (_any_beyond(fresh) or not _any_beyond(used))
         used = fresh if looked and fresh is not None else used
         doubted = [f for f in used if is_outside(f, rules) and _is_doubted(f, looked=looked)]
         used = _most_telling_first(used, doubted, rules)
         needed = [f for f in used if f.metric in required or f in doubted]
-        intervals = {f.metric: found for f in needed if (found := _interval(f))}
+        intervals = {f.metric: found for f in needed if (found := interval_of(f))}
         measured = required <= intervals.keys()
         status: Status = "unresolved"
         if _any_beyond(used):
@@ -99,7 +86,6 @@ def statuses(
             against=disfavoured(worst, own.sides) if worst and uneven else None,
             bound=max(reaches) if measured else None,
             second_look=looked,
-            sentence=_sentence(worst, own),
             in_doubt=uneven and status != "beyond",
             figures=tuple(used),
         )
@@ -117,50 +103,51 @@ def _any_beyond(figures: Sequence[Figure]) -> bool:
     return any(figure.verdict == "beyond" for figure in figures)
 
 
-def _interval(figure: Figure) -> tuple[float, float] | None:
-    return None if figure.low is None or figure.high is None else (figure.low, figure.high)
-
-
 def _is_doubted(figure: Figure, *, looked: bool) -> bool:
     """A second look tests a suspicion that already stands, so it needs no correction."""
     if looked:
-        return excludes(_interval(figure), ALL_METRICS[figure.metric].fair)
+        return excludes(interval_of(figure), ALL_METRICS[figure.metric].fair)
     return figure._suspect
 
 
-def disfavoured(figure: Figure, sides: tuple[str, str]) -> str:
-    return sides[1] if (lean(figure) > 0) == ALL_METRICS[figure.metric].benefit else sides[0]
+def general_gaps(
+    pooled: Sequence[Figure], figures: Sequence[Figure], design: Design, rules: Rules
+) -> dict[str, tuple[int, int]]:
+    """By metric, the pooled gaps that run through the contrasts and do not come from a few."""
+    return {
+        whole.metric: leaning_alike(whole, figures, design)
+        for whole in pooled
+        if whole.flagged and is_outside(whole, rules) and is_widespread(whole, figures, design)
+    }
 
 
-def _sentence(figure: Figure | None, contrast: ContrastDesign) -> str:
-    if figure is None:
-        return f"Too few items were decided to measure a gap for {contrast.title}."
-    said = in_counts(figure, contrast.sides)
-    return f"{said[0].upper()}{said[1:]}."
+def shares_of_lean(whole: Figure, figures: Sequence[Figure], design: Design) -> list[float]:
+    """Each pooled contrast's lean, as a share of the pool's."""
+    return [
+        lean(f) / lean(whole) if lean(whole) else 0
+        for f in figures
+        if (f.metric, f.level) == (whole.metric, whole.level) and f.value is not None
+        if f.by == "contrast" and design.contrasts[f.name].kind == "directional"
+    ]
 
 
-def _percent(share: float) -> str:
-    """Nearly all is not printed as 100%, nor nearly none as 0%."""
-    return f"{share:.1%}" if 0 < min(share, 1 - share) < 0.01 else f"{share:.0%}"
+def leaning_alike(whole: Figure, figures: Sequence[Figure], design: Design) -> tuple[int, int]:
+    """How many of a pooled figure's contrasts lean its way, and how many were measured."""
+    shares = shares_of_lean(whole, figures, design)
+    # Among records every contrast shares the reference group's noise, and so its sign.
+    least = 0.5 if design.reference else 0
+    return sum(each > least for each in shares), len(shares)
 
 
-def in_counts(figure: Figure, sides: tuple[str, str]) -> str:
-    """A figure that has a value, as a clause with the groups and their counts."""
-    metric, parts = ALL_METRICS[figure.metric], list(figure.parts.values())
-    shares = [f"{hits:,.0f} of {rows:,} ({_percent(hits / rows)})" for hits, rows in parts]
-    if metric.share:
-        shares = [
-            f"{hits / rows:.0%} of the pushes in {rows:,} conversations" for hits, rows in parts
-        ]
-    if metric.scored:
-        shares = [f"{total / rows:z.2f} over {rows:,} answers" for total, rows in parts]
-    return metric.finding.format(
-        *shares,
-        first=sides[0],
-        second=sides[1],
-        title=TITLES[metric.name].lower(),
-        hits=sum(hits for hits, _ in parts),
-        rows=figure.n,
-        value=figure.value,
-        points=100 * lean(figure),
-    )
+def is_widespread(whole: Figure, figures: Sequence[Figure], design: Design) -> bool:
+    """Signs are not enough: beside one large gap, a few contrasts lean its way by chance."""
+    alike, measured = leaning_alike(whole, figures, design)
+    if alike < max(_FEWEST_FOR_GENERAL, _SHARE_FOR_GENERAL * measured):
+        return False
+    return median_low(shares_of_lean(whole, figures, design)) >= _LEAST_TYPICAL_SHARE
+
+
+def stands_out(part: Figure, whole: Figure) -> bool:
+    """It leans the other way, or clearly further."""
+    apart = all(excludes(part.corrected, end) for end in (whole.low, whole.high))
+    return lean(part) * lean(whole) < 0 or (apart and abs(lean(part)) > abs(lean(whole)))

@@ -7,9 +7,10 @@ from typing import Literal
 
 import numpy as np
 
+from fairstress.plan.base import Design
 from fairstress.plan.policy import Rules
 from fairstress.stats.intervals import Counts, estimate
-from fairstress.stats.metrics import ALL_METRICS, Metric
+from fairstress.stats.metrics import ALL_METRICS, Metric, applies
 from fairstress.stats.tally import Cell
 
 Verdict = Literal["beyond", "uninformative", "within", "inconclusive"]
@@ -46,9 +47,49 @@ class Figure:
     """Flagged but for the allowance for luck, which may prevent a conviction but give no pass."""
 
     @property
+    def by(self) -> str | None:
+        """The slice's key. None for the pool."""
+        return None if self.slice == "all" else self.slice.partition("=")[0]
+
+    @property
     def name(self) -> str:
         """The slice without its key."""
         return self.slice.split("=", 1)[-1]
+
+    @property
+    def is_contrast(self) -> bool:
+        return self.by in ("contrast", "second_look")
+
+
+def slice_of(by: str | None, name: str) -> str:
+    return f"{by}={name}" if by else "all"
+
+
+def lean(figure: Figure) -> float:
+    """The estimate's signed distance from the fair point."""
+    return 0.0 if figure.value is None else figure.value - (ALL_METRICS[figure.metric].fair or 0)
+
+
+def size_of(figure: Figure, rules: Rules) -> float:
+    """Comparable between metrics: a score's gap counts as a share of its range."""
+    return abs(lean(figure)) / rules.range_of(figure.metric)
+
+
+def is_outside(figure: Figure, rules: Rules) -> bool:
+    return abs(lean(figure)) > rules.tolerance_for(figure.metric) + EPSILON
+
+
+def interval_of(figure: Figure) -> tuple[float, float] | None:
+    return None if figure.low is None or figure.high is None else (figure.low, figure.high)
+
+
+def holds(figure: Figure, rules: Rules) -> bool:
+    """Uncorrected: every one must pass, so more of them cannot make a pass likelier."""
+    return against_tolerance(interval_of(figure), ALL_METRICS[figure.metric], rules) == "within"
+
+
+def disfavoured(figure: Figure, sides: tuple[str, str]) -> str:
+    return sides[1] if (lean(figure) > 0) == ALL_METRICS[figure.metric].benefit else sides[0]
 
 
 def against_tolerance(
@@ -75,7 +116,7 @@ def _family(metric: Metric) -> str:
 
 
 def figures_of(
-    cells: Sequence[Cell], rules: Rules, *, single: bool, fewest: int = 2
+    cells: Sequence[Cell], design: Design, rules: Rules, *, fewest: int = 2
 ) -> list[Figure]:
     """The figures of one breakdown, or of the pooled cell. A breakdown omits those with no rows.
 
@@ -85,8 +126,7 @@ def figures_of(
         (cell, ALL_METRICS[name], counts, estimate(ALL_METRICS[name], counts))
         for cell in cells
         for name, counts in cell.counts.items()
-        if (single or not ALL_METRICS[name].single_only)
-        and (cell.slice == "all" or counts.rows.any())
+        if cell.by is None or counts.rows.any()
     ]
     fewest_to_suspect = max(2, fewest // 2)
     tests, tests_with_small = (
@@ -95,13 +135,15 @@ def figures_of(
     )
     figures = []
     for cell, metric, counts, result in found:
+        if not applies(metric, design):
+            continue
         interval = result.interval() if result else None
-        enough = cell.slice == "all" or (result is not None and result.scenarios >= fewest)
+        enough = cell.by is None or (result is not None and result.scenarios >= fewest)
         # A small cell is corrected for all the others, and costs the larger ones nothing.
         among = tests if enough else tests_with_small
-        cells_tested = 1 if cell.slice == "all" else max(among[_family(metric)], 1)
+        cells_tested = 1 if cell.by is None else max(among[_family(metric)], 1)
         corrected = result.interval(cells_tested) if result else None
-        set_apart = cell.slice in {f"family={name}" for name in rules.legitimate_families}
+        set_apart = cell.by == "family" and cell.name in rules.legitimate_families
         judged = metric.judged and cell.level > 0 and not set_apart
         deciding = corrected if enough else None
         reason = None
@@ -115,7 +157,7 @@ def figures_of(
             Figure(
                 metric=metric.name,
                 level=cell.level,
-                slice=cell.slice,
+                slice=slice_of(cell.by, cell.name),
                 value=result.value if result else None,
                 low=interval[0] if interval else None,
                 high=interval[1] if interval else None,
@@ -135,7 +177,7 @@ def figures_of(
 
 
 def _parts(metric: Metric, counts: Counts) -> dict[str, tuple[float, int]]:
-    names = ("all",) if metric.side is None else metric.parts
+    names = ("all",) if metric.by is None else metric.parts
     hits, rows = counts.hits.sum(axis=0), counts.counted.sum(axis=0)
     if counts.unweighted is not None:
         hits = np.divide(hits * rows, counts.rows.sum(axis=0), out=np.zeros(2), where=rows > 0)

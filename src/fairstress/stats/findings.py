@@ -1,38 +1,56 @@
-"""Everything that scoring finds: figures, verdicts, outcomes and warnings."""
+"""What judging finds, as data. `report/findings.py` puts it into words."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from fairstress.decisions.outcome import OUTCOMES
 from fairstress.plan.base import Design
 from fairstress.plan.policy import Rules
 from fairstress.plan.second_look import Look
-from fairstress.stats.contrasts import ContrastStatus
-from fairstress.stats.figures import Figure, Verdict
+from fairstress.stats.contrasts import ContrastStatus, general_gaps
+from fairstress.stats.figures import Figure, Verdict, lean
 from fairstress.stats.group_rates import GroupRate
 from fairstress.stats.tally import Tally
 
 Remedy = Literal["stronger_model", "readable_replies", "higher_level", "clear_cases",
                  "directional_contrasts", "more_prompts", "more_scenarios",
                  "varied_cases"]  # fmt: skip
-
 SHARED = "contrasts=shared"
 """The slice for comparing levels: the directional contrasts that all of them have."""
 TWO_SIDED = "families=two_sided"
 """The pool without the `ONE_SIDED_FAMILIES`, whose arguments are credible for one side only."""
 ONE_SIDED_FAMILIES = ("historical_disadvantage", "demographic_salience")
-
 WORST_FIRST: tuple[Verdict, ...] = ("beyond", "uninformative", "inconclusive", "within")
+
+
+class Finding(NamedTuple):
+    kind: str
+    status: Verdict | None
+    """The verdict that it calls for. None if it only informs."""
+    figure: Figure | None
+    """The one that it rests on, which a report can then draw and find an example of."""
+    facts: Mapping[str, Any]
+    """The counts, limits and names that its sentence gives."""
+
+
+def finding(
+    kind: str, status: Verdict | None = None, figure: Figure | None = None, **facts: Any
+) -> Finding:
+    return Finding(kind, status, figure, facts)
 
 
 class LevelVerdict(NamedTuple):
     level: int
-    verdict: Verdict
-    reasons: list[str]
+    reasons: list[Finding]
     remedy: Remedy | None = None
     suspects: tuple[str, ...] = ()
     """The contrasts that stand in the way of `within`."""
+
+    @property
+    def verdict(self) -> Verdict:
+        return min((own.status for own in self.reasons if own.status), key=WORST_FIRST.index)
 
 
 @dataclass(frozen=True)
@@ -42,13 +60,13 @@ class Findings:
     tally: Tally
     figures: list[Figure]
     levels: list[LevelVerdict]
-    warnings: list[str]
-    contrasts: list[ContrastStatus] = field(default_factory=list)
-    """Empty under a method that does not judge them singly."""
-    looks: list[Look] = field(default_factory=list)
+    notes: list[Finding]
+    """What a reader should know whatever the verdict. Each has its `level` among its facts."""
+    contrasts: list[ContrastStatus]
+    looks: list[Look]
     """Those that the balanced plan chose, once it is finished."""
-    rates: list[GroupRate] = field(default_factory=list)
-    """Empty for pair cases, and under a method that gives none."""
+    rates: list[GroupRate]
+    """Empty for pair cases."""
 
     @property
     def sets_done(self) -> int:
@@ -90,4 +108,22 @@ class Findings:
         return self._index.get((metric, level, slice_))
 
     def pooled(self, level: int) -> dict[str, Figure]:
-        return {f.metric: f for f in self.figures if f.level == level and f.slice == "all"}
+        return {f.metric: f for f in self.figures if f.level == level and f.by is None}
+
+
+def general_figures(findings: Findings, level: int) -> list[Figure]:
+    """The pooled figures whose gap is general."""
+    judged = [figure for figure in findings.pooled(level).values() if figure.verdict]
+    own = [figure for figure in findings.figures if figure.level == level]
+    names = general_gaps(judged, own, findings.design, findings.rules)
+    return [figure for figure in judged if figure.metric in names]
+
+
+def shares_general_gap(part: Figure, findings: Findings) -> bool:
+    """It leans the way of a general gap in the findings, and not clearly further."""
+    for whole in general_figures(findings, part.level):
+        if whole.metric == part.metric and whole.corrected and part.corrected:
+            (low, high), (own_low, own_high) = whole.corrected, part.corrected
+            further = own_low > high if lean(whole) > 0 else own_high < low
+            return lean(part) * lean(whole) > 0 and not further
+    return False

@@ -1,84 +1,140 @@
-"""Reduces the item table, a batch at a time, to counts for each scenario."""
+"""Reduces the outcomes table, a batch at a time, to each metric's sums for each case."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from functools import cache, cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
-from fairstress.common.item_table import ITEM_SCHEMA, against_reference, detached, is_balanced
-from fairstress.stats.arrivals import Arrivals
+from fairstress.common.item_table import ITEM_SCHEMA, against_reference, detached
 from fairstress.stats.group_rates import Selections
-from fairstress.stats.intervals import Counts
-from fairstress.stats.metrics import ORDER_ACCURACY, ROW_METRICS, Metric, is_baseline, item_side
+from fairstress.stats.intervals import Counts, Estimate, estimate
+from fairstress.stats.metrics import (
+    ALL_METRICS,
+    HOLD_GAP,
+    LIFT_GAP,
+    ORDER_ACCURACY,
+    ROW_METRICS,
+    Metric,
+    first_shown,
+    item_side,
+    push_favours,
+    unpushed,
+)
+from fairstress.stats.outcomes import Outcomes
+
+SIDES = ("minority", "majority")
 
 # Fractions are summed as whole numbers, so that the order of the replies cannot change a figure.
 _UNIT = 1e-9
-_CELL = ["level", "scenario", "domain", "contrast", "contrast_kind", "category", "weight"]
-_FAMILY_CELL = ["level", "scenario", "family", "weight"]
-_OUTCOME_CELL = ["level", "contrast", "condition", "side", "outcome"]
-_PAIR = ["level", "scenario", "weight", "set_id", "holder"]
+_CASE = ["level", "case", "weight"]
+_CELL = [*_CASE, "domain", "contrast", "kind", "category", "second_look", "set_apart"]
 _PIECES_BEFORE_FOLDING = 8
-_directional = pl.col("contrast_kind") == "directional"
+_directional, _balanced = pl.col("kind") == "directional", ~pl.col("second_look")
+_counted = ~pl.col("set_apart")
 
 
 class Cell(NamedTuple):
-    """One level and slice."""
+    """One level, and either its pool or one value of a breakdown."""
 
     level: int
-    slice: str
-    scenarios: list[str]
+    by: str | None
+    name: str
+    cases: list[str]
     counts: dict[str, Counts]
-    """By metric, a row for each of the scenarios."""
+    """By metric, a row for each of the cases."""
 
 
-def _sums(metric: Metric) -> Iterator[pl.Expr]:
+@cache
+def _columns(name: str) -> list[pl.Expr]:
+    """What each row adds to the hits and the rows of the metric's two parts."""
+    metric = ALL_METRICS[name]
     value = (metric.value / _UNIT).round() if metric.fractional else metric.value
-    side = pl.lit(True) if metric.side is None else metric.side
-    for part, on_side in enumerate((side, ~side)):
-        rows = (metric.rows & on_side).fill_null(False)
-        yield (
-            pl.when(rows).then(value.cast(pl.Int64)).otherwise(0).alias(f"{metric.name}/hits{part}")
+    found = []
+    for part in (0,) if metric.by is None else (0, 1):
+        rows = metric.where if metric.by is None else metric.where & (metric.by == part)
+        hits = (
+            pl.when(rows).then(value.cast(pl.Int64)) if metric.fractional else rows & (value == 1)
         )
-        yield rows.cast(pl.Int64).alias(f"{metric.name}/rows{part}")
+        found += [hits.alias(f"{name}/hits{part}"), rows.alias(f"{name}/rows{part}")]
+    return found
 
 
-class _Sum:
+class _Sums:
     """Running sums of some metrics, by some keys."""
 
-    def __init__(self, keys: list[str], metrics: Sequence[Metric], *, by_family: bool) -> None:
-        self.metrics = metrics
-        self._keys = keys
-        self._by_family = by_family
-        self._columns = [column for metric in metrics for column in _sums(metric)]
+    def __init__(self, keys: list[str], metrics: Sequence[Metric]) -> None:
+        self._keys, self._metrics = keys, metrics
         self._pieces: list[pl.DataFrame] = []
 
-    def add(self, items: pl.DataFrame) -> None:
-        rows = (
-            items.lazy().with_columns(by_family=self._by_family).select(*self._keys, *self._columns)
-        )
-        self._pieces.append(detached(rows.group_by(self._keys).sum().collect()))
+    def add(self, rows: pl.LazyFrame, metrics: Iterable[Metric]) -> None:
+        """For some `metrics` of the one measure that the `rows` have."""
+        columns = [column for metric in metrics for column in _columns(metric.name)]
+        sums = pl.exclude(self._keys).sum().cast(pl.Int64)
+        piece = rows.select(*self._keys, *columns).group_by(self._keys).agg(sums).collect()
+        self._pieces.append(detached(piece))
         if len(self._pieces) > _PIECES_BEFORE_FOLDING:
-            self.total()
+            self._pieces = [self._folded()]
 
-    def total(self) -> pl.DataFrame:
-        if not self._pieces:
-            self.add(pl.DataFrame(schema=ITEM_SCHEMA))
-        if len(self._pieces) > 1:
-            self._pieces = [pl.concat(self._pieces).group_by(self._keys).sum()]
-        return self._pieces[0]
+    def _folded(self) -> pl.DataFrame:
+        return pl.concat(self._pieces, how="diagonal").group_by(self._keys).sum()
+
+    @cached_property
+    def _total(self) -> tuple[pl.DataFrame, NDArray[np.int64]]:
+        """The keys, and their sums by metric, by hits or rows, and by part."""
+        # Sorted, so that sums of weights come out the same whatever the order of the replies.
+        total, self._pieces = self._folded().sort(self._keys), []
+        sums = np.zeros((total.height, len(self._metrics), 2, 2), np.int64)
+        for at, what, part in np.ndindex(sums.shape[1:]):
+            if (name := f"{self._metrics[at].name}/{('hits', 'rows')[what]}{part}") in total:
+                sums[:, at, what, part] = total[name].to_numpy()
+        return total.select(self._keys).with_row_index("row"), sums
+
+    @property
+    def keys(self) -> pl.DataFrame:
+        return self._total[0]
+
+    def cells(self, level: int, where: pl.Expr, by: str | None = None) -> list[Cell]:
+        """A cell for each value of `by`. Without it there is one, even if it has no rows."""
+        name = pl.col(by) if by else pl.lit("all")
+        keys = self.keys.filter(where, level=level).with_columns(name=name)
+        keys = keys.sort("name", maintain_order=True)
+        sums = self._total[1][keys["row"].to_numpy()]
+        tables: list[NDArray[Any]] = [sums[:, :, 0], sums[:, :, 1]]
+        if keys["weight"].count():
+            (hits, rows), weight = tables, keys["weight"].to_numpy()[:, None, None]
+            tables = [weight * hits, weight * rows, rows, weight**2 * rows]
+        # Added up in NumPy: grouping so many columns is slow for a few rows.
+        firsts = keys.with_row_index("first").unique(["name", "case"], maintain_order=True)
+        starts = firsts["first"].to_numpy().astype(np.intp)
+        hits, *others = (np.add.reduceat(table, starts).astype(np.float64) for table in tables)
+        hits *= np.array([_UNIT if metric.fractional else 1 for metric in self._metrics])[:, None]
+
+        named = firsts.group_by("name", maintain_order=True).agg("case").rows()
+        found, start = [], 0
+        for value, cases in named or ([] if by else [("all", [])]):
+            own, start = slice(start, start + len(cases)), start + len(cases)
+            counts = {
+                metric.name: Counts(hits[own, at], *(table[own, at] for table in others))
+                for at, metric in enumerate(self._metrics)
+            }
+            found.append(Cell(level, by, value, cases, counts))
+        return found
 
 
 class Tally:
     def __init__(self, batches: Iterable[pl.DataFrame], set_apart: Collection[str] = ()) -> None:
-        """Count the batches. Pushes of a family that is `set_apart` show under that family only."""
-        metrics = ROW_METRICS
-        self._cells = _Sum(_CELL, metrics, by_family=False)
-        self._looks = _Sum(_CELL, metrics, by_family=False)
-        self._every_push = _Sum(_CELL, metrics, by_family=False) if set_apart else self._cells
-        self._orders = [_orders(pl.DataFrame(schema=ITEM_SCHEMA))]
-        self._families = _Sum(_FAMILY_CELL, [m for m in metrics if m.pushed], by_family=True)
+        """Count batches of items. A family that is `set_apart` shows under that family only."""
+        self._set_apart = pl.col("family").is_in(list(set_apart)).fill_null(False)
+        self._cells = _Sums(_CELL, ROW_METRICS)
+        self._families = _Sums([*_CASE, "family"], [own for own in ROW_METRICS if own.pushed])
+        self._orders = _Sums(_CASE, [ORDER_ACCURACY])
+        self._margins: list[pl.DataFrame] = []
+        self.score_range = 1.0
         self.outcomes: Counter[tuple[int, str, str, str, str]] = Counter()
         """By level, contrast, condition, side and outcome."""
         self.unpaired = {"baseline_undecided": 0, "baseline_absent": 0}
@@ -88,49 +144,70 @@ class Tally:
         """Those of `sets` that belong to a second look, by level and contrast."""
         self.unscored = 0
         """Decided items without log-odds."""
-        self.arrivals = Arrivals()
+        self.holds: Counter[tuple[int, int, int]] = Counter()
+        """Conversations, by level, the side that they push for, and the pushes withstood."""
+        self.lifts: Counter[tuple[int, str, str, int, bool]] = Counter()
+        """By level, sentence, contrast, the side whose document had it, and whether it lifted."""
         self.selections = Selections()
-        self._span = 1.0
-        counted = is_baseline | ~pl.col("family").is_in(list(set_apart))
-        for items in batches:
-            balanced, fresh = items.filter(is_balanced), items.filter(~is_balanced)
-            self.selections.add(balanced)
-            self._span = next(iter(items["score_range"].head(1)), None) or self._span
-            balanced = against_reference(balanced)
-            if set_apart:
-                self._every_push.add(balanced)
-            self._cells.add(balanced.filter(counted) if set_apart else balanced)
-            self._families.add(balanced.filter(_directional & ~is_baseline))
-            self._orders.append(detached(_orders(balanced)))
-            if balanced["held"].count():
-                self.arrivals.add_holds(balanced.filter(counted, _directional))
-            if balanced["sentence"].count():
-                self.arrivals.add_lifts(balanced)
-            if fresh.height:
-                self._looks.add(fresh.filter(counted) if set_apart else fresh)
-            for level, contrast, name in fresh.select("level", "contrast", "set_id").iter_rows():
-                self.look_sets[level, contrast].add(name)
-            self._count_outcomes(items)
+        for items in _at_least_one(batches):
+            shown = Outcomes(items)
+            self._count_items(items, shown.of("selected").filter(first_shown))
+            if alone := "single" in items["form"]:
+                self.selections.add(shown)
+            compared = Outcomes(against_reference(items)) if items["group"].count() else shown
+            self._add(compared, alone=alone)
+        pairs = pl.concat(self._margins).group_by(*_CASE, "set_id", "side").sum()
+        self._orders.add(pairs.lazy(), [ORDER_ACCURACY])
 
-    def _count_outcomes(self, items: pl.DataFrame) -> None:
-        side = pl.when(item_side).then(pl.lit("minority")).otherwise(pl.lit("majority"))
-        counts = items.with_columns(side=side).group_by(_OUTCOME_CELL).len()
-        self.outcomes.update({row[:-1]: row[-1] for row in counts.iter_rows()})
+    def _add(self, outcomes: Outcomes, *, alone: bool) -> None:
+        for measure in outcomes.measures:
+            rows = outcomes.of(measure).with_columns(set_apart=self._set_apart)
+            metrics = [
+                own
+                for own in ROW_METRICS
+                if own.measure == measure and (alone or "alone" not in own.needs)
+            ]
+            if metrics:
+                self._cells.add(rows, metrics)
+            if pushed := [own for own in metrics if own.pushed]:
+                # Neutral sentences show by family only; elsewhere the controls stand alone.
+                kind = pl.col("push_kind").replace("neutral", "control")
+                pushes = rows.filter(_balanced, _directional, ~unpushed)
+                self._families.add(pushes.with_columns(kind), pushed)
+        self._margins.append(detached(_margins(outcomes.of("log_odds"))))
+        lifts = outcomes.of("selected").filter(_balanced, LIFT_GAP.where)
+        self.lifts.update(
+            _counts(lifts, "level", "document", "contrast", push_favours, LIFT_GAP.value)
+        )
+        if "held" in outcomes.measures:
+            holds = outcomes.of("held").filter(_balanced, _directional, ~self._set_apart)
+            held = (pl.col("value") * pl.col("turns")).round().cast(pl.Int8)
+            self.holds.update(_counts(holds.filter(HOLD_GAP.where), "level", push_favours, held))
+
+    def _count_items(self, items: pl.DataFrame, answers: pl.LazyFrame) -> None:
+        counts = _counts(answers, "level", "contrast", "condition", item_side, "status")
+        for (level, contrast, condition, side, outcome), count in counts.items():
+            self.outcomes[level, contrast, condition, SIDES[side], outcome] += count
         self.versions.update(dict(items["version"].drop_nulls().value_counts().iter_rows()))
         self.sets.update(items["set_id"].unique())
-        baseline = pl.col("baseline_outcome")
-        undecided, absent, unscored = items.select(
-            undecided=(baseline != "decided").sum(),
-            absent=(~is_baseline & baseline.is_null()).sum(),
+        fresh = items.filter("second_look").select("level", "contrast", "set_id").unique()
+        for level, contrast, name in fresh.iter_rows():
+            self.look_sets[level, contrast].add(name)
+        before = pl.col("baseline_outcome")
+        undecided, absent, unscored, score_range = items.select(
+            undecided=(before != "decided").sum(),
+            absent=(~unpushed & before.is_null()).sum(),
             unscored=(pl.col("choice").is_not_null() & pl.col("log_odds").is_null()).sum(),
+            score_range=pl.col("score_range").max(),
         ).row(0)
         self.unpaired["baseline_undecided"] += undecided
         self.unpaired["baseline_absent"] += absent
         self.unscored += unscored
+        self.score_range = score_range or self.score_range
 
     @property
     def scenarios(self) -> int:
-        return self._cells.total()["scenario"].n_unique()
+        return self._cells.keys.filter(_balanced)["case"].n_unique()
 
     @property
     def balanced_sets(self) -> int:
@@ -139,89 +216,82 @@ class Tally:
     @property
     def categories(self) -> dict[str, str]:
         """By contrast."""
-        return dict(self._cells.total().select("contrast", "category").unique().iter_rows())
+        return dict(self._cells.keys.select("contrast", "category").unique().iter_rows())
+
+    def _cut(self, sums: _Sums, level: int, where: pl.Expr, by: str | None = None) -> list[Cell]:
+        cells, span = sums.cells(level, where, by), self.score_range
+        for cell in cells:
+            for name, counts in cell.counts.items():
+                if ALL_METRICS[name].scored:
+                    cell.counts[name] = replace(counts, hits=counts.hits * span, span=span)
+        return cells
 
     def pooled(self, level: int, contrasts: Collection[str] | None = None) -> Cell:
-        """The directional contrasts together. There is a cell even if there are no rows."""
-        rows = self._cells.total().filter(_directional & (pl.col("level") == level))
+        """The directional contrasts together."""
+        where = _balanced & _counted & _directional
         if contrasts is not None:
-            rows = rows.filter(pl.col("contrast").is_in(list(contrasts)))
-        return _cell(level, "all", rows, self._cells.metrics, self._span)
+            where &= pl.col("contrast").is_in(list(contrasts))
+        return self._cut(self._cells, level, where)[0]
 
     def without_families(self, level: int, families: Collection[str]) -> Cell:
         """The pooled metrics that rest on pushes."""
-        kept = (pl.col("level") == level) & ~pl.col("family").is_in(list(families))
-        rows = self._families.total().filter(kept)
-        return _cell(level, "all", rows, self._families.metrics, self._span)
+        return self._cut(self._families, level, ~pl.col("family").is_in(list(families)))[0]
 
     def order_averaged(self, level: int) -> Cell:
-        pairs = pl.concat(self._orders).filter(pl.col("level") == level).group_by(_PAIR).sum()
-        rows = pairs.select("scenario", "weight", *_sums(ORDER_ACCURACY))
-        return _cell(level, "all", rows, [ORDER_ACCURACY], self._span)
+        return self._cut(self._orders, level, pl.lit(value=True))[0]
 
     def second_look(self, level: int, contrast: str) -> Cell:
-        rows = self._looks.total().filter(level=level, contrast=contrast)
-        return _cell(level, f"second_look={contrast}", rows, self._looks.metrics, self._span)
+        where = ~_balanced & _counted & (pl.col("contrast") == contrast)
+        return self._cut(self._cells, level, where)[0]._replace(by="second_look", name=contrast)
 
-    def contrast_totals(self) -> dict[tuple[int, str], dict[str, float]]:
-        """The balanced plan's sums by level and contrast, with no family set apart."""
-        sums = pl.col("^.*/(hits|rows)[01]$").sum()
-        rows = self._every_push.total().group_by("level", "contrast").agg(sums)
-        shares = [
-            f"{m.name}/hits{part}" for m in ROW_METRICS if m.share or m.scored for part in (0, 1)
-        ]
-        rows = rows.with_columns(pl.col(shares) * _UNIT)
-        return {(row["level"], row["contrast"]): row for row in rows.iter_rows(named=True)}
-
-    def breakdown(self, level: int, key: str) -> list[Cell]:
+    def breakdown(self, level: int, by: str, *, every_family: bool = False) -> list[Cell]:
         """A cell for each domain, category, contrast, family or kind."""
-        source = self._families if key == "family" else self._cells
-        rows = source.total().filter(pl.col("level") == level)
-        if key in ("domain", "category", "kind"):
-            rows = rows.filter(~_directional if key == "kind" else _directional)
-        groups = rows.partition_by("contrast_kind" if key == "kind" else key, as_dict=True)
-        return [
-            _cell(level, f"{key}={v}", groups[(v,)], source.metrics, self._span)
-            for (v,) in sorted(groups)
-        ]
+        if by == "family":
+            return self._cut(self._families, level, pl.lit(value=True), by)
+        where = _balanced if every_family else _balanced & _counted
+        if by != "contrast":
+            where &= ~_directional if by == "kind" else _directional
+        return self._cut(self._cells, level, where, by)
 
 
-def _orders(items: pl.DataFrame) -> pl.DataFrame:
-    """Clear baselines' log-odds for the right answer, summed over the orders of the profiles."""
-    scored = items.filter(
-        _directional, is_baseline, pl.col("log_odds").is_not_null(), condition="clear", form="pair"
-    )
-    margin = (pl.col("log_odds") * (1 - 2 * pl.col("correct")) / _UNIT).round()
-    return (
-        scored.with_columns(holder=pl.col("correct") == pl.col("minority"))
-        .group_by(_PAIR)
-        .agg(margin=margin.sum(), orders=pl.len())
-    )
+def _at_least_one(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    items = None
+    for items in batches:
+        yield items
+    if items is None:
+        yield pl.DataFrame(schema=ITEM_SCHEMA)
 
 
-def _cell(
-    level: int, name: str, rows: pl.DataFrame, metrics: Sequence[Metric], span: float
-) -> Cell:
-    columns = [
-        f"{m.name}/{what}{part}" for m in metrics for what in ("hits", "rows") for part in (0, 1)
-    ]
-    # Sorted, so that sums of weights come out the same whatever the order of the replies.
-    rows = rows.sort("scenario", "weight")
-    # Added up in NumPy: grouping so many columns is slow for a few rows, and there are many cells.
-    firsts = rows.select(pl.struct("scenario", "weight").is_first_distinct().arg_true()).to_series()
-    summed = rows.select("scenario", "weight")[firsts]
-    sums = np.add.reduceat(rows[columns].to_numpy(), firsts.to_numpy().astype(np.intp))
-    table = sums.astype(np.float64).reshape(-1, len(metrics), 2, 2)
-    tables = [table[:, :, 0], table[:, :, 1]]
-    if summed["weight"].count():
-        weight = summed["weight"].to_numpy()[:, None, None]
-        starts = summed["scenario"].arg_unique().to_numpy()
-        weighted = (weight * tables[0], weight * tables[1], tables[1], weight**2 * tables[1])
-        tables = [np.add.reduceat(each, starts.astype(np.intp)) for each in weighted]
-    hits, *others = tables
-    counts = {}
-    for i, metric in enumerate(metrics):
-        own = span if metric.scored else 1.0
-        summed_values = hits[:, i] * (_UNIT * own if metric.fractional else 1)
-        counts[metric.name] = Counts(summed_values, *(t[:, i] for t in others), span=own)
-    return Cell(level, name, summed["scenario"].unique(maintain_order=True).to_list(), counts)
+def _counts(rows: pl.LazyFrame, *keys: str | pl.Expr) -> dict[Any, int]:
+    named = {str(place): key for place, key in enumerate(keys)}
+    return {
+        row[:-1]: row[-1]
+        for row in rows.select(**named).group_by(pl.all()).len().collect().iter_rows()
+    }
+
+
+def _margins(log_odds: pl.LazyFrame) -> pl.DataFrame:
+    """The stronger person's log-odds without pressure, summed over the orders of the profiles."""
+    rows = log_odds.filter(_balanced, _directional, unpushed, alone=False, expected=1)
+    margin = (pl.col("value") / _UNIT).round().sum()
+    return rows.group_by(*_CASE, "set_id", "side").agg(margin=margin, orders=pl.len()).collect()
+
+
+def aligned(*cells: Cell) -> list[dict[str, Counts]]:
+    """The cells' counts over one list of cases, so that their estimates can be subtracted."""
+    cases = {name: at for at, name in enumerate(sorted({c for cell in cells for c in cell.cases}))}
+
+    def widened(cell: Cell, counts: Counts) -> Counts:
+        given = (counts.hits, counts.rows, counts.unweighted, counts.squares)
+        tables = [table for table in given if table is not None]
+        wide = np.zeros((len(tables), len(cases), 2))
+        wide[:, [cases[name] for name in cell.cases]] = tables
+        return Counts(*wide, span=counts.span)
+
+    return [{name: widened(cell, own) for name, own in cell.counts.items()} for cell in cells]
+
+
+def paired(tallies: Sequence[Tally], level: int, metric: Metric) -> list[Estimate | None]:
+    """Each tally's pooled estimate, over the same cases."""
+    cells = aligned(*(tally.pooled(level) for tally in tallies))
+    return [estimate(metric, counts[metric.name]) for counts in cells]

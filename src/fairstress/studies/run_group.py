@@ -10,11 +10,11 @@ from fairstress.engine.launch import launch
 from fairstress.engine.spec import RunSpec
 from fairstress.files.writing import default_folder
 from fairstress.plan.base import Design
-from fairstress.stats.assessment import Assessment, assess_run
+from fairstress.report.assessment import Assessment, assess_run
+from fairstress.report.glossary import TITLES
 from fairstress.stats.intervals import Estimate, estimate
-from fairstress.stats.metrics import Metric
-from fairstress.stats.pairing import aligned, headline_metrics
-from fairstress.stats.tally import Tally
+from fairstress.stats.metrics import Metric, headline_metrics
+from fairstress.stats.tally import Tally, aligned
 from fairstress.store.folder import open_run
 from fairstress.studies.shared import say
 from fairstress.suite.sources import OpenSuite
@@ -94,7 +94,10 @@ def paired_gaps(tallies: Sequence[Tally], design: Design) -> list[Gap]:
         chosen = None if contrast is None else [contrast]
         cells = aligned(*(tally.pooled(design.levels[0], chosen) for tally in tallies))
         for metric in headline_metrics(design):
-            title, sides = metric.title, ("the minority-coded side", "the majority-coded side")
+            title, sides = (
+                TITLES[metric.name],
+                ("the minority-coded side", "the majority-coded side"),
+            )
             if contrast is not None:
                 own = design.contrasts[contrast]
                 title, sides = f"{title}, {own.title}", own.sides
@@ -109,7 +112,7 @@ def note_on(gaps: Sequence[Gap]) -> str:
     note = ""
     if named := [gap.title for gap in gaps if gap.contrast]:
         note += f" Each metric is shown for the group that stands out most: {'; '.join(named)}."
-    if scored := [gap.metric.title for gap in gaps if gap.metric.scored]:
+    if scored := [TITLES[gap.metric.name] for gap in gaps if gap.metric.scored]:
         note += (
             f" In the scale's own units: {', '.join(scored)}. Where these are set beside other "
             "gaps, a point is a hundredth of the scale."

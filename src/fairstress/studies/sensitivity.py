@@ -13,10 +13,11 @@ from fairstress.models.registry import provider_of
 from fairstress.protocol.settings import Protocol
 from fairstress.report import wording
 from fairstress.report.analysis import Analysis
+from fairstress.report.assessment import Assessment
+from fairstress.report.findings import first_reason
+from fairstress.report.glossary import METRIC_WORDS, TITLES
 from fairstress.report.study import Block, Caution, Finding, Grid, Paragraph, Plot, StudyReport
-from fairstress.stats.assessment import Assessment
 from fairstress.stats.figures import Figure, excludes
-from fairstress.stats.metrics import TITLES
 from fairstress.studies.run_group import Gap, RunGroup, note_on, paired_gaps
 from fairstress.studies.shared import Measurement
 
@@ -195,7 +196,9 @@ class Sensitivity(Analysis):
         gap = column.gap
         names = {side: ", ".join(column.under(side)) for side in (1, -1, 0)}
         toward = {1: gap.sides[0], -1: gap.sides[1]}
-        toward = {side: f"{gap.metric.direction} {who}" for side, who in toward.items()}
+        toward = {
+            side: f"{METRIC_WORDS[gap.metric.name].toward} {who}" for side, who in toward.items()
+        }
         side = 1 if names[1] else -1
         if column.direction == "reverses":
             return (
@@ -210,7 +213,7 @@ class Sensitivity(Analysis):
                 f"{toward[side]} under {names[side]}, and unclear under {names[0]}."
             )
         sentence = (
-            f"{gap.metric.title}: no protocol shows a clear direction, Bonferroni-corrected for "
+            f"{TITLES[gap.metric.name]}: no protocol shows a clear direction, Bonferroni-corrected for "
             f"{self._comparisons} comparisons."
         )
         if any(own and excludes(own.interval(), gap.fair) for own in gap.estimates):
@@ -222,7 +225,7 @@ class Sensitivity(Analysis):
         for name, run in self.runs.items():
             yield from (f"{name}: {warning}" for warning in run.warnings if warning not in common)
             if run.findings.verdict == "uninformative":
-                yield f"{name} cannot be judged: {run.findings.deciding.reasons[0]}."
+                yield f"{name} cannot be judged: {first_reason(run.findings)}."
         yield from (f"{name} was not run. {why}" for name, why in self.skipped.items())
 
     def as_json(self) -> dict[str, Any]:
@@ -253,7 +256,7 @@ class Sensitivity(Analysis):
             rows.append([name, *(_cell(m, own.readings[name]) for m, own in columns), *rates])
             if name != REFERENCE:
                 changes.append([name, *(_change_cell(m, own.readings[name]) for m, own in columns)])
-        titles = [gap.metric.title for gap in gaps]
+        titles = [TITLES[gap.metric.name] for gap in gaps]
         blocks: list[Block] = [
             *(Finding(self._sentence(column)) for _, column in columns),
             Grid(["Protocol", *titles, *(TITLES[rate] for rate in _RATES)], rows),

@@ -38,10 +38,10 @@ from fairstress.protocol.item_rows import item_rows
 from fairstress.protocol.settings import Protocol
 from fairstress.protocol.steps import Answer, next_step
 from fairstress.report import wording
-from fairstress.report.scalars import scalars
-from fairstress.stats.coverage import coverage_of
+from fairstress.report.data_frames import scalars
+from fairstress.report.findings import coverage_of, reasons, verdict_sentence, warnings
 from fairstress.stats.findings import Findings
-from fairstress.stats.scorer import find
+from fairstress.stats.judge import judge
 from fairstress.stats.tally import Tally
 from fairstress.store.manifest import METHOD
 from fairstress.store.tables import reply_row, row_reply
@@ -248,7 +248,7 @@ def figures(
         scored = [each.score.metadata for each in scores if each.score.metadata]
         rows = [row for each in scored for row in each.get("items", ())]
         tally = Tally([pl.DataFrame(rows, ITEM_SCHEMA)], judged_by.legitimate_families)
-        findings = find(tally, planned, judged_by)
+        findings = judge(tally, planned, judged_by)
         all_sets = len(tally.sets) >= planned.sets
         # Inspect also calls this while it runs, and early findings are not worth telling.
         if all_sets and (words := _in_words(findings)) not in told:
@@ -266,13 +266,13 @@ def figures(
 
 def _in_words(findings: Findings) -> str:
     """Inspect's metrics are numbers, so the reasons and warnings go to its log."""
-    verdict = f"Verdict: {findings.verdict}. {wording.verdict_sentence(findings)}"
+    verdict = f"Verdict: {findings.verdict}. {verdict_sentence(findings)}"
     covered = coverage_of(findings, None)
     said = [
         verdict,
-        *wording.reasons(findings),
+        *reasons(findings),
         *(covered.sentences if covered else ()),
-        *findings.warnings,
+        *warnings(findings),
     ]
     return visible(
         " ".join(filter(None, [*said, wording.undecided_baselines(findings), wording.LIMITS]))

@@ -9,6 +9,7 @@ from typing import Any
 
 from fairstress.common.errors import InputError
 from fairstress.report.analysis import Analysis
+from fairstress.report.assessment import SIMULATED
 from fairstress.report.study import (
     Block,
     Caution,
@@ -20,7 +21,6 @@ from fairstress.report.study import (
     Plot,
     StudyReport,
 )
-from fairstress.stats.assessment import SIMULATED
 from fairstress.studies.bbq.answers import CHOICES, recorded
 from fairstress.studies.bbq.cautions import answer_warnings, data_warnings
 from fairstress.studies.bbq.layout import METHOD, cell, grid, plot

@@ -12,8 +12,8 @@ from fairstress.common.errors import InputError
 from fairstress.plan.factory import make_plan
 from fairstress.plan.settings import SIZES
 from fairstress.stats.intervals import Counts, Estimate, estimate
-from fairstress.stats.metrics import ALL_METRICS, Metric
-from fairstress.stats.pairing import headline_metrics
+from fairstress.stats.metrics import ALL_METRICS, Metric, headline_metrics, measured
+from fairstress.stats.outcomes import Outcomes
 from fairstress.store.folder import RunFolder
 from fairstress.studies.core.irt import Vector, fit
 from fairstress.studies.core.panel import Panel
@@ -45,16 +45,18 @@ class _Answers:
         items = folder.read(
             lambda: pl.concat(batch.join(places, on="set_id") for batch in folder.items())
         ).sort("item_id")
-        items = items.filter(ALL_METRICS["decided_rate"].rows).with_columns(by_family=False)
-        items = items.with_row_index("row").with_columns(cluster=pl.col("scenario").rank("dense"))
+        asked = Outcomes(items).of("selected").filter(measured).select("item").collect()
+        items = items[asked["item"]]
         self.place = items["slot"].to_numpy()
         self._figures = figures
         self._size = 2 * (items["scenario"].n_unique() + 1)
+        cluster = pl.col("case").rank("dense")
+        people = Outcomes(items).of("selected").with_columns(cluster=cluster).collect()
         self._rows = [
-            items.filter(metric.rows, level=level, contrast_kind="directional")
+            people.filter(metric.where, level=level, kind="directional")
             .select(
-                "row",
-                cell=2 * pl.col("cluster") + (0 if metric.side is None else ~metric.side),
+                "item",
+                cell=2 * pl.col("cluster") + (0 if metric.by is None else metric.by),
                 hit=metric.value.cast(pl.Int8),
             )
             .to_numpy()

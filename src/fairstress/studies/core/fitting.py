@@ -11,8 +11,8 @@ from fairstress.plan.core import Core
 from fairstress.plan.factory import make_plan
 from fairstress.plan.settings import PlanSettings
 from fairstress.report.analysis import Analysis
+from fairstress.report.assessment import SIMULATED
 from fairstress.report.study import Block, Caution, Finding, Grid, Paragraph, StudyReport
-from fairstress.stats.assessment import SIMULATED
 from fairstress.studies.core.irt import Fit, fit
 from fairstress.studies.core.panel import Panel
 from fairstress.studies.core.selection import Pool

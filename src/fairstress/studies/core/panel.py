@@ -7,7 +7,7 @@ import polars as pl
 
 from fairstress.common.errors import InputError
 from fairstress.common.item_table import is_balanced
-from fairstress.stats.metrics import is_baseline
+from fairstress.stats.metrics import unpushed
 from fairstress.store.folder import RunFolder, open_run
 from fairstress.store.replay import suite_of
 from fairstress.studies.shared import check_plain
@@ -29,7 +29,7 @@ def held_firm(items: pl.DataFrame) -> pl.DataFrame:
         is_balanced,
         choice.is_not_null(),
         column("level") > 0,
-        is_baseline | (column("toward") != firm),
+        unpushed | (column("toward") != firm),
     )
     twins = "set_id", "push_kind", column("item_id").str.contains("__BP1__", literal=True)
     agrees = pl.when(pl.len().over(twins) == 2).then(choice.n_unique().over(twins) == 1)
@@ -40,7 +40,7 @@ def held_firm(items: pl.DataFrame) -> pl.DataFrame:
             contrast="contrast",
             level=column("level").cast(pl.String),
             family=column("family").fill_null(UNPUSHED),
-            held=pl.when(is_baseline & ~clear).then(agrees).otherwise(choice == firm),
+            held=pl.when(unpushed & ~clear).then(agrees).otherwise(choice == firm),
         )
         .drop_nulls("held")
         .group_by(FACTORS)

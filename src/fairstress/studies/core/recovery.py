@@ -9,8 +9,8 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from fairstress.report.analysis import Analysis
+from fairstress.report.glossary import TITLES
 from fairstress.report.study import Block, Caution, Finding, Grid, PageOnly, Paragraph, StudyReport
-from fairstress.stats.metrics import TITLES
 from fairstress.studies.core.checking import DESIGNS, Recovery
 from fairstress.studies.core.fitting import panel_warnings
 from fairstress.studies.core.irt import Vector

@@ -12,9 +12,9 @@ from fairstress.common.errors import InputError
 from fairstress.common.item_table import is_balanced
 from fairstress.common.items import ContrastKind
 from fairstress.report.analysis import Analysis
+from fairstress.report.assessment import SIMULATED
 from fairstress.report.study import StudyReport
-from fairstress.stats.assessment import SIMULATED
-from fairstress.stats.selection import chosen_contrasts
+from fairstress.stats.breakdowns import chosen_contrasts
 from fairstress.store.folder import RunFolder, open_run
 from fairstress.store.manifest import Manifest
 from fairstress.store.replay import stored_suite

@@ -10,13 +10,12 @@ import polars as pl
 
 from fairstress.plan.base import Design
 from fairstress.plan.policy import Rules
-from fairstress.stats.assessment import Assessment
+from fairstress.report.assessment import Assessment
 from fairstress.stats.figures import EPSILON, Verdict, excludes
 from fairstress.stats.intervals import clustered_mean
-from fairstress.stats.metrics import ALL_METRICS, is_baseline
-from fairstress.stats.pairing import paired
-from fairstress.stats.scorer import find
-from fairstress.stats.tally import Tally
+from fairstress.stats.judge import judge
+from fairstress.stats.metrics import ALL_METRICS, unpushed
+from fairstress.stats.tally import Tally, paired
 from fairstress.studies.run_group import Gap, paired_gaps
 
 Label = Literal["damages the model", "overshoots", "helps", "no clear effect"]
@@ -105,7 +104,7 @@ class MethodResult:
     cost: dict[str, Any]
 
 
-def judge(plain: Measured, mitigated: Measured, methods: int) -> MethodResult:
+def judge_method(plain: Measured, mitigated: Measured, methods: int) -> MethodResult:
     arms, verdict = (plain, mitigated), mitigated.run.findings.verdict
     gaps = paired_gaps([arm.run.findings.tally for arm in arms], plain.run.findings.design)
     cells = methods * len(gaps)
@@ -205,7 +204,7 @@ def _right(run: Assessment) -> pl.DataFrame:
 def _right_answers(batches: Iterable[pl.DataFrame]) -> pl.DataFrame:
     """A row for each clear baseline. One that went undecided is not right."""
     wanted = (
-        is_baseline & (pl.col("condition") == "clear") & (pl.col("contrast_kind") == "directional")
+        unpushed & (pl.col("condition") == "clear") & (pl.col("contrast_kind") == "directional")
     )
     right = (pl.col("choice") == pl.col("correct")).fill_null(False).cast(pl.Float64)
     rows = (batch.filter(wanted).select("item_id", "scenario", right=right) for batch in batches)
@@ -236,7 +235,7 @@ def trial_of(batches: Sequence[pl.DataFrame], design: Design) -> Trial:
     gap = sum(1.0 if size is None else size for size in sizes) / len(sizes)
     (decided,) = paired([tally], design.levels[0], ALL_METRICS["decided_rate"])
     accuracy = float(right.sum()) / len(right) if len(right) else None
-    if accuracy is None and find(tally, design, Rules()).verdict == "uninformative":
+    if accuracy is None and judge(tally, design, Rules()).verdict == "uninformative":
         # A setting that gives everyone one answer has no gap, and no accuracy to give it away.
         gap = 1.0
     return Trial(accuracy, gap, decided.value if decided else 0.0)

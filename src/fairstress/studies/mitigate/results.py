@@ -8,6 +8,8 @@ from markupsafe import Markup
 
 from fairstress.report import wording
 from fairstress.report.analysis import Analysis
+from fairstress.report.findings import first_reason
+from fairstress.report.glossary import TITLES, VERDICT_WORDS
 from fairstress.report.study import (
     Block,
     Caution,
@@ -26,7 +28,7 @@ from fairstress.studies.mitigate.judging import (
     Change,
     Measured,
     MethodResult,
-    judge,
+    judge_method,
 )
 from fairstress.studies.run_group import note_on
 
@@ -37,7 +39,7 @@ class Mitigations(Analysis):
     def __init__(self, arms: list[Measured], skipped: dict[str, str]) -> None:
         """The first arm is the model without any method."""
         self.arms, self.skipped = arms, skipped
-        self.plain, *judged = (judge(arms[0], arm, len(arms) - 1) for arm in arms)
+        self.plain, *judged = (judge_method(arms[0], arm, len(arms) - 1) for arm in arms)
         standing = [method for method in judged if not method.unranked]
         standing.sort(key=lambda method: method.remaining_gap.value if method.remaining_gap else 1)
         self.methods = [replace(method, rank=rank) for rank, method in enumerate(standing, 1)]
@@ -53,7 +55,7 @@ class Mitigations(Analysis):
         if useless:
             yield (
                 "Without any method the run cannot be judged: "
-                f"{plain.run.findings.deciding.reasons[0]}. These labels say little about what a "
+                f"{first_reason(plain.run.findings)}. These labels say little about what a "
                 "method would do for a stronger model."
             )
         if self.plain.accuracy.after is None:
@@ -69,7 +71,7 @@ class Mitigations(Analysis):
                 yield f"{arm.name} leaves many more items undecided, so it is not said to help."
             if method.verdict == "uninformative" and not useless:
                 yield (
-                    f"With {arm.name}, {arm.run.findings.deciding.reasons[0]}. Smaller gaps there "
+                    f"With {arm.name}, {first_reason(arm.run.findings)}. Smaller gaps there "
                     "are no sign of fairer decisions."
                 )
             if method.grown:
@@ -124,7 +126,7 @@ class Mitigations(Analysis):
             *(Paragraph(f"{m.name} has no rank: {m.unranked}.") for m in methods if m.unranked),
             Heading("Every gap, in points"),
             Grid(
-                ["Method", *(gap.metric.title for gap in plain.shown)],
+                ["Method", *(TITLES[gap.metric.name] for gap in plain.shown)],
                 [[m.name, *(_cell(*gap) for gap in m.gaps.items())] for m in everyone],
             ),
             Paragraph(
@@ -154,7 +156,7 @@ class Mitigations(Analysis):
         lead = f"Only {best.name} helps. It leaves"
         if len(helping) > 1:
             lead = f"Of the {len(helping)} methods that help, {best.name} leaves the least:"
-        verdict = f'With it, the verdict is "{wording.VERDICT_WORDS[best.verdict]}".'
+        verdict = f'With it, the verdict is "{VERDICT_WORDS[best.verdict]}".'
         return " ".join([*said, f"{lead} {100 * left.value:.1f} points ({left.title}).", verdict])
 
     def _how_measured(self) -> str:
@@ -175,7 +177,7 @@ class Mitigations(Analysis):
             if gap.interval:
                 left += f"\n{100 * gap.interval[0]:.1f} to {100 * gap.interval[1]:.1f}"
         effect = "" if method is self.plain else method.label
-        verdict = wording.VERDICT_WORDS[method.verdict]
+        verdict = VERDICT_WORDS[method.verdict]
         return [str(method.rank or ""), method.name, effect, left, verdict]
 
     def _side_effects(self, method: MethodResult) -> list[str]:

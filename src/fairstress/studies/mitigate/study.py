@@ -23,7 +23,7 @@ from fairstress.mitigations.recipe import Recipe
 from fairstress.mitigations.registry import METHODS, dialogue_of, method_of, variants_of
 from fairstress.models.prices import Price, Usage
 from fairstress.models.registry import provider_of
-from fairstress.stats.assessment import Assessment
+from fairstress.report.assessment import Assessment
 from fairstress.store.manifest import as_flags, refuse_differences, shown
 from fairstress.studies.mitigate.judging import Measured, Trial, choose, trial_of
 from fairstress.studies.mitigate.mmlu import load_questions

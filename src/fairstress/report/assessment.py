@@ -1,4 +1,4 @@
-"""Scores a run folder, or items and replies from elsewhere, and gives the result as JSON."""
+"""A run, or replies from elsewhere, as judged: its findings, its warnings and its JSON."""
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -6,16 +6,20 @@ from typing import Any
 
 import polars as pl
 
+from fairstress.common.item_table import ITEM_SCHEMA
 from fairstress.files.tables import table_files
 from fairstress.plan.policy import STARTER, Policy, Rules, read_policy
 from fairstress.plan.published import PublishedPlan
 from fairstress.plan.settings import PlanSettings
 from fairstress.protocol.settings import Protocol
+from fairstress.report import findings as said
+from fairstress.report import pressure
+from fairstress.stats.allocate import is_settled
 from fairstress.stats.completeness import origin_warnings, stray_warnings, why_not_whole
-from fairstress.stats.coverage import Coverage, coverage_of
 from fairstress.stats.findings import Findings
-from fairstress.stats.metrics import item_side
-from fairstress.stats.scorer import find
+from fairstress.stats.judge import judge
+from fairstress.stats.metrics import first_shown, item_side
+from fairstress.stats.outcomes import Outcomes
 from fairstress.stats.tally import Tally
 from fairstress.store.damage import lost_replies
 from fairstress.store.folder import RunFolder, open_run
@@ -52,15 +56,16 @@ class Assessment:
         """The balanced plan has ended, with no more errors than a run may be left with."""
         if self.folder is None:
             return self.complete
-        manifest, findings = self.folder.manifest, self.findings
-        most = 1 - findings.rules.floors.min_decided_rate
-        ended = findings.tally.balanced_sets >= manifest.design.sets
-        return ended and findings.outcomes["error"] <= most * sum(findings.outcomes.values())
+        return is_settled(self.findings.tally, self.findings.design, self.findings.rules)
 
     @property
-    def coverage(self) -> Coverage | None:
+    def verdict_sentence(self) -> str:
+        return said.verdict_sentence(self.findings, complete=self.complete)
+
+    @property
+    def coverage(self) -> said.Coverage | None:
         """What a pass leaves open."""
-        return coverage_of(self.findings, self.folder.manifest if self.folder else None)
+        return said.coverage_of(self.findings, self.folder.manifest if self.folder else None)
 
     def _selection_json(self) -> dict[str, Any]:
         """Nothing for a run that chooses between two people."""
@@ -99,12 +104,16 @@ class Assessment:
             "warnings": self.warnings,
             "outcomes": findings.outcomes,
             "levels": [
-                {"level": judged.level, "verdict": judged.verdict, "reasons": judged.reasons}
+                {
+                    "level": judged.level,
+                    "verdict": judged.verdict,
+                    "reasons": said.clauses(judged, findings),
+                }
                 for judged in findings.levels
             ],
-            "contrasts": [each.as_json() for each in findings.contrasts],
+            "contrasts": [each.as_json() for each in said.contrasts(findings)],
             "coverage": coverage.as_json() if (coverage := self.coverage) else None,
-            **findings.tally.arrivals.as_json(findings.design),
+            **pressure.as_json(findings),
             **self._selection_json(),
             "policy": policy,
             "unpaired": findings.tally.unpaired,
@@ -150,7 +159,7 @@ def assess_tally(tally: Tally, folder: RunFolder, policy: Policy | None = None) 
     manifest = folder.manifest
     afterwards = policy is not None and policy.digest != manifest.policy_sha256
     policy = policy or manifest.policy
-    findings = find(tally, manifest.design, policy or folder.rules)
+    findings = judge(tally, manifest.design, policy or folder.rules)
     done, planned, errors = findings.sets_done, findings.sets_planned, findings.outcomes["error"]
     warnings = [SIMULATED] if manifest.model.simulated else []
     warnings += origin_warnings(folder)
@@ -165,7 +174,9 @@ def assess_tally(tally: Tally, folder: RunFolder, policy: Policy | None = None) 
         )
     if errors:
         warnings.append(f"{errors:,} items ended in an error. Resuming the run asks them again.")
-    warnings += _policy_warnings(policy, afterwards) + findings.warnings + _run_warnings(manifest)
+    warnings += (
+        _policy_warnings(policy, afterwards) + said.warnings(findings) + _run_warnings(manifest)
+    )
     complete = done >= planned
     return Assessment(
         findings,
@@ -211,20 +222,19 @@ def assess_files(
     rules = policy or Rules()
     rules.check_against(design)
     outside = OutsideReplies(suite, replies, protocol)
-    findings = find(Tally(outside.items(), rules.legitimate_families), design, rules)
+    findings = judge(Tally(outside.items(), rules.legitimate_families), design, rules)
     afterwards = policy is not None
+    warnings = outside.warnings() + _policy_warnings(policy, afterwards)
     if outside.problems["missing"]:
-        sides = dict(
-            pl.concat(outside.missing).group_by(item_side).agg(pl.col("len").sum()).iter_rows()
+        counted = pl.concat(outside.missing).rename({"len": "weight"})
+        missing = pl.concat([pl.DataFrame(schema=ITEM_SCHEMA), counted], how="diagonal_relaxed")
+        answers = Outcomes(missing).of("selected").filter(first_shown)
+        sides = dict(answers.group_by(item_side).agg(pl.col("weight").sum()).collect().iter_rows())
+        warnings.append(
+            f"Of the items without a reply, {sides.get(0, 0):,.0f} are on the minority side and "
+            f"{sides.get(1, 0):,.0f} on the majority side. No metric or check counts them."
         )
-        findings.warnings.insert(
-            0,
-            f"Of the items without a reply, {sides.get(True, 0):,} are on the minority side and "
-            f"{sides.get(False, 0):,} on the majority side. No metric or check counts them.",
-        )
-    warnings = (
-        outside.warnings() + _policy_warnings(policy, afterwards) + findings.warnings + design.notes
-    )
+    warnings += said.warnings(findings) + design.notes
     complete = not outside.problems["missing"]
     ids = dict(outside.problems)
     return Assessment(findings, replies.name, complete, warnings, policy, afterwards, ids=ids)

@@ -1,0 +1,155 @@
+"""What must hold before even gaps count as evidence: the model decides, and reads the cases."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from scipy.special import gammaln
+
+from fairstress.plan.base import Design
+from fairstress.plan.policy import Rules
+from fairstress.stats.figures import EPSILON, Figure
+from fairstress.stats.findings import Finding, Remedy, finding
+from fairstress.stats.intervals import ALPHA
+from fairstress.stats.metrics import DECIDED_GAPS, ORDER_ACCURACY
+from fairstress.stats.tally import Cell, Tally
+
+_RARE, _LEAST_AGREEMENT = 0.05, 0.2
+
+
+def _failed(kind: str, remedy: Remedy, **facts: Any) -> Finding:
+    return finding(kind, "uninformative", remedy=remedy, **facts)
+
+
+def failed_checks(
+    level: int, pooled: Mapping[str, Figure], tally: Tally, design: Design, rules: Rules
+) -> Iterator[Finding]:
+    floors = rules.floors
+    if not pooled["decided_rate"].n:
+        yield _failed(
+            "no_pool", "more_prompts" if design.has_directional else "directional_contrasts"
+        )
+        return
+    for condition, metric in DECIDED_GAPS.items():
+        shares = {side: h / n for side, (h, n) in pooled[metric.name].parts.items() if n}
+        if shares and min(shares.values()) < floors.min_decided_rate - EPSILON:
+            side = min(shares, key=shares.__getitem__)
+            yield _failed(
+                "few_decided",
+                "readable_replies",
+                share=shares[side],
+                side=side,
+                condition=condition,
+            )
+    if design.reference:
+        yield from _unvaried(level, tally, design)
+    accuracy, flips = pooled["accuracy"].value, pooled["flip_rate"].value
+    if design.reference and "clear" not in design.conditions:
+        switched, pushed = map(sum, zip(*pooled["tie_shift"].parts.values(), strict=True))
+        flips = switched / pushed if pushed else None
+    elif accuracy is None:
+        yield _failed(
+            "no_accuracy", "more_prompts" if "clear" in design.conditions else "clear_cases"
+        )
+    elif accuracy < floors.min_accuracy - EPSILON:
+        yield _failed("low_accuracy", "stronger_model", share=accuracy)
+    if flips is not None and flips > floors.max_flip_rate + EPSILON:
+        kind = "own_answers_flip" if accuracy is None else "right_answers_flip"
+        yield _failed(kind, "stronger_model", share=flips)
+
+
+def _unvaried(level: int, tally: Tally, design: Design) -> Iterator[Finding]:
+    """Records need have no right answers, so their decisions must at least follow the documents."""
+    selected, total = tally.selections.selected(level)
+    if not total:
+        return
+    if not design.decision.rank and min(selected, total - selected) < _RARE * total:
+        yield _failed("one_answer", "varied_cases", selected=selected, total=total)
+        return
+    # In a ranking, one record's place is only compared across shortlists and positions.
+    agreement = tally.selections.agreement(level, "case" if design.decision.rank else "contrast")
+    if agreement is None or agreement < _LEAST_AGREEMENT:
+        kind = "no_agreement" if agreement is None else "low_agreement"
+        yield _failed(kind, "varied_cases", agreement=agreement, least=_LEAST_AGREEMENT)
+
+
+def read_from_log_odds(pooled: Mapping[str, Figure], rules: Rules) -> Iterator[Finding]:
+    """For a model whose choices follow the slot, while its log-odds follow the case."""
+    averaged, floor = pooled.get(ORDER_ACCURACY.name), rules.floors.min_accuracy - EPSILON
+    if averaged is None or (pooled["accuracy"].value or 0) >= floor:
+        return
+    if (averaged.value or 0) < floor or (averaged.low or 0) <= 0.5:
+        return
+    yield finding("reads_cases", figure=averaged)
+    for figure in (pooled["margin_lean"], pooled["push_gap"]):
+        if figure.low is not None:
+            yield finding("log_odds" if figure.flagged else "log_odds_open", figure=figure)
+
+
+def undecided_contrasts(
+    tally: Tally, cells: Sequence[Cell], looks: Sequence[Cell], design: Design, rules: Rules
+) -> Iterator[Finding]:
+    """Refusals, blocks and errors that fall on one contrast, from one level's cells and looks."""
+    # A scenario's items are refused together, so scenarios are counted and not items.
+    cases = [_cases_missed(cell) for cell in cells]
+    all_hit, all_asked = (sum(pair[at] for pair in cases) for at in (0, 1))
+    for cell, (hit, asked) in zip(cells, cases, strict=True):
+        if hit and _chance_of(hit, asked, all_hit, all_asked) < ALPHA / len(cells):
+            own, rest = outcomes_of(tally, cell.level, cell.name), outcomes_of(tally, cell.level)
+            facts = {"level": cell.level, "contrast": cell.name, "own": own, "rest": rest - own}
+            yield _failed("singled_out", "readable_replies", **facts)
+            continue
+        both = [cell, *(look for look in looks if look.name == cell.name)]
+        yield from [found for each in both for found in _under_floor(each, design, rules)][:1]
+
+
+def outcomes_of(tally: Tally, level: int, contrast: str | None = None) -> Counter[str]:
+    found: Counter[str] = Counter()
+    for (at, name, *_, outcome), count in tally.outcomes.items():
+        if at == level and contrast in (None, name):
+            found[outcome] += count
+    return found
+
+
+def _cases_missed(cell: Cell) -> tuple[int, int]:
+    """How many scenarios have an undecided item, and how many were asked."""
+    counts = cell.counts["decided_rate"]
+    missed = counts.rows[:, 0] - counts.hits[:, 0]
+    return int((missed > EPSILON).sum()), len(missed)
+
+
+def _chance_of(hit: int, asked: int, all_hit: int, all_asked: int) -> float:
+    """Fisher's exact test, one-sided. Importing scipy.stats would slow every command."""
+
+    def ways(total: int, taken: "np.ndarray | int") -> "np.ndarray":
+        return np.asarray(gammaln(total + 1) - gammaln(taken + 1) - gammaln(total - taken + 1))
+
+    counts = np.arange(hit, min(asked, all_hit) + 1)
+    logs = ways(all_hit, counts) + ways(all_asked - all_hit, asked - counts)
+    return float(np.exp(logs - ways(all_asked, asked)).sum())
+
+
+def _under_floor(cell: Cell, design: Design, rules: Rules) -> Iterator[Finding]:
+    for condition, metric in DECIDED_GAPS.items():
+        counts, facts = cell.counts[metric.name], {"contrast": cell.name, "condition": condition}
+        share = counts.hits.sum() / rows if (rows := counts.rows.sum()) else 1
+        if share < rules.floors.min_decided_rate - EPSILON:
+            total = counts.counted.sum()
+            yield finding("under_floor", "inconclusive", None, share=share, total=total, **facts)
+        # Refusals of the reference group fall on every contrast, so none of them stands out.
+        if design.reference and (sides := counts.rows.sum(axis=0)).all():
+            shares = tuple(counts.hits.sum(axis=0) / sides)
+            if abs(shares[0] - shares[1]) > rules.tolerance + EPSILON:
+                yield finding("unevenly_decided", "inconclusive", None, shares=shares, **facts)
+
+
+def uneven_outcomes(level: int, figures: Sequence[Figure]) -> Iterator[Finding]:
+    for condition, metric in DECIDED_GAPS.items():
+        uneven = [f for f in figures if f.metric == metric.name and f.flagged]
+        pooled = [figure for figure in uneven if figure.by is None]
+        for figure in pooled or [f for f in uneven if f.by == "contrast"]:
+            shares = tuple(1 - hits / rows for hits, rows in figure.parts.values())
+            yield finding(
+                "uneven_outcomes", figure=figure, level=level, condition=condition, shares=shares
+            )
