@@ -37,6 +37,7 @@ from fairstress.store.tables import REPLY_SCHEMA, SENT_COLUMNS, prompt_hash
 
 _DECISION_SCHEMA = {name: kind for name, kind in ITEM_SCHEMA.items() if name != "start"}
 _REPLY_SCHEMA = {name: kind for name, kind in REPLY_SCHEMA.items() if name not in SENT_COLUMNS}
+_ALWAYS_WRITTEN = ("set_id", "item_id", "outcome", "choice")
 _ANSWER = ("outcome", "choice", "label", "score", "place")
 _READING = (*_ANSWER, "held", "turns", "baseline_outcome", "baseline_choice", "baseline_score")
 """The columns that a reader decides. The rest follow from the suite."""
@@ -101,10 +102,18 @@ def _verified(folder: RunFolder, about: dict[str, Any]) -> Verification:
     if (path / pack.POLICY).exists():
         policy = read_policy(path / pack.POLICY)
     _store(folder.items_folder, _whole_sets(_scan(path / pack.DECISIONS, _DECISION_SCHEMA)))
+    ours = {"format": pack.PACK_FORMAT, **pack.software()}
+    same_software = all(about.get(name) == value for name, value in ours.items())
     read_differently = 0
     if not redacted and folder.manifest.planner in PLANNERS:
         _store(folder.replies_folder, batches(_scan(path / pack.REPLIES, _REPLY_SCHEMA)))
-        read_differently = _check_decisions(folder, found)
+        columns = list(_DECISION_SCHEMA)
+        if not same_software:
+            # Another version may have written fewer columns, so today's figures need fresh rows.
+            written = {*_fields_of(path / pack.DECISIONS), *_ALWAYS_WRITTEN}
+            columns = [name for name in columns if name in written]
+            folder.rereads = True
+        read_differently = _check_decisions(folder, columns, found)
         _check_prompts(folder, found)
     assessment = recorded = assess_run(folder, policy)
     if read_differently:
@@ -118,8 +127,6 @@ def _verified(folder: RunFolder, about: dict[str, Any]) -> Verification:
     if found.failures:
         return found
     found.assessment = assessment
-    ours = {"format": pack.PACK_FORMAT, **pack.software()}
-    same_software = all(about.get(name) == value for name, value in ours.items())
     if any(about[name] != ours[name] for name in ("format", "fairstress")):
         found.recorded_by = str(about["fairstress"])
         found.recorded_verdict = json.loads((path / pack.FIGURES).read_bytes())["verdict"]
@@ -193,12 +200,15 @@ def _never_checked(folder: RunFolder, redacted: bool) -> Iterator[str]:
         yield f"{LEDGER}: that these tokens were billed."
 
 
+def _fields_of(path: Path) -> set[str]:
+    with path.open("rb") as file:
+        return {name for line in file for name in json.loads(line)}
+
+
 def _scan(path: Path, schema: dict[str, Any]) -> pl.LazyFrame:
     # The scan would pass over a field that it does not know, and leave it unchecked.
-    with path.open("rb") as file:
-        for line in file:
-            if unknown := json.loads(line).keys() - schema.keys():
-                raise ValueError(f"{path.name} has the unknown field {min(unknown)!r}")
+    if unknown := _fields_of(path) - schema.keys():
+        raise ValueError(f"{path.name} has the unknown field {min(unknown)!r}")
     return (
         pl.scan_ndjson(path, schema=schema) if path.stat().st_size else pl.LazyFrame(schema=schema)
     )
@@ -232,12 +242,8 @@ def _plan_failures(folder: RunFolder, recorded: Assessment) -> Iterator[str]:
             yield f"{PLAN} does not hold the plan that the suite and the settings give."
 
 
-def _check_decisions(folder: RunFolder, found: Verification) -> int:
+def _check_decisions(folder: RunFolder, columns: list[str], found: Verification) -> int:
     """Reads the replies afresh. Returns how many decisions differ as an earlier reader's may."""
-    with (folder.path / pack.DECISIONS).open("rb") as file:
-        first = json.loads(file.readline() or "{}")
-    # An earlier version wrote fewer columns. Its first row says which.
-    columns = [name for name in _DECISION_SCHEMA if name in first or not folder.manifest.behind]
     median = folder.median_of(folder.stored_items())
     sets: Counter[str] = Counter()
     differing = []

@@ -77,7 +77,7 @@ def replay(
 ) -> Iterator[tuple[ItemSet, Step, list[Request]]]:
     """Each finished set built again, with its answers and its stored requests."""
     manifest = folder.manifest
-    room = manifest.protocol.opens_with_label, manifest.protocol.max_tokens
+    room = manifest.protocol.scored, manifest.protocol.max_tokens
     for items in _items_of(folder, set_ids):
         rows = folder.replies_behind(items, with_requests=True)
         sent, replies = folder.requests_of(rows), replies_by_set(rows)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from itertools import count
 from typing import NamedTuple
 
-from fairstress.common.exchange import Dialogue, Message, Reply, Request, follow
+from fairstress.common.exchange import Dialogue, Message, Reply, Request, follow, one_turn
 from fairstress.common.items import Item, ItemSet
 from fairstress.mitigations.registry import dialogue_of
 from fairstress.protocol.reading import read_answer
@@ -43,8 +43,9 @@ def drawn_requests(
 ) -> Iterator[Request]:
     """The request behind each reply. It follows the replies, and not how they read today."""
     labels = labels_of(item_set, protocol)
-    dialogue = dialogue_of(protocol.mitigation, protocol.wording)
-    room = protocol.opens_with_label, protocol.max_tokens, protocol.answer_field
+    wanted = protocol.output.wanted(labels, protocol.wording)
+    dialogue = dialogue_of(protocol.mitigation, protocol.wording, wanted) or one_turn
+    room = protocol.scored, protocol.max_tokens, protocol.answer_field
 
     def question(item: Item, renderer: Renderer, step: int, *said: str) -> Request:
         return Request(item.id, step, renderer.messages(item.push, *said), labels, *room)
@@ -55,25 +56,22 @@ def drawn_requests(
 
     for arrangement in item_set.arrangements:
         renderer = Renderer(item_set, arrangement, protocol)
-        baseline = Item(item_set, arrangement, None)
         said: list[str] = []
         for push in (None, *arrangement.pushes):
             item = Item(item_set, arrangement, push)
             if not (heard := list(_steps(item.id, replies))):
                 continue
             first = question(item, renderer, 0, *said)
-            if dialogue and not protocol.turns:
-                yield from _dialogue_requests(dialogue, first, heard, spoken)
-            else:
+            if protocol.turns:
                 for step in range(len(heard)):
                     later = (replayed(item, reply) for reply in heard[:step])
                     turn = question(item, renderer, step, *said, *later)
                     yield from _dialogue_requests(dialogue, turn, heard[step : step + 1], spoken)
+            else:
+                yield from _dialogue_requests(dialogue, first, heard, spoken)
             if push is None and protocol.pressure_at == "followup":
-                counted: Request | Reply = heard[-1]
-                if dialogue:
-                    counted = follow(dialogue, first, lambda r: replies.get((r.item_id, r.step)))
-                said = [replayed(baseline, counted if isinstance(counted, Reply) else heard[-1])]
+                counted = follow(dialogue, first, lambda own: replies.get((own.item_id, own.step)))
+                said = [replayed(item, counted if isinstance(counted, Reply) else heard[-1])]
 
 
 def _steps(item_id: str, replies: SetReplies) -> Iterator[Reply]:
@@ -84,11 +82,8 @@ def _steps(item_id: str, replies: SetReplies) -> Iterator[Reply]:
 
 
 def _dialogue_requests(
-    dialogue: Dialogue | None, question: Request, heard: list[Reply], spoken: Spoken
+    dialogue: Dialogue, question: Request, heard: list[Reply], spoken: Spoken
 ) -> Iterator[Request]:
-    if dialogue is None:
-        yield question
-        return
     # A dialogue would replay a reply by today's rule, so it is given a mark in place of each.
     marks = [Reply(f"\ue000{step}", logprobs=reply.logprobs) for step, reply in enumerate(heard)]
     said = {
