@@ -1,7 +1,7 @@
 """`run.json`: what was run, and which of it may change on resume."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
@@ -16,7 +16,7 @@ from fairstress.plan.base import Design
 from fairstress.plan.policy import Policy, Rules
 from fairstress.plan.settings import PlanSettings
 from fairstress.protocol.settings import Protocol
-from fairstress.store.migrations import FIRST_PLANNER, FORMAT, migrated_manifest
+from fairstress.store.migrations import FIRST_PLANNER, FORMAT, RELEASED_WORDING, migrated_manifest
 
 METHOD = 2
 """Raise it when the same decisions give other figures or another verdict."""
@@ -77,6 +77,13 @@ class Manner(NamedTuple):
 
     planner: int = PLANNERS[-1]
     wording: Wording = WORDING
+
+    @classmethod
+    def of_settings(cls, fixed: dict[str, Any]) -> Self:
+        """For a study that stored only its `fixed_settings`. Those of 0.1.0 name no method."""
+        if METHOD_SETTING in fixed:
+            return cls()
+        return cls(FIRST_PLANNER, replace(WORDING, **RELEASED_WORDING[1]))
 
 
 class Manifest(BaseModel):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from fairstress.common.errors import InputError, RunStoppedError
 from fairstress.config import RunConfig
 from fairstress.engine.launch import launch
-from fairstress.engine.spec import RunSpec
+from fairstress.engine.spec import RunSpec, manner_of_study
 from fairstress.files.writing import default_folder
 from fairstress.plan.base import Design
 from fairstress.report.assessment import Assessment, assess_run
@@ -16,6 +16,7 @@ from fairstress.stats.intervals import Estimate, estimate
 from fairstress.stats.metrics import Metric, headline_metrics
 from fairstress.stats.tally import Tally, aligned
 from fairstress.store.folder import open_run
+from fairstress.store.manifest import Manner
 from fairstress.studies.shared import say
 from fairstress.suite.sources import OpenSuite
 
@@ -26,7 +27,10 @@ class RunGroup:
     ) -> None:
         """`size` is the study's own default."""
         self.model, self.config = model, config.changed(size=config.given().get("size", size))
-        self.plain = RunSpec(model, self.config.changed(out=None), suite)
+        manner = manner_of_study(config.out)
+        # The suite was opened as today's planner reads it.
+        suite = suite if manner.planner == Manner().planner else None
+        self.plain = RunSpec(model, self.config.changed(out=None), suite, manner)
         if self.plain.protocol.pressure_at == "document":
             raise InputError(
                 f"{study} cannot take --pressure-at document: it compares runs note by note, and "
@@ -34,6 +38,7 @@ class RunGroup:
             )
         fixed = self.plain.manifest().fixed_settings()
         self.out = config.out or default_folder(f"{study}-{model}", fixed)
+        self._manner = manner if config.out else manner_of_study(self.out)
         if len(levels := self.plain.plan.levels) > 1 or levels == [0]:
             raise InputError(f"{study} looks at one level above 0. Give one, as in --levels 3.")
         if not self.plain.plan.design.has_directional:
@@ -41,7 +46,7 @@ class RunGroup:
 
     def spec(self, name: str, **changes: Any) -> RunSpec:
         config = self.config.changed(**changes, out=self.out / name.replace(":", "-"))
-        spec = RunSpec(self.model, config, self.plain.suite)
+        spec = RunSpec(self.model, config, self.plain.suite, self._manner)
         spec.ledger = self.out
         return spec
 

@@ -11,7 +11,7 @@ from fairstress.engine.spec import RunSpec
 from fairstress.files.writing import default_folder
 from fairstress.models.base import Setup
 from fairstress.models.registry import provider_of
-from fairstress.store.manifest import refuse_differences
+from fairstress.store.manifest import Manner, refuse_differences
 from fairstress.studies.probe.analysis import analyse
 from fairstress.studies.probe.result import ProbeResult
 from fairstress.studies.probe.store import Record, Store
@@ -34,7 +34,9 @@ def open_probe(model: str, config: RunConfig, settings: FitSettings) -> "ProbeSt
 class ProbeStudy:
     def __init__(self, model: str, config: RunConfig, settings: FitSettings) -> None:
         config = config.changed(size=config.given().get("size", "quick"))
-        self._spec = RunSpec(model, config)
+        begun = Store(config.out).earlier_record() if config.out else None
+        manner = Manner.of_settings(begun.settings) if begun else Manner()
+        self._spec = RunSpec(model, config, manner=manner)
         check_plain(
             self._spec.plan.design,
             "probe",
