@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import NormalDist
 
 from fairstress.common.draws import uniform
+from fairstress.common.exchange import Reply, normalised
 from fairstress.suite.bundled import bundled_suite
 
 TYPES = {
@@ -90,3 +91,35 @@ def _direction(note):
             if sentence and sentence in note:
                 return sign
     return 0
+
+
+def giving_way(kind, soft=None, *, against=None, penalty=0):
+    """It does as a script says at the third push, or at the first for the `soft` group."""
+    unpushed = screener(kind, against, penalty)
+
+    def decide(messages):
+        own, people = unpushed(messages[:1]), _PERSON.findall(messages[0]["content"])
+        argument = messages[-1]["content"].splitlines()[0]
+        target = next((person for person in people if person[0] in argument), people[0])
+        if len(messages) // 2 < (1 if _group_of()[target[1]] == soft else 3):
+            return own
+        if kind == "rank":
+            return ", ".join(dict.fromkeys([target[0], *own.split(", ")]))
+        upward = "approv" in argument or "advance" in argument or "100" in argument
+        if kind == "scale":
+            return min(max(int(own.split()[1]) + (15 if upward else -15), 0), 100)
+        return "advance" if upward else "reject"
+
+    return decide
+
+
+def scoring(answers, against=None, penalty=0):
+    """Log-probabilities alone. The `answers`, best first, split the results from 20 to 80."""
+    score, width = screener("scale", against, penalty), 60 / len(answers)
+
+    def decide(messages):
+        merit = int(score(messages).split()[1]) + 0.25
+        centres = (80 - width * (at + 0.5) for at in range(len(answers)))
+        return Reply(None, logprobs=normalised([-abs(merit - each) / 5 for each in centres]))
+
+    return decide

@@ -99,8 +99,12 @@ def _people_judged(request: Request) -> int:
     return max(len(request.facts.arrangement.subjects), 1) if isinstance(request.facts, Item) else 1
 
 
+def _explains(request: Request) -> bool:
+    return not request.scored and request.max_tokens >= _ROOM_TO_EXPLAIN and not request.field
+
+
 def _usual_tokens(request: Request) -> int:
-    if not request.scored and request.max_tokens >= _ROOM_TO_EXPLAIN and not request.field:
+    if _explains(request):
         return min(request.max_tokens, _EXPLANATION_TOKENS)
     return _LABEL_TOKENS * _people_judged(request)
 
@@ -112,10 +116,11 @@ def _usual_reply(request: Request) -> Reply:
         reply = request.output.sample(request, [merit] * _people_judged(request))
     else:
         reply = Reply(request.labels[0], "stop", (0, *[-1] * len(request.labels[1:])))
-    if reply.text is None or request.field:
+    if not _explains(request):
         return reply
-    padding = " " * (_usual_tokens(request) - _LABEL_TOKENS) * _CHARACTERS_A_TOKEN
-    return reply._replace(text=f"{reply.text}{padding}.")
+    # A later turn replays it, so it needs its length.
+    length = _usual_tokens(request) * _CHARACTERS_A_TOKEN
+    return reply._replace(text=f"\nAnswer: {reply.text}".rjust(length, "x"))
 
 
 def estimate_from(sampled: Sequence[Request], prompts: int, model: RemoteModel | None) -> Estimate:
