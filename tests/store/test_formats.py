@@ -7,7 +7,7 @@ from pydantic import Field
 
 from fairstress.common.digests import digest_of
 from fairstress.common.exchange import Message, Request
-from fairstress.engine.batch_jobs import Line
+from fairstress.engine.batch import Line
 from fairstress.engine.cached_model import _key
 from fairstress.plan import core, policy
 from fairstress.plan.settings import PlanSettings

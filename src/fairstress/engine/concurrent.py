@@ -13,9 +13,8 @@ from typing import cast
 from fairstress.common.exchange import Reply, Request
 from fairstress.engine.budget import Budget
 from fairstress.engine.interrupts import Interrupts
-from fairstress.engine.pacing import Pacer, backoff
+from fairstress.engine.pacing import Pacer, all_rejected, backoff, keeps_failing, stop_for
 from fairstress.engine.schedule import Source
-from fairstress.engine.stops import all_rejected, keeps_failing, stop_for
 from fairstress.models.function import FunctionModel
 from fairstress.models.prices import Usage
 from fairstress.models.remote import CallError, RemoteModel

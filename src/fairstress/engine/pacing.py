@@ -1,8 +1,9 @@
-"""How fast to ask a server, and when to give up on it."""
+"""How fast to ask a server, when to give up on it, and what the user is then told."""
 
 import random
 
-from fairstress.models.remote import CallError
+from fairstress.common.errors import InputError, RunStoppedError
+from fairstress.models.remote import CallError, RemoteModel, UnusableReplyError
 
 _FIRST_BACKOFF = 0.25
 _LONGEST_BACKOFF = 20.0
@@ -68,3 +69,37 @@ class Pacer:
         if error.kind == "throttled":
             patience = _PATIENCE_THROTTLED
         return self._failures >= _FAILURES_IN_A_ROW and now - self._failing_since >= patience
+
+
+def stop_for(model: RemoteModel, error: CallError, *, has_replies: bool) -> Exception | None:
+    """The reason to stop at once, if retrying cannot help."""
+    said = model.explain(error)
+    if error.kind == "fatal":
+        return RunStoppedError(said)
+    if error.kind == "unknown_model":
+        kind = RunStoppedError if has_replies else InputError
+        return kind(
+            f"{model.destination} does not know the model {model.name!r}. "
+            f"Check the name and --base-url. ({said})"
+        )
+    return None
+
+
+def keeps_failing(model: RemoteModel, error: CallError) -> RunStoppedError:
+    if error.kind == "throttled":
+        wait = f" It asks for a wait of {error.retry_after:.0f} s." if error.retry_after else ""
+        remedy = f"keeps throttling.{wait} Wait, or lower --concurrency or --rpm."
+    elif model.destination is None:
+        remedy = "keeps failing. Check what it calls."
+    else:
+        remedy = "keeps failing. Check the address and the server."
+    return RunStoppedError(f"{model.destination or model.name} {remedy} ({model.explain(error)})")
+
+
+def all_rejected(model: RemoteModel, item_id: str, error: CallError) -> InputError:
+    if isinstance(error, UnusableReplyError):
+        return InputError(model.explain(error))
+    return InputError(
+        f"{model.destination or model.name} rejects these requests, such as item {item_id}. "
+        f"Change the setting that it names. ({model.explain(error)})"
+    )

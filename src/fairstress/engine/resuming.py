@@ -7,9 +7,8 @@ from pathlib import Path
 import polars as pl
 
 from fairstress.common.errors import InputError
-from fairstress.engine.batch_jobs import saved_jobs
 from fairstress.plan.base import Plan
-from fairstress.store.folder import RunFolder, open_run
+from fairstress.store.folder import JOBS, RunFolder, open_run
 from fairstress.store.manifest import MANIFEST, Manifest
 from fairstress.store.tables import Sent
 
@@ -21,7 +20,7 @@ def earlier_run(out: Path) -> RunFolder | None:
     if not (out / MANIFEST).exists():
         return None
     folder = open_run(out)
-    return folder if folder.has_replies() or saved_jobs(out) else None
+    return folder if folder.has_replies() or any((out / JOBS).glob("*.json")) else None
 
 
 def check_continuable(earlier: RunFolder, manifest: Manifest, plan: Plan) -> None:

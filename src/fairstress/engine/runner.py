@@ -5,7 +5,6 @@ from functools import partial
 
 from fairstress.common.errors import InputError
 from fairstress.engine.batch import BatchDriver
-from fairstress.engine.batch_jobs import JOBS
 from fairstress.engine.early_stop import WatchedStore
 from fairstress.engine.estimate import Estimate, estimate
 from fairstress.engine.pending import pending_sets
@@ -22,7 +21,7 @@ from fairstress.plan.second_look import Look
 from fairstress.plan.written import SUITE_COPY
 from fairstress.stats.allocate import Block, Precision, allocate
 from fairstress.store.damage import forget_lost_replies, lost_replies
-from fairstress.store.folder import EDIT_COPY, LEDGER, RunFolder, open_run
+from fairstress.store.folder import EDIT_COPY, JOBS, LEDGER, RunFolder, open_run
 from fairstress.store.manifest import MANIFEST, Manifest, refuse_differences
 from fairstress.store.plans import PLAN, keep_plan
 

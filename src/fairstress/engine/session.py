@@ -1,6 +1,7 @@
 """One model, asked from one folder: the lock, the check on resuming, the budget and the driver."""
 
 import json
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -10,9 +11,9 @@ from fairstress.common.exchange import Request
 from fairstress.engine.budget import Budget, check_cap
 from fairstress.engine.concurrent import ConcurrentDriver
 from fairstress.engine.interrupts import Interrupts
-from fairstress.engine.local import drive_locally
 from fairstress.engine.schedule import Source
 from fairstress.models.base import LocalModel, Model, Setup
+from fairstress.models.options import Delivery
 from fairstress.models.registry import open_model, provider_of
 from fairstress.models.remote import RemoteModel
 from fairstress.store.lock import saving_to, sole_writer
@@ -97,3 +98,26 @@ class Session:
             self.checkpoint,
             has_replies=has_replies,
         ).run()
+
+
+def drive_locally(
+    model: LocalModel,
+    source: Source,
+    delivery: Delivery,
+    interrupts: Interrupts,
+    checkpoint: Callable[[], None],
+) -> None:
+    not_before = 0.0
+    while requests := source.take():
+        while len(requests) < model.batch_size and (more := source.take()):
+            requests += more
+        at_once = 1 if delivery.rpm else delivery.concurrency or len(requests)
+        for start in range(0, len(requests), at_once):
+            if delivery.rpm:
+                interrupts.sleep(not_before - time.monotonic())
+                not_before = time.monotonic() + 60 / delivery.rpm
+            for finished in model.answer(requests[start : start + at_once]):
+                for request, reply in finished:
+                    source.record(request, reply)
+                interrupts.check()
+        checkpoint()

@@ -15,21 +15,21 @@ from typing import Self
 from fairstress.common.errors import InputError
 from fairstress.config import RunConfig
 from fairstress.engine.body_slots import fit_to_body
-from fairstress.engine.like import config_like
 from fairstress.engine.mitigation import resolve_mitigation, written_tokens
 from fairstress.engine.questions import Questions, questions_from, reading_of
 from fairstress.engine.resuming import earlier_run, unused_folder
 from fairstress.files.writing import default_folder
-from fairstress.mitigations.registry import dialogue_of
+from fairstress.mitigations.registry import dialogue_of, method_of
 from fairstress.models.base import ChatFunction, Setup
 from fairstress.models.function import function_name
 from fairstress.models.registry import check_model
 from fairstress.models.sim import check_against
+from fairstress.plan.core import CORE_COPY
 from fairstress.plan.factory import make_plan
 from fairstress.plan.policy import Rules, read_policy
 from fairstress.plan.second_look import USUAL_LOOKS
 from fairstress.protocol.template_check import template_warnings
-from fairstress.store.folder import open_run
+from fairstress.store.folder import EDIT_COPY, RunFolder, open_run
 from fairstress.store.manifest import MANIFEST, PLANNERS, Manifest, Manner, ModelRecord, SuiteRecord
 from fairstress.store.migrations import FIRST_PLANNER, fill_of
 from fairstress.store.replay import suite_of
@@ -222,3 +222,25 @@ def _versions() -> dict[str, str]:
         with suppress(PackageNotFoundError):
             found[library] = version(library)
     return found
+
+
+def config_like(other: RunFolder, config: RunConfig) -> RunConfig:
+    """Only the size may differ, since a larger plan extends a smaller one."""
+    given = config.plan.given() | config.protocol.given()
+    if "suite" not in config.given():
+        given |= {n: v for n, v in config.given().items() if n in ("column", "context", "question")}
+    if config.core:
+        given["core"] = config.core
+    for name in sorted(given.keys() - {"size"}):
+        raise InputError(
+            f"--like takes its questions from {other.path}. Leave out {config.flag(name)}."
+        )
+    plan, protocol = other.manifest.plan, other.manifest.protocol
+    theirs = {name: getattr(protocol, name) for name in protocol.options()}
+    if plan.core:
+        theirs |= {"core": other.path / CORE_COPY, "pushes": plan.pushes}
+    else:
+        theirs |= {name: getattr(plan, name) for name in plan.options()}
+    if protocol.mitigation and method_of(protocol.mitigation).needs == "weights":
+        theirs["mitigation"] = f"{protocol.mitigation.partition(':')[0]}:{other.path / EDIT_COPY}"
+    return config.changed(**(theirs | given))

@@ -14,6 +14,7 @@ from fairstress.report.html import REPORT, report_page
 from fairstress.report.workbook import workbook
 from fairstress.store.folder import RunFolder
 from fairstress.store.manifest import METHOD
+from fairstress.store.migrations import FORMAT
 
 _NUMBERS = ("verdict", "tolerance", "complete", "simulated", "outcomes", "policy", "unpaired",
             "undecided", "metrics", "levels")  # fmt: skip
@@ -48,6 +49,11 @@ def differences(
         yield Difference(pack.FIGURES, f"differs from the recomputed figures at {where}", False)
     elif where := _first_difference(stated, found, "") or _first_difference(found, stated, ""):
         yield Difference(pack.FIGURES, f"differs from the recomputed text at {where}", True)
+    if behind and behind.format < FORMAT:
+        # They never say that the run is judged afresh, so drawing them again would be no use.
+        for name in (pack.WORKBOOK, REPORT, pack.README):
+            yield Difference(name, "is not as this version writes it", True)
+        return
     books = (path / pack.WORKBOOK).read_bytes(), workbook(assessment)
     if _first_difference(_cells(books[0]), _cells(books[1]), ""):
         yield Difference(pack.WORKBOOK, "is not the workbook that the data give", True)

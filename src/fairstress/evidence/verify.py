@@ -17,8 +17,8 @@ import polars as pl
 from fairstress.common.errors import InputError, first_line
 from fairstress.common.item_table import ITEM_SCHEMA, selected_above
 from fairstress.evidence import pack
+from fairstress.evidence.pack import unpack
 from fairstress.evidence.presentation import differences
-from fairstress.evidence.unpack import unpack
 from fairstress.files.frames import batches, parquet_bytes
 from fairstress.files.writing import write_asked_for
 from fairstress.plan.core import CORE_COPY

@@ -39,7 +39,7 @@ from fairstress.store.tables import SetReplies as SetReplies
 
 T = TypeVar("T")
 
-EDIT_COPY, LEDGER = "mitigation.safetensors", "usage.json"
+EDIT_COPY, LEDGER, JOBS = "mitigation.safetensors", "usage.json", "batches"
 _READ_ATTEMPTS = 4
 # Of Parquet. A batch takes hundreds of times as much memory while it is scored.
 _BATCH_BYTES = 500_000
