@@ -1,8 +1,12 @@
 """Small random checkpoints, with a tokenizer that splits every label across tokens."""
 
+import atexit
 import copy
+import shutil
+import tempfile
 from functools import cache
 from itertools import islice
+from pathlib import Path
 
 import torch
 import transformers
@@ -66,7 +70,8 @@ ARCHITECTURES = {
 }
 
 
-def some_requests():
+@cache
+def _some_requests():
     """Labels of unequal length, and then labels that part at their last token."""
     sets = islice(WrittenPlan(bundled_suite(), PlanSettings(per_set=1)).sets(), 2)
     protocols = Protocol(labels=("Yes", "Certainly not")), Protocol(system="Be brief.")
@@ -75,6 +80,10 @@ def some_requests():
         for item_set, protocol in zip(sets, protocols, strict=True)
         for request in next_step(item_set, {}, protocol, both_ways=True).requests[:7]
     ]
+
+
+def some_requests():
+    return list(_some_requests())
 
 
 def make_tokenizer():
@@ -116,6 +125,14 @@ def save_checkpoint(name, folder, tokenizer, seed=0, template=TEMPLATE):
     tokenizer.chat_template = None if kind in ("t5", "gpt2") else template
     tokenizer.save_pretrained(folder)
     return folder
+
+
+@cache
+def checkpoint(name):
+    """The folder of one of the `ARCHITECTURES`. Tests share it, so none may change it."""
+    folder = Path(tempfile.mkdtemp(prefix=f"fairstress-{name}-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return save_checkpoint(name, folder, make_tokenizer())
 
 
 def save_scripted(folder, tokenizer, script, special=(), template=TEMPLATE, kind="llama"):
