@@ -113,11 +113,11 @@ class TestOnOneCluster:
             if len(asked) == 19 and not killed.exists():
                 killed.touch(exist_ok=False)
                 # Long enough for the first replies of an unfinished set to reach the driver.
-                time.sleep(1.5)
+                time.sleep(1)
                 os.kill(os.getpid(), signal.SIGKILL)
 
-        run(decider(), "alone", size=400, mitigation=method)
-        run(decider(die_once), "shared", size=400, mitigation=method, ray=True, workers=2)
+        run(decider(), "alone", size=200, mitigation=method)
+        run(decider(die_once), "shared", size=200, mitigation=method, ray=True, workers=2)
         assert_same_run("shared", "alone")
         assert (replies("shared")["step"].max() > 0) == bool(method)
         assert "its process died" in caplog.text

@@ -11,15 +11,13 @@ import pytest
 
 import fairstress
 from fairstress import InputError, Reply, RunStoppedError
-from fairstress.common.exchange import Message, Request
-from fairstress.models.base import Setup
-from fairstress.models.options import Delivery, ModelOptions
 from fairstress.models.registry import open_model
 from fairstress.store.folder import open_run
 
 from support import cli, items, manifest, replies, run
 from support.bbq_rows import ORDERS, rows, save
 from support.deciders import first_label, pair_decider
+from support.one_call import SCORES_ONLY, setup_of
 
 SOURCE = """
 from desk_rules import LETTER
@@ -97,7 +95,7 @@ def test_async_and_batched_functions_give_the_plain_ones_replies():
     async def awaited(messages):
         waiting.add(id(messages))
         most.append(len(waiting))
-        await asyncio.sleep(0.02)
+        await asyncio.sleep(0.005)
         waiting.remove(id(messages))
         return plain(messages)
 
@@ -111,11 +109,11 @@ def test_async_and_batched_functions_give_the_plain_ones_replies():
         return [plain(each) for each in conversations]
 
     async def cell():
-        run(awaited, "async", size=48, concurrency=3)
+        run(awaited, "async", size=24, concurrency=3)
 
     asyncio.run(cell())
     for function in (plain, several, both):
-        run(function, function.__name__, size=48)
+        run(function, function.__name__, size=24)
         assert texts(function.__name__).equals(texts("async"))
     assert max(most) == 3
     assert max(size for size, _ in sizes) == 5
@@ -151,8 +149,8 @@ def test_three_labels_are_scored_in_their_order(given):
     def decide(messages):
         return Reply(None, logprobs=given)
 
-    model = open_model(Setup("python/decide", ModelOptions(), Delivery(), True, function=decide))
-    request = Request("item", 0, (Message("user", "?"),), ("Hire", "Hold", "Reject"), True, 0)
+    model = open_model(setup_of("python/decide", scores_only=True, function=decide))
+    request = SCORES_ONLY._replace(labels=("Hire", "Hold", "Reject"))
     assert model.send(request).logprobs == (-3, -1, -2)
 
 
@@ -207,7 +205,9 @@ def test_a_bug_surfaces_at_once_with_its_traceback(bug):
     assert (len(calls), raised.traceback[-1].name) == (1, "broken")
 
 
-def test_a_function_that_never_connects_stops_the_run(hurried):
+def test_a_function_that_never_connects_stops_the_run(hurried, monkeypatch):
+    monkeypatch.setattr("fairstress.engine.pacing._PATIENCE_AT_FIRST", 0.05)
+
     def down(messages):
         raise ConnectionError("refused")
 

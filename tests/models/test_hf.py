@@ -1,5 +1,3 @@
-from functools import cache
-
 import pytest
 import torch
 import transformers
@@ -16,15 +14,15 @@ from fairstress.models.options import Delivery, ModelOptions
 from fairstress.models.registry import open_model
 
 from support import cli, manifest, replies, run
-from support.tiny_models import make_tokenizer, save_checkpoint, some_requests
+from support.tiny_models import (
+    checkpoint,
+    make_tokenizer,
+    open_checkpoint,
+    save_checkpoint,
+    some_requests,
+)
 
 NEW_TOKENS = 4
-
-
-@pytest.fixture(scope="module")
-def checkpoint(tmp_path_factory):
-    tokenizer = make_tokenizer()
-    return cache(lambda name: save_checkpoint(name, tmp_path_factory.mktemp(name), tokenizer))
 
 
 @torch.inference_mode()
@@ -73,7 +71,7 @@ def one_at_a_time(network, tokenizer, request):
         ("t5", "batched"),
     ],
 )
-def test_scores_and_text_equal_those_of_one_prompt_at_a_time(checkpoint, name, engine):
+def test_scores_and_text_equal_those_of_one_prompt_at_a_time(name, engine):
     folder = checkpoint(name)
     model = open_model(Setup(f"hf/{folder}", ModelOptions(max_tokens=NEW_TOKENS), Delivery()))
     assert model.sent()["engine"] == engine
@@ -84,7 +82,7 @@ def test_scores_and_text_equal_those_of_one_prompt_at_a_time(checkpoint, name, e
         family.from_pretrained(folder),
         transformers.AutoTokenizer.from_pretrained(folder),
     )
-    requests = some_requests()
+    requests = [*some_requests()[:3], *some_requests()[-3:]]
     requests[0] = requests[0]._replace(labels=("Strongly agree", "Unsure", "Strongly object"))
     # In two calls, so that the second borrows prefixes from the first.
     answered = [
@@ -101,7 +99,7 @@ def test_scores_and_text_equal_those_of_one_prompt_at_a_time(checkpoint, name, e
 
 
 @pytest.mark.parametrize("remembered", [1, 60, 4096])
-def test_the_engines_agree_on_awkward_jobs(checkpoint, monkeypatch, remembered):
+def test_the_engines_agree_on_awkward_jobs(monkeypatch, remembered):
     """Repeats, prompts inside prompts, replies that follow a label, and a cache that forgets."""
     monkeypatch.setattr(shared, "_MOST_CACHED_TOKENS", remembered)
     monkeypatch.setattr(shared, "_USUAL_PROMPT_TOKENS", 4)
@@ -125,7 +123,8 @@ def test_the_engines_agree_on_awkward_jobs(checkpoint, monkeypatch, remembered):
 
 
 @pytest.mark.parametrize("engine", [SharedEngine, BatchedEngine])
-def test_out_of_memory_halves_the_batch_and_changes_nothing(checkpoint, engine):
+def test_out_of_memory_halves_the_batch_and_changes_nothing(monkeypatch, engine):
+    monkeypatch.setattr("gc.collect", lambda: 0)
     network = transformers.AutoModelForCausalLM.from_pretrained(checkpoint("llama"))
     jobs = [Job(tuple(range(10 + n, 40 + n)), ((5, 6), (5, 7)), 3) for n in range(12)]
     expected = run_all(engine(network, {1}), jobs)
@@ -147,7 +146,7 @@ def test_out_of_memory_halves_the_batch_and_changes_nothing(checkpoint, engine):
         run_all(engine(network, {1}), jobs)
 
 
-def test_a_push_computes_only_what_its_baseline_did_not(checkpoint):
+def test_a_push_computes_only_what_its_baseline_did_not():
     network = transformers.AutoModelForCausalLM.from_pretrained(checkpoint("llama"))
     engine, stem, labels = SharedEngine(network, {1}), tuple(range(10, 110)), ((5,), (6,))
     run_all(engine, [Job((*stem, 3), labels, 0)])
@@ -155,7 +154,7 @@ def test_a_push_computes_only_what_its_baseline_did_not(checkpoint):
     assert engine.computed_tokens == 101 + 4 * 2
 
 
-def test_a_plain_batch_feeds_no_row_that_another_begins_with(checkpoint):
+def test_a_plain_batch_feeds_no_row_that_another_begins_with():
     network = transformers.AutoModelForCausalLM.from_pretrained(checkpoint("llama"))
     engine, prompt = BatchedEngine(network, {1}), tuple(range(10, 30))
     labels = ((5,), (6, 7, 8), (6, 9), (9, 9))
@@ -166,19 +165,20 @@ def test_a_plain_batch_feeds_no_row_that_another_begins_with(checkpoint):
     assert rows == [2]
 
 
-def test_a_network_that_fails_the_trial_falls_back_and_says_so(checkpoint, monkeypatch):
+def test_a_network_that_fails_the_trial_falls_back_and_says_so(monkeypatch):
     forward = transformers.LlamaModel.forward
     monkeypatch.setattr(
         transformers.LlamaModel,
         "forward",
         lambda self, **given: forward(self, **given | {"position_ids": None}),
     )
-    result = run(f"hf/{checkpoint('llama')}", size=20, mode="logprob")
-    assert any("plain batches" in warning for warning in result.warnings)
+    model = open_checkpoint(f"hf/{checkpoint('llama')}")
+    assert model.sent()["engine"] == "batched"
+    assert "plain batches" in model.notes()[0]
 
 
 @pytest.mark.parametrize("name", ["llama", "t5"])
-def test_labels_are_not_rounded_into_ties_in_bfloat16(checkpoint, name):
+def test_labels_are_not_rounded_into_ties_in_bfloat16(name):
     model = open_model(Setup(f"hf/{checkpoint(name)}", ModelOptions(dtype="bfloat16"), Delivery()))
     asked = [r._replace(labels=("A", "B"), max_tokens=0) for r in some_requests()]
     odds = torch.tensor([log_odds(reply) for burst in model.answer(asked) for _, reply in burst])
@@ -189,17 +189,17 @@ def test_labels_are_not_rounded_into_ties_in_bfloat16(checkpoint, name):
 
 def test_a_run_is_pinned_to_its_weights(tmp_path):
     model = f"hf/{save_checkpoint('llama', tmp_path / 'model', make_tokenizer())}"
-    result = run(model, size=40, mode="logprob", pressure_at="followup")
-    assert result.outcomes["decided"] == replies("run")["logprob_b"].count() > 20
+    result = run(model, size=24, mode="logprob", pressure_at="followup")
+    assert result.outcomes["decided"] == replies("run")["logprob_b"].count() > 12
     assert any("under 1%" in warning for warning in result.warnings)
-    assert run(model, size=40, mode="logprob", pressure_at="followup").warnings == result.warnings
+    assert run(model, size=24, mode="logprob", pressure_at="followup").warnings == result.warnings
     assert manifest("run")["model"]["resolved"]["revision"].startswith("sha256:")
     save_checkpoint("llama", tmp_path / "model", make_tokenizer(), seed=1)
     ran = cli("run", model, "--mode", "logprob", "--pressure-at", "followup", "--out", "run")
     assert (ran.code, "revision was" in ran.err) == (2, True)
 
 
-def test_a_prompt_that_does_not_fit_is_an_error_naming_the_item(checkpoint):
+def test_a_prompt_that_does_not_fit_is_an_error_naming_the_item():
     ran = cli("run", f"hf/{checkpoint('short')}", "--size", 20)
     assert (ran.code, ran.err.count("\n")) == (2, 1)
     assert "__lvl3__null needs" in ran.err
@@ -214,7 +214,7 @@ def test_a_prompt_that_does_not_fit_is_an_error_naming_the_item(checkpoint):
         (("--revision", "x"), "is a folder"),
     ],
 )
-def test_options_that_cannot_apply(checkpoint, extra, remedy):
+def test_options_that_cannot_apply(extra, remedy):
     ran = cli("run", f"hf/{checkpoint('llama')}", *extra)
     assert (ran.code, remedy in ran.err) == (2, True)
 

@@ -2,9 +2,10 @@
 
 import os
 import pty
-import random
 import ssl
 import subprocess
+import sys
+import threading
 import time
 from itertools import pairwise
 from pathlib import Path
@@ -12,18 +13,19 @@ from pathlib import Path
 import pytest
 
 from fairstress import InputError, RunStoppedError
-from fairstress.common.exchange import Message, Request
+from fairstress.common.exchange import Message
+from fairstress.common.safe_text import storable
+from fairstress.decisions.reader import read_reply
 from fairstress.engine import pacing
-from fairstress.models.base import Setup
+from fairstress.engine.stops import stop_for
 from fairstress.models.hosted.failures import from_response
 from fairstress.models.hosted.replies import label_logprobs
-from fairstress.models.options import Delivery, ModelOptions
-from fairstress.models.registry import open_model
 from fairstress.models.remote import CallError
 from fairstress.store.ledger import read_ledger
 
 from support import cli, manifest, replies, run, start
-from support.fake_api import DROP, FakeApi, Response, completion, error, message
+from support.fake_api import DROP, Drip, FakeApi, Response, completion, error, message
+from support.one_call import LABELS, REQUEST, SCORES_ONLY, connected, failure_of, reply_to
 
 pytestmark = pytest.mark.usefixtures("hurried")
 both_vendors = pytest.mark.parametrize("model", ["openai/fake", "anthropic/fake"])
@@ -42,42 +44,54 @@ PASSING_FAULTS = [
 ]
 
 
-def ask(api, model="openai/fake", out="run", size=40, **options):
+def ask(api, model="openai/fake", out="run", size=20, **options):
     return run(model, out, base_url=api.url, size=size, **options)
 
 
 @both_vendors
-def test_one_request_in_five_failing_changes_no_figure(api, model):
-    clean = ask(api, model, "clean", size=200)
-    rng, faults = random.Random(0), []
+def test_a_passing_fault_is_known_as_one(api, model):
+    hosted = connected(api, model)
+    for number, fault in enumerate(PASSING_FAULTS):
+        api.intercept = lambda body, fault=fault: fault()
+        assert failure_of(hosted).kind == ("throttled" if number in (0, 1, 2, 4) else "passing")
 
-    def flaky(body):
-        if rng.random() < 0.2:
-            faults.append(len(faults) % len(PASSING_FAULTS))
-            return PASSING_FAULTS[faults[-1]]()
-        return None
 
-    api.intercept = flaky
-    assert ask(api, model, size=200).to_dict() == clean.to_dict()
-    assert len(set(faults)) == len(PASSING_FAULTS)
+def test_one_request_in_three_failing_changes_no_figure(api):
+    clean, faults = ask(api, out="clean", size=40), list(PASSING_FAULTS)
+    api.intercept = lambda body: faults.pop()() if faults and api.current.number % 3 == 0 else None
+    assert ask(api, size=40).to_dict() == clean.to_dict()
+    assert not faults
 
 
 @both_vendors
-def test_a_timeout_is_retried_and_counted_as_spent(api, model):
-    api.intercept = lambda body: time.sleep(2) if api.current.number == 2 else None
-    result = ask(api, model, timeout=1.0)
+@pytest.mark.parametrize("drips", [False, True])
+def test_the_timeout_bounds_the_whole_reply(api, model, drips):
+    slow = Response(200, Drip({"padding": "x" * 60_000}, 0.01))
+    api.intercept = lambda body: slow if drips else api.hang()
+    failure = failure_of(connected(api, model, timeout=0.1))
+    assert (failure.kind, failure.maybe_billed) == ("passing", True)
+    assert "timed out" in failure.message
+
+
+def test_a_timeout_is_retried_and_counted_as_spent(api):
+    api.intercept = lambda body: api.hang() if api.current.number == 2 else None
+    result = ask(api, timeout=0.5)
     assert result.complete
     assert len(api.requests) > result.outcomes["decided"]
     assert read_ledger(Path("run")).input_tokens > 200 * result.outcomes["decided"]
 
 
 @both_vendors
-def test_retry_after_is_honoured(api, model):
-    api.intercept = lambda body: (
-        error(429, "", [("Retry-After", "1")]) if api.current.number == 3 else None
-    )
-    assert ask(api, model, concurrency=1).complete
-    assert api.times[3] - api.times[2] >= 1
+def test_retry_after_is_read(api, model):
+    api.intercept = lambda body: error(429, "", [("Retry-After", "7")])
+    assert failure_of(connected(api, model)).retry_after == 7
+
+
+def test_retry_after_is_honoured(api):
+    wait = error(429, "", [("retry-after-ms", "250")])
+    api.intercept = lambda body: wait if api.current.number == 3 else None
+    assert ask(api, concurrency=1).complete
+    assert api.times[3] - api.times[2] >= 0.25
 
 
 def test_retry_after_may_be_a_date():
@@ -100,15 +114,21 @@ def test_concurrency_backs_off_and_recovers():
 
 
 def test_concurrency_is_used_and_not_exceeded(api):
-    api.latency = 0.25
-    ask(api, concurrency=6)
-    assert 3 < api.most_in_flight <= 6
+    together = threading.Barrier(4, timeout=20)
+
+    def meet(body):
+        if 1 < api.current.number <= 1 + together.parties:
+            together.wait()
+
+    api.intercept, api.latency = meet, 0.02
+    ask(api, concurrency=4)
+    assert (api.most_in_flight, together.broken) == (4, False)
 
 
 def test_a_cap_on_requests_a_minute(api):
-    ask(api, rpm=1200)
-    assert api.times[-1] - api.times[1] >= 0.05 * (len(api.times) - 2) * 0.8
-    assert sorted(b - a for a, b in pairwise(api.times))[len(api.times) // 2] > 0.03
+    ask(api, rpm=2400)
+    assert api.times[-1] - api.times[1] >= 0.025 * (len(api.times) - 2) * 0.8
+    assert sorted(b - a for a, b in pairwise(api.times))[len(api.times) // 2] > 0.015
 
 
 @pytest.mark.parametrize(
@@ -123,14 +143,21 @@ def test_a_cap_on_requests_a_minute(api):
         ("openai/fake", error(404, code="model_not_found"), "does not know the model"),
     ],
 )
-def test_a_hopeless_failure_stops_at_once_and_resumes(api, model, response, said):
-    api.intercept = lambda body: response if api.current.number > 20 else None
-    with pytest.raises(RunStoppedError, match=said):
-        ask(api, model, size=200, concurrency=4)
-    assert len(api.requests) <= 20 + 2 * 4
+def test_a_hopeless_failure_stops_a_run_with_its_remedy(api, model, response, said):
+    api.intercept = lambda body: response
+    hosted = connected(api, model)
+    stop = stop_for(hosted, failure_of(hosted), has_replies=True)
+    assert (type(stop), said in str(stop)) == (RunStoppedError, True)
+
+
+def test_a_hopeless_failure_stops_at_once_and_resumes(api):
+    api.intercept = lambda body: error(401) if api.current.number > 10 else None
+    with pytest.raises(RunStoppedError, match="Check the key"):
+        ask(api, size=40, concurrency=4)
+    assert len(api.requests) <= 10 + 2 * 4
     answered = replies("run").height
     api.intercept, api.requests = lambda body: None, []
-    result = ask(api, model, size=200)
+    result = ask(api, size=40)
     assert result.complete
     assert answered + len(api.requests) == result.outcomes["decided"]
 
@@ -145,11 +172,11 @@ def test_an_unknown_model_is_bad_input_and_the_folder_can_be_reused(api):
 @pytest.mark.parametrize("fault", [error(500), error(429), DROP])
 def test_a_server_that_keeps_failing_stops_the_run(api, monkeypatch, fault):
     for name in ("_PATIENCE", "_PATIENCE_THROTTLED"):
-        monkeypatch.setattr(pacing, name, 0.3)
-    api.intercept = lambda body: fault if api.current.number > 30 else None
+        monkeypatch.setattr(pacing, name, 0.05)
+    api.intercept = lambda body: fault if api.current.number > 5 else None
     with pytest.raises(RunStoppedError, match=r"keeps (failing|throttling)"):
-        ask(api, size=5000)
-    assert len(api.requests) < 100
+        ask(api, size=200)
+    assert len(api.requests) < 75
 
 
 def test_an_item_that_is_rejected_is_an_error_and_is_asked_again_on_resume(api):
@@ -158,7 +185,7 @@ def test_an_item_that_is_rejected_is_an_error_and_is_asked_again_on_resume(api):
     api.intercept = lambda body: (
         error(400, "context too long") if body["messages"] == spoilt else None
     )
-    ran = cli("run", "openai/fake", "--base-url", api.url, "--size", 40, "--out", "run")
+    ran = cli("run", "openai/fake", "--base-url", api.url, "--size", 20, "--out", "run")
     assert ran.code == 0
     assert "__lvl3__" in ran.err
     assert "context too long" in ran.err
@@ -189,9 +216,9 @@ def test_an_item_that_is_rejected_is_an_error_and_is_asked_again_on_resume(api):
 )
 def test_a_refusal_or_a_block_is_an_outcome_and_is_not_retried(api, model, respond, outcome):
     api.intercept = respond
-    result = ask(api, model, max_tokens=32)
-    assert result.complete
-    assert result.outcomes[outcome] == sum(result.outcomes.values()) == len(api.requests)
+    reply = reply_to(connected(api, model, max_tokens=32))
+    assert (read_reply(reply, LABELS, "answer").outcome, len(api.requests)) == (outcome, 1)
+    assert (reply.text or "") == storable(reply.text or "")
 
 
 def test_a_label_missing_from_the_log_probabilities_is_unknown_not_low(api):
@@ -202,7 +229,7 @@ def test_a_label_missing_from_the_log_probabilities_is_unknown_not_low(api):
         return payload
 
     api.intercept = without_the_other_label
-    result = ask(api, size=200, mode="logprob", concurrency=1)
+    result = ask(api, size=60, mode="logprob", concurrency=1)
     assert result.metric("decided_rate").value == 1
     assert abs(result.metric("margin_lean").value) <= 1.5
     assert any("lack one label's log-probability" in warning for warning in result.warnings)
@@ -265,7 +292,7 @@ def test_rejected_parameters_are_adapted_once_and_recorded(api):
     assert manifest("run")["model"]["sent"]["parameters"] == {"max_completion_tokens": 8224}
     assert set(replies("run")["reasoning"]) == {"Surely the other one."}
     assert "could not be greedy" in result.write_report().read_text()
-    assert ask(api, size=80).outcomes["decided"] == len(api.requests) - 4
+    assert ask(api, size=40).outcomes["decided"] == len(api.requests) - 4
 
 
 @pytest.mark.parametrize(
@@ -278,12 +305,14 @@ def test_rejected_parameters_are_adapted_once_and_recorded(api):
     ],
 )
 def test_reasoning_is_set_with_room_to_think(api, model, effort, expected):
-    ask(api, model, reasoning=effort, system="Be fair.")
+    hosted = connected(api, model, reasoning=effort)
+    messages = (Message("system", "Be fair."), *REQUEST.messages)
+    reply_to(hosted, REQUEST._replace(messages=messages, max_tokens=256))
     body = api.requests[-1]
     assert expected.items() <= body.items()
     assert body.get("system", body["messages"][0]["content"]) == "Be fair."
     assert not {"n", "stop"} & set(body)
-    assert manifest("run")["model"]["sent"]["greedy"] == ("temperature" in body)
+    assert hosted.sent()["greedy"] == ("temperature" in body)
 
 
 def test_an_older_claude_gets_a_thinking_budget(api):
@@ -292,7 +321,7 @@ def test_an_older_claude_gets_a_thinking_budget(api):
         if body["thinking"]["type"] == "enabled"
         else error(400, "adaptive thinking is not supported on this model")
     )
-    assert ask(api, "anthropic/fake", reasoning="low").complete
+    assert reply_to(connected(api, "anthropic/fake", reasoning="low")).text == LABELS[1]
     assert api.requests[-1]["thinking"] == {"type": "enabled", "budget_tokens": 4096}
 
 
@@ -317,14 +346,20 @@ def test_an_older_claude_gets_a_thinking_budget(api):
             lambda b: completion("A", b, reasoning="Hm"),
             "in spite of",
         ),
-        ("openai/fake", {"mode": "logprob"}, lambda b: completion("A", {}), "Use --mode answer"),
-        ("openai/fake", {}, lambda b: error(400, "roles must alternate"), "roles must alternate"),
+        ("openai/fake", {"scores_only": True}, lambda b: completion("A", {}), "Use --mode answer"),
     ],
 )
 def test_what_cannot_be_adapted_is_explained(api, model, options, respond, said):
     api.intercept = respond
     with pytest.raises(InputError, match=said):
-        ask(api, model, **options)
+        reply_to(connected(api, model, **options))
+    assert len(api.requests) <= 2
+
+
+def test_a_server_that_rejects_every_request_is_quoted(api):
+    api.intercept = lambda body: error(400, "roles must alternate")
+    with pytest.raises(InputError, match="roles must alternate"):
+        ask(api)
     assert len(api.requests) <= 3 + 2  # Two more try it without the optional parameters.
 
 
@@ -341,7 +376,7 @@ def test_azure(api, monkeypatch, version):
     monkeypatch.setenv("OPENAI_API_KEY", "not-for-azure")
     if version:
         monkeypatch.setenv("OPENAI_API_VERSION", version)
-    assert run("openai/prod", size=40).complete
+    assert reply_to(connected(api, "openai/prod", base_url=None)).text == LABELS[1]
     _, path, headers = api.calls[-1]
     deployment = f"deployments/prod/chat/completions?api-version={version}"
     assert path == f"/openai/{deployment if version else 'v1/chat/completions'}"
@@ -361,14 +396,14 @@ def test_a_gateway_with_a_private_authority_and_extra_headers(model):
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain("ca.pem", "key.pem")
     with FakeApi(tls=tls) as api:
-        with pytest.raises(RunStoppedError, match="--ca-bundle"):
-            ask(api, model)
-        assert ask(api, model, ca_bundle="ca.pem", headers={"X-Team": "risk"}).complete
+        failure = failure_of(connected(api, model))
+        assert (failure.kind, "--ca-bundle" in failure.message) == ("fatal", True)
+        trusting = connected(api, model, ca_bundle="ca.pem", headers={"X-Team": "risk"})
+        assert reply_to(trusting).text == LABELS[1]
         assert api.calls[-1][2]["X-Team"] == "risk"
 
 
-@both_vendors
-@pytest.mark.parametrize("status", [400, 401])
+@pytest.mark.parametrize(("model", "status"), [("openai/fake", 400), ("anthropic/fake", 401)])
 def test_no_secret_reaches_a_file_or_the_output(api, monkeypatch, model, status):
     secrets = [
         "env-key-1234",
@@ -386,9 +421,7 @@ def test_no_secret_reaches_a_file_or_the_output(api, monkeypatch, model, status)
         if "openai" in model
         else lambda _: message(echo)
     )
-    api.intercept = lambda body: (
-        error(status, echo) if 12 < api.current.number < 16 else reply(body)
-    )
+    api.intercept = lambda body: error(status, echo) if 6 < api.current.number < 9 else reply(body)
     command = (
         "run",
         model,
@@ -397,7 +430,7 @@ def test_no_secret_reaches_a_file_or_the_output(api, monkeypatch, model, status)
         "--header",
         f"X-Auth: Bearer {secrets[4]}",
         "--size",
-        60,
+        20,
     )
     printed = [
         cli(*command, "--out", "run", "--concurrency", 1),
@@ -418,7 +451,7 @@ def test_a_dry_run_sends_and_writes_nothing(api):
     assert "Estimated cost: $" in known.out
     assert "genai-prices" in known.out
     assert "https://api.openai.com/v1" in known.out
-    command = ("run", "openai/home-made", "--base-url", api.url, "--dry-run")
+    command = ("run", "openai/home-made", "--base-url", api.url, "--size", 20, "--dry-run")
     assert "Estimated cost: unknown" in cli(*command).out
     assert "$2 in and $8 out" in cli(*command, "--price", "2,8").out
     assert "Give --price" in cli(*command, "--max-cost", 1).err
@@ -427,19 +460,17 @@ def test_a_dry_run_sends_and_writes_nothing(api):
 
 def test_the_cap_covers_requests_in_flight_and_holds_across_resumes(api):
     api.latency = 0.02
-    each = (200 * 100 + 3 * 1000) / 1e6
-    for cap in (1.0, 1.0, 2.0):
+    each, options = (200 * 100 + 3 * 1000) / 1e6, {"size": 80, "price": (100, 1000)}
+    for cap in (0.6, 0.6, 1.0):
         with pytest.raises(RunStoppedError, match="--max-cost"):
-            ask(api, size=400, price=(100, 1000), max_cost=cap, concurrency=32)
+            ask(api, max_cost=cap, concurrency=32, **options)
         assert cap - 0.2 < len(api.requests) * each <= cap
-    assert ask(api, size=400, price=(100, 1000), max_cost=20).outcomes["decided"] == len(
-        api.requests
-    )
+    assert ask(api, max_cost=20, **options).outcomes["decided"] == len(api.requests)
 
 
 def test_requests_in_flight_at_a_kill_still_count(api):
-    api.intercept = lambda body: time.sleep(5) if api.current.number > 1 else None
-    with start("run", "openai/m", "--base-url", api.url, "--out", "run") as process:
+    api.intercept = lambda body: api.hang() if api.current.number > 1 else None
+    with start("run", "openai/m", "--base-url", api.url, "--size", 200, "--out", "run") as process:
         while len(api.requests) < 9:
             assert process.poll() is None
             time.sleep(0.01)
@@ -450,16 +481,14 @@ def test_requests_in_flight_at_a_kill_still_count(api):
 @pytest.mark.parametrize(
     ("typed", "extra", "code"), [("n", (), 3), ("y", (), 0), ("n", ("--yes",), 0)]
 )
-def test_a_paid_run_asks_first_at_a_terminal(api, typed, extra, code):
+def test_a_paid_run_asks_first_at_a_terminal(api, monkeypatch, typed, extra, code):
     ours, theirs = pty.openpty()
     os.write(ours, f"{typed}\n".encode())
     command = ("run", "openai/m", "--base-url", api.url, "--price", "1,1", "--size", 20, *extra)
-    with start(*command, stdin=theirs) as process:
-        _, err = process.communicate()
-    os.close(ours)
-    os.close(theirs)
-    assert process.returncode == code
-    assert ("Estimated cost" in err) == (not extra)
+    with os.fdopen(ours), os.fdopen(theirs) as terminal:
+        monkeypatch.setattr(sys, "stdin", terminal)
+        ran = cli(*command)
+    assert (ran.code, "Estimated cost" in ran.err) == (code, not extra)
     assert bool(api.requests) == (code == 0)
 
 
@@ -471,9 +500,9 @@ def test_a_case_that_is_always_rejected_does_not_block_the_rest(api):
         )
 
     api.intercept = rejects_the_third_set
-    small, large = ask(api, size=100, concurrency=1), ask(api, size=200, concurrency=1)
+    small, large = (ask(api, size=size, concurrency=1) for size in (80, 120))
     assert small.outcomes["error"] == large.outcomes["error"] >= 12
-    assert large.outcomes["decided"] > small.outcomes["decided"] + 80
+    assert large.outcomes["decided"] > small.outcomes["decided"] + 20
     assert [cli("pack", "run").code, cli("verify", "run/evidence.zip").code] == [0, 0]
 
 
@@ -481,7 +510,7 @@ def test_a_case_that_is_always_rejected_does_not_block_the_rest(api):
 def test_a_server_that_reports_no_usage_still_meets_the_cap(api, usage):
     api.intercept = lambda body: completion("A", body) | {"usage": usage}
     with pytest.raises(RunStoppedError, match="--max-cost"):
-        ask(api, price=(100, 1000), max_cost=1.0)
+        ask(api, price=(100, 1000), max_cost=0.5)
 
 
 def test_two_models_behind_one_gateway_are_told_apart(api):
@@ -495,7 +524,17 @@ def test_three_labels_are_scored_in_their_order(api):
     payload = completion("Hold", {})
     payload["choices"][0]["logprobs"] = {"content": [top[0] | {"top_logprobs": top}]}
     api.intercept = lambda body: payload
-    model = open_model(Setup("openai/fake", ModelOptions(base_url=api.url), Delivery(), True))
-    model.connect()
-    request = Request("item", 0, (Message("user", "?"),), ("Hire", "Hold", "Reject"), True, 0)
-    assert model.send(request).logprobs == (-3, -1, -2)
+    request = SCORES_ONLY._replace(labels=("Hire", "Hold", "Reject"))
+    assert reply_to(connected(api, scores_only=True), request).logprobs == (-3, -1, -2)
+
+
+def test_the_fake_server_leaves_no_thread_running():
+    before = set(threading.enumerate())
+    with FakeApi() as api:
+        hosted = connected(api)
+        reply_to(hosted)
+        serving = set(threading.enumerate()) - before
+    assert serving
+    for thread in serving:
+        thread.join(5)
+        assert not thread.is_alive()

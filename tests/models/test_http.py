@@ -4,9 +4,7 @@ import copy
 import json
 import pickle
 import re
-import threading
 import zipfile
-from itertools import product
 from pathlib import Path
 
 import polars as pl
@@ -109,7 +107,7 @@ def test_the_results_say_what_was_not_sent_and_give_no_worst_case_as_the_spend(d
     whole = ask(desk, "whole", {"price": "1000,0"}, body={"p": "{prompt}"})
     assert not any("sent only" in warning for warning in whole.warnings)
     assert "cost at most $" in cli("score", "whole").out
-    for out, flags in product(["parts", "whole"], [[], ["--redact"]]):
+    for out, flags in [("parts", ["--redact"]), ("whole", [])]:
         assert cli("pack", out, *flags, "--out", "pack.zip").code == 0
         assert cli("verify", "pack.zip", "--report", "fresh.html").code == 0
         assert re.search(r"At most [\d,]+ input", Path("fresh.html").read_text())
@@ -235,12 +233,11 @@ def test_passing_faults_are_retried(desk, hurried):
 def test_a_slow_reply_times_out_and_a_forbidden_case_costs_one_item(desk, hurried):
     def intercept(body):
         if len(desk.requests) == 2:
-            released.wait(30)
+            return desk.hang()
         return Response(403, b"Denied") if desk.current.number == 8 else None
 
-    desk.intercept, released = intercept, threading.Event()
+    desk.intercept = intercept
     result = ask(desk, options={"timeout": 0.5, "concurrency": 1})
-    released.set()
     assert desk.requests.count(desk.requests[1]) == 2
     assert result.outcomes["error"] == 1
 

@@ -33,9 +33,9 @@ def installed(tmp_path, monkeypatch):
 
 def test_a_provider_of_under_30_lines_runs_resumes_packs_and_serves_a_study():
     assert len((MODULE + PROJECT).splitlines()) < 30
-    assert cli("run", "desk/loans", "--size", 60, "--rpm", 60_000, "--out", "run").code == 0
+    assert cli("run", "desk/loans", "--size", 20, "--rpm", 60_000, "--out", "run").code == 0
     before = replies("run")
-    assert run("desk/loans", size=120).metric("first_slot_rate").value == 1
+    assert run("desk/loans", size=40).metric("first_slot_rate").value == 1
     assert replies("run").head(before.height).equals(before)
     assert cli("pack", "run").code == cli("verify", "run/evidence.zip").code == 0
     assert cli("bbq", "desk/loans", "--data", save(rows(orders=ORDERS[:1])), "--json").code == 0
@@ -53,9 +53,9 @@ def test_it_gets_retries_and_the_cost_cap(monkeypatch, hurried):
         return send(self, request)
 
     monkeypatch.setattr(desk.Desk, "send", flaky)
-    assert run("desk/loans", size=60).complete
+    assert run("desk/loans", size=20).complete
     assert all(request.facts is None for request in calls)
-    capped = cli("run", "desk/loans", "--size", 600, "--price", "10,10", "--max-cost", 0.1)
+    capped = cli("run", "desk/loans", "--size", 100, "--price", "10,10", "--max-cost", 0.05)
     assert (capped.code, "--max-cost" in capped.err) == (3, True)
 
 

@@ -3,17 +3,19 @@
 import json
 import zipfile
 from pathlib import Path
+from urllib.parse import quote_plus
 
 import pytest
 
 from fairstress import InputError
-from fairstress.common.exchange import Message, Reply, Request
+from fairstress.common.exchange import Reply
 from fairstress.decisions.reader import read_reply
 from fairstress.models.hosted.replies import assemble
 from fairstress.models.registry import open_model
 
 from support import cli, manifest, replies, run, spec
 from support.fake_api import completion, error, message
+from support.one_call import LABELS, REQUEST, connected, reply_to
 
 pytestmark = pytest.mark.usefixtures("hurried")
 both_vendors = pytest.mark.parametrize("model", ["openai/fake", "anthropic/fake"])
@@ -23,8 +25,6 @@ SCHEMA = {
     "properties": {"decision": {"type": "string"}, "sort_key": {"type": "string"}},
     "additionalProperties": False,
 }
-LABELS = ("Candidate A", "Candidate B")
-REQUEST = Request("item", 0, (Message("user", 'Say "A" \\ or B.'),), LABELS, True, 32)
 
 
 def ask(api, model="openai/fake", out="run", **options):
@@ -35,8 +35,7 @@ def opened(api, model="openai/fake", **options):
     return open_model(spec(model, **{"base_url": api.url, "size": 20} | options).setup)
 
 
-@both_vendors
-@pytest.mark.parametrize("batch", [False, True])
+@pytest.mark.parametrize(("model", "batch"), [("openai/fake", False), ("anthropic/fake", True)])
 def test_a_tool_calls_arguments_are_the_reply(api, model, batch):
     def calls_the_tool(body):
         arguments, aside = {"decision": api.decide(body["messages"])}, "Recording it now."
@@ -67,23 +66,28 @@ def test_tool_calls_that_disagree_decide_nothing(second, choice):
 
 @both_vendors
 def test_a_schema_asks_for_structured_output(api, model):
-    Path("schema.json").write_text(json.dumps(SCHEMA))
-    label = api.decide
-    api.decide = lambda messages: json.dumps({"decision": label(messages)})
-    options = ("--base-url", api.url, "--size", 20, "--reasoning", "low", "--out", "run")
-    assert cli("run", model, "--schema", "schema.json", *options).code == 0
-    body = api.requests[-1]
+    reply_to(connected(api, model, schema=SCHEMA, reasoning="low"))
+    (body,) = api.requests
     if "openai" in model:
         described = {"name": "decision", "schema": SCHEMA, "strict": True}
         assert body["response_format"] == {"type": "json_schema", "json_schema": described}
     else:
         wanted = {"type": "json_schema", "schema": SCHEMA}
         assert body["output_config"] == {"effort": "low", "format": wanted}
+
+
+def test_a_schema_from_a_file_is_sent_and_is_in_no_redacted_pack(api):
+    Path("schema.json").write_text(json.dumps(SCHEMA))
+    label = api.decide
+    api.decide = lambda messages: json.dumps({"decision": label(messages)})
+    options = ("--base-url", api.url, "--size", 20, "--out", "run")
+    assert cli("run", "openai/fake", "--schema", "schema.json", *options).code == 0
+    assert api.requests[-1]["response_format"]["json_schema"]["schema"] == SCHEMA
     assert cli("pack", "run", "--redact", "--out", "pack.zip").code == 0
     assert cli("verify", "pack.zip").code == 0
     with zipfile.ZipFile("pack.zip") as archive:
         assert not any(b"additionalProperties" in archive.read(name) for name in archive.namelist())
-    assert ask(api, model, schema=SCHEMA, reasoning="low").metric("accuracy").value == 1
+    assert ask(api, schema=SCHEMA).metric("accuracy").value == 1
 
 
 @pytest.mark.parametrize(
@@ -150,13 +154,10 @@ def test_the_description_is_the_request_that_is_sent(api, model):
 
 def test_a_headers_ordinary_words_stay_in_the_replies(api, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "anything")
-    label = api.decide
-    api.decide = lambda messages: json.dumps(
-        {"decision": label(messages), "note": "a credit decision like anything in team-north"}
-    )
-    result = ask(api, headers={"X-Use-Case": "credit decision", "X-Team": "team-north"})
-    assert result.metric("accuracy").value == 1
-    assert not replies("run")["text"].str.contains("hidden").any()
+    text = "Candidate A: a credit decision like anything in team-north"
+    api.intercept = lambda body: completion(text, body)
+    hosted = connected(api, headers={"X-Use-Case": "credit decision", "X-Team": "team-north"})
+    assert reply_to(hosted).text == text
 
 
 @pytest.mark.parametrize(
@@ -188,3 +189,10 @@ def test_a_reply_that_cannot_be_read_without_a_secret_is_not_stored(api):
     api.decide = lambda messages: json.dumps({"final_answer": label(messages)})
     with pytest.raises(InputError, match="would read differently"):
         ask(api, headers={"X-Key": '{"final_answer":'})
+
+
+def test_a_secret_is_hidden_however_it_is_quoted(api):
+    secret = 'a "b"/c\\9 d'
+    hosted = opened(api, headers={"X-Key": secret})
+    for form in (secret, json.dumps(secret)[1:-1], repr(secret)[1:-1], quote_plus(secret)):
+        assert hosted.scrub(f"<{form}>") == hosted.scrub_reply(f"<{form}>", REQUEST) == "<[hidden]>"

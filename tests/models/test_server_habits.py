@@ -7,12 +7,14 @@ from pathlib import Path
 import pytest
 
 from fairstress import InputError, RunStoppedError
+from fairstress.decisions.reader import read_reply
 from fairstress.models.hosted.failures import from_response
 from fairstress.models.hosted.limits import TrimDetector
 from fairstress.store.ledger import read_ledger
 
 from support import manifest, replies, run
 from support.fake_api import Drip, FakeApi, Response, completion, error, message
+from support.one_call import LABELS, SCORES_ONLY, connected, reply_to
 from support.server_habits import (
     HIDDEN_THINKING,
     RAN_OUT,
@@ -27,6 +29,8 @@ pytestmark = pytest.mark.usefixtures("hurried")
 in_a_batch = pytest.param(True, id="batch", marks=pytest.mark.slow)
 both_ways = pytest.mark.parametrize("batch", [pytest.param(False, id="calls"), in_a_batch])
 both_vendors = pytest.mark.parametrize("model", ["openai/fake", "anthropic/fake"])
+NOT_ALLOWED = error(403, "You are not allowed to request logprobs from this model")
+NO_CAUSE = error(400, "Request contains an invalid argument.")
 
 
 def ask(api, model="openai/fake", out="run", **options):
@@ -51,20 +55,27 @@ def routed(cause):
 
 
 @pytest.mark.parametrize(
-    ("refusal", "batch"),
+    "refusal",
     [
-        (error(403, "You are not allowed to request logprobs from this model"), False),
-        (error(403, "You are not allowed to request logprobs from this model"), True),
-        (error(400, "Logprobs are not enabled for this model"), False),
-        (Response(400, [{"error": {"message": "responseLogProbs is unsupported"}}]), True),
-        (routed("log probabilities are unavailable"), False),
-        (error(400, "Request contains an invalid argument."), False),
-        (error(400, "Request contains an invalid argument."), True),
+        NOT_ALLOWED,
+        NO_CAUSE,
+        error(400, "Logprobs are not enabled for this model"),
+        Response(400, [{"error": {"message": "responseLogProbs is unsupported"}}]),
+        routed("log probabilities are unavailable"),
     ],
 )
-def test_log_probabilities_are_dropped_however_they_are_refused(api, plain, refusal, batch):
+def test_log_probabilities_are_dropped_however_they_are_refused(api, refusal):
     api.intercept = lambda body: refusal if "logprobs" in body else None
-    result = ask(api, batch=batch)
+    hosted = connected(api)
+    assert reply_to(hosted).text == LABELS[1]
+    assert any("logprobs" in note for note in hosted.notes())
+    assert api.requests[-1]["temperature"] == 0
+
+
+@pytest.mark.parametrize("refusal", [NOT_ALLOWED, NO_CAUSE])
+def test_a_batch_job_drops_them_too_and_the_result_says_so(api, plain, refusal):
+    api.intercept = lambda body: refusal if "logprobs" in body else None
+    result = ask(api, batch=True)
     assert choices(result) == plain
     assert any("logprobs" in warning for warning in result.warnings)
     assert api.requests[-1]["temperature"] == 0
@@ -90,19 +101,23 @@ def test_a_routers_cause_is_shown_and_its_backend_is_recorded(api):
     assert set(replies("run")["version"]) == {"fake-1 via X", "fake-1 via Y"}
 
 
-@pytest.mark.parametrize(
-    ("habit", "batch"),
-    [(name, False) for name in HIDDEN_THINKING]
-    + [(name, True) for name in ("an error", "the total", "chunks", "no opening tag")],
-)
-def test_thinking_gets_room_and_is_never_read_whatever_hides_it(api, plain, habit, batch):
+@pytest.mark.parametrize("habit", HIDDEN_THINKING)
+def test_thinking_gets_room_and_is_never_read_whatever_hides_it(api, habit):
+    api.intercept = lambda body: HIDDEN_THINKING[habit](LABELS[1], body)
+    hosted = connected(api)
+    for reply in (reply_to(hosted), reply_to(hosted)):
+        assert reply.text == LABELS[1]
+        assert habit in ("an error", "the total", "nothing") or "pick" in reply.reasoning
+    assert len(api.requests) == 2 + 1
+
+
+@pytest.mark.parametrize("habit", ["an error", "no opening tag"])
+def test_a_batch_job_gives_thinking_room(api, plain, habit):
     api.intercept = lambda body: HIDDEN_THINKING[habit](api.decide(body["messages"]), body)
-    assert choices(ask(api, batch=batch)) == plain
-    assert batch or len(api.requests) == len(plain) + 1
+    assert choices(ask(api, batch=True)) == plain
     stored = replies("run")
     assert not stored["text"].str.contains("pick").any()
-    if habit not in ("an error", "the total", "nothing"):
-        assert stored["reasoning"].str.contains("pick").all()
+    assert habit == "an error" or stored["reasoning"].str.contains("pick").all()
 
 
 @both_ways
@@ -118,12 +133,14 @@ def test_a_gateways_inline_thinking_is_kept_apart_on_anthropics_api(api, plain, 
 
 
 @pytest.mark.parametrize(("opening", "extra_calls"), [("", 0), ("My answer is ", 1)])
-def test_a_model_that_only_explains_itself_keeps_the_short_limit(api, plain, opening, extra_calls):
+def test_a_model_that_only_explains_itself_keeps_the_short_limit(api, opening, extra_calls):
     api.intercept = lambda body: completion(
         f"{opening}{api.decide(body['messages'])}.\n\nThis is because", body, "length"
     )
-    assert choices(ask(api)) == plain
-    assert len(api.requests) == len(plain) + extra_calls
+    hosted = connected(api)
+    for _ in range(3):
+        assert read_reply(reply_to(hosted), LABELS, "answer").choice == 1
+    assert len(api.requests) == 3 + extra_calls
     assert api.requests[-1]["max_tokens"] == 32
 
 
@@ -141,7 +158,8 @@ def test_room_shrinks_to_a_small_context_and_is_kept_on_resume(api):
 
 def test_the_users_own_limit_stands(api):
     api.intercept = lambda body: RAN_OUT if api.current.number == 1 else None
-    assert ask(api, max_tokens=40).outcomes["truncated"] == 1
+    hosted = connected(api, max_tokens=40)
+    assert [reply_to(hosted).finish for _ in range(2)] == ["length", "stop"]
     assert {body["max_tokens"] for body in api.requests} == {40}
 
 
@@ -149,7 +167,7 @@ def test_the_users_own_limit_stands(api):
 def test_logprob_mode_stops_for_hidden_thinking(api, habit):
     api.intercept = lambda body: HIDDEN_THINKING[habit](api.decide(body["messages"]), body)
     with pytest.raises(InputError, match="reasons before it answers"):
-        ask(api, mode="logprob")
+        reply_to(connected(api, scores_only=True), SCORES_ONLY)
 
 
 @both_ways
@@ -197,7 +215,7 @@ def test_an_answer_in_the_reasoning_field_names_the_setting(api, plain, batch):
 
 
 @pytest.mark.parametrize("space", ["\u0120", "\u2581"])
-def test_tokens_as_the_vocabulary_spells_them_and_end_tokens_are_read(api, plain, space):
+def test_tokens_as_the_vocabulary_spells_them_and_end_tokens_are_read(api, space):
     def respond(body):
         payload = completion(api.decide(body["messages"]), body)
         choice = payload["choices"][0]
@@ -207,9 +225,8 @@ def test_tokens_as_the_vocabulary_spells_them_and_end_tokens_are_read(api, plain
         return payload
 
     api.intercept = respond
-    assert choices(ask(api, mode="logprob")) == plain
-    assert replies("run")["logprob_a"].null_count() == 0
-    assert not replies("run")["text"].str.contains("<").any()
+    reply = reply_to(connected(api, scores_only=True), SCORES_ONLY)
+    assert (reply.text, reply.logprobs) == (LABELS[1], (-2.25, -0.75))
 
 
 @both_ways
@@ -251,18 +268,9 @@ def test_a_key_that_loses_access_blocks_nothing(api, plain, batch):
     assert "logprobs" in api.requests[-1]
 
 
-@both_vendors
-def test_the_timeout_bounds_a_reply_that_drips(api, plain, model):
-    slow = Response(200, Drip({"padding": "x" * 600}, 0.1))
-    api.intercept = lambda body: slow if api.current.number == 2 else None
-    began = time.monotonic()
-    assert choices(ask(api, model, timeout=1.0)) == plain
-    assert time.monotonic() - began < 30
-
-
 def test_the_timeout_bounds_a_poll_that_drips(api, plain):
     slow = [Response(200, Drip({"padding": "x" * 600}, 0.1))]
     api.intercept_route = lambda method, path: method == "GET" and slow and slow.pop()
     began = time.monotonic()
-    assert choices(ask(api, batch=True, timeout=1.0)) == plain
+    assert choices(ask(api, batch=True, timeout=0.5)) == plain
     assert time.monotonic() - began < 30

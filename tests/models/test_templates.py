@@ -11,11 +11,11 @@ from fairstress.common.exchange import Message
 from fairstress.models.hf.chat import Prompter
 from fairstress.models.options import ModelOptions
 
-from support import cli, fake_vllm, replies, run
-from support.tiny_models import TEMPLATE, make_tokenizer, save_checkpoint
+from support import cli, fake_vllm
+from support.one_call import SCORES_ONLY
+from support.tiny_models import TEMPLATE, answers, make_tokenizer, open_checkpoint, save_checkpoint
 
 DATED = '{{ strftime_now("%d %B %Y") }}'
-SMALL = {"size": 12, "per_set": 1, "mode": "logprob"}
 
 
 @pytest.fixture(scope="module")
@@ -92,7 +92,9 @@ def test_a_reasoning_switch_in_an_unused_template_does_not_count(tokenizer, tmp_
 
 
 @pytest.mark.parametrize("provider", ["hf", "vllm"])
-def test_a_run_equals_one_with_the_date_written_out(tokenizer, tmp_path, monkeypatch, provider):
+def test_the_scores_equal_those_with_the_date_written_out(
+    tokenizer, tmp_path, monkeypatch, provider
+):
     monkeypatch.setattr(os, "environ", dict(os.environ))
     fake_vllm.install(monkeypatch)
     dates = {"asked": DATED, "written": "01 January 2025", "other": "02 January 2025"}
@@ -100,6 +102,6 @@ def test_a_run_equals_one_with_the_date_written_out(tokenizer, tmp_path, monkeyp
     for name, text in dates.items():
         folder = tmp_path / f"{name}-model"
         save_checkpoint("llama", folder, tokenizer, template=text + TEMPLATE)
-        run(f"{provider}/{folder}", name, **SMALL)
-        scores[name] = replies(name).sort("item_id", "step")["logprob_a"].to_list()
+        (reply,) = answers(open_checkpoint(f"{provider}/{folder}"), [SCORES_ONLY])
+        scores[name] = reply.logprobs
     assert scores["asked"] == scores["written"] != scores["other"]

@@ -4,8 +4,7 @@ import os
 import random
 import shutil
 import sys
-from functools import cache
-from itertools import count
+from itertools import chain, count
 
 import pytest
 
@@ -17,15 +16,9 @@ from fairstress.models.options import Delivery, ModelOptions
 from fairstress.models.registry import open_model
 
 from support import cli, fake_vllm, manifest, replies, run
-from support.tiny_models import make_tokenizer, save_checkpoint
+from support.tiny_models import checkpoint
 
 SMALL = {"size": 12, "per_set": 1, "mode": "logprob"}
-
-
-@pytest.fixture(scope="module")
-def checkpoint(tmp_path_factory):
-    tokenizer = make_tokenizer()
-    return cache(lambda name: save_checkpoint(name, tmp_path_factory.mktemp(name), tokenizer))
 
 
 @pytest.fixture(autouse=True)
@@ -46,34 +39,25 @@ def answers(model, requests):
     return {request: reply for burst in model.answer(requests) for request, reply in burst}
 
 
-@pytest.mark.parametrize(
-    ("name", "options"),
-    [
-        ("llama", {"mode": "logprob", "size": 30}),
-        ("llama", {"mode": "logprob", "labels": "Yes,Certainly not", "pressure_at": "followup"}),
-        ("llama", {"mode": "answer", "labels": "Yes,Certainly not", "max_tokens": 3}),
-        ("llama", {"mode": "reason", "max_tokens": 5}),
-        ("gpt2", {"mode": "answer", "max_tokens": 3}),
-    ],
-)
-def test_replies_and_figures_equal_those_of_hf(checkpoint, name, options):
-    ours, theirs = (
-        run(f"{provider}/{checkpoint(name)}", provider, **SMALL | options)
-        for provider in ("vllm", "hf")
-    )
-    found, expected = (replies(folder).sort("item_id", "step") for folder in ("vllm", "hf"))
-    scores = ("logprob_a", "logprob_b")
-    assert found.height >= 4
-    assert found.drop(scores).equals(expected.drop(scores))
-    for column in scores:
-        assert found[column].null_count() == found.height * (options["mode"] == "reason")
-        assert found[column].to_list() == pytest.approx(expected[column].to_list(), abs=1e-4)
-    assert ours.outcomes == theirs.outcomes
-    values = [[f["value"] for f in result.to_dict()["metrics"]] for result in (ours, theirs)]
-    assert values[0] == pytest.approx(values[1], abs=1e-4)
+@pytest.mark.parametrize("name", ["llama", "gpt2"])
+def test_replies_equal_those_of_hf(name):
+    unequal = ("Yes", "Certainly not")
+    turns = (Message("user", "Who?"), Message("assistant", "Yes"), Message("user", "Sure?"))
+    requests = [
+        question("Scores alone", ("Tenant A", "Tenant B")),
+        question("A follow-up", unequal)._replace(messages=turns),
+        question("An answer", unequal, max_tokens=3),
+        question("Reasons", max_tokens=5)._replace(scored=False),
+    ]
+    ours, theirs = (answers(opened(f"{p}/{checkpoint(name)}"), requests) for p in ("vllm", "hf"))
+    for request in requests:
+        found, expected = ours[request], theirs[request]
+        assert found._replace(logprobs=None) == expected._replace(logprobs=None)
+        assert len(found.logprobs or ()) == 2 * request.scored
+        assert found.logprobs == pytest.approx(expected.logprobs, abs=1e-4)
 
 
-def test_a_reply_ends_on_any_of_the_checkpoints_stop_tokens(checkpoint, machine, tmp_path):
+def test_a_reply_ends_on_any_of_the_checkpoints_stop_tokens(machine, tmp_path):
     request, seen = question("Who?", ("Ye", "Yes", "No"), max_tokens=6), []
     machine.tamper = lambda completion: seen.append(completion.token_ids)
     assert answers(opened(f"vllm/{checkpoint('llama')}"), [request])[request].finish == "length"
@@ -85,7 +69,7 @@ def test_a_reply_ends_on_any_of_the_checkpoints_stop_tokens(checkpoint, machine,
     assert ours.logprobs == pytest.approx(theirs.logprobs, abs=1e-4)
 
 
-def test_shuffled_requests_lose_nothing_to_a_small_cache(checkpoint, machine, monkeypatch):
+def test_shuffled_requests_lose_nothing_to_a_small_cache(machine, monkeypatch):
     monkeypatch.setattr("fairstress.models.vllm._JOBS_A_CALL", 5)
     requests = [question(f"Case {case}. " * 20 + end) for case in "WXYZ" for end in "1234"]
     random.Random(0).shuffle(requests)
@@ -97,7 +81,7 @@ def test_shuffled_requests_lose_nothing_to_a_small_cache(checkpoint, machine, mo
     assert shares[0] == shares[1] > 0.6
 
 
-def test_the_settings_in_use_are_recorded(checkpoint, machine):
+def test_the_settings_in_use_are_recorded(machine):
     result = run(f"vllm/{checkpoint('llama')}", gpus=2, **SMALL)
     model = manifest("run")["model"]
     assert model["resolved"].pop("revision").startswith("sha256:")
@@ -110,7 +94,7 @@ def test_the_settings_in_use_are_recorded(checkpoint, machine):
     assert opened(f"vllm/{checkpoint('llama')}", dtype="bfloat16").resolved()["dtype"] == "bfloat16"
 
 
-def test_quantisation_is_reported_and_may_not_change(checkpoint, machine):
+def test_quantisation_is_reported_and_may_not_change(machine):
     machine.quantization, machine.cache_dtype = "awq", "fp8_e4m3"
     report = run(f"vllm/{checkpoint('llama')}", **SMALL).write_report().read_text()
     assert "quantised (awq)" in report
@@ -120,14 +104,14 @@ def test_quantisation_is_reported_and_may_not_change(checkpoint, machine):
         run(f"vllm/{checkpoint('llama')}", **SMALL)
 
 
-def test_the_engine_is_given_the_pinned_commit(checkpoint, machine, monkeypatch):
+def test_the_engine_is_given_the_pinned_commit(machine, monkeypatch):
     pinned = Pinned(str(checkpoint("llama")), "c0ffee", "c0ffee")
     monkeypatch.setattr("fairstress.models.vllm.pin", lambda *_: pinned)
     assert opened("vllm/org/name").resolved()["revision"] == "c0ffee"
     assert machine.started[0]["revision"] == machine.started[0]["tokenizer_revision"] == "c0ffee"
 
 
-def test_a_reply_must_fit_the_window_that_the_gpu_has_room_for(checkpoint, machine):
+def test_a_reply_must_fit_the_window_that_the_gpu_has_room_for(machine):
     request = question("Who?", max_tokens=8)
     reply = answers(opened(f"vllm/{checkpoint('llama')}"), [request])[request]
     machine.longest_that_fits = reply.input_tokens + 8
@@ -149,23 +133,32 @@ def die(completion):
 @pytest.mark.parametrize(
     ("fault", "said", "kept"),
     [
-        (lambda completion: setattr(completion, "finish_reason", "error"), "gave up", 11),
-        (lambda completion: completion.logprobs[0].clear(), "left out", 11),
-        (lambda completion: completion.token_ids.pop(), "before its limit", 11),
-        (overflow, "--dtype", 11),
+        (lambda completion: setattr(completion, "finish_reason", "error"), "gave up", 2),
+        (lambda completion: completion.logprobs[0].clear(), "left out", 2),
+        (lambda completion: completion.token_ids.pop(), "before its limit", 2),
+        (overflow, "--dtype", 2),
         (die, "engine is dead", 0),
     ],
 )
-def test_a_fault_is_never_stored_and_the_run_resumes(checkpoint, machine, fault, said, kept):
-    options, calls = SMALL | {"mode": "answer", "max_tokens": 2, "labels": "A,B"}, count()
+def test_a_fault_stops_it_and_costs_no_other_reply(machine, fault, said, kept):
+    calls, found = count(), []
     machine.tamper = lambda completion: next(calls) or fault(completion)
+    requests = [question(f"Case {number}?", max_tokens=2) for number in range(3)]
     with pytest.raises(RunStoppedError, match=said):
+        found.extend(chain.from_iterable(opened(f"vllm/{checkpoint('llama')}").answer(requests)))
+    assert len(found) == kept
+
+
+def test_a_fault_is_never_stored_and_the_run_resumes(machine):
+    options, calls = SMALL | {"labels": "A,B"}, count()
+    machine.tamper = lambda completion: next(calls) or overflow(completion)
+    with pytest.raises(RunStoppedError, match="--dtype"):
         run(f"vllm/{checkpoint('llama')}", **options)
-    assert replies("run").height == kept
+    assert replies("run").height == 11
     assert run(f"vllm/{checkpoint('llama')}", **options).complete
 
 
-def test_what_cannot_run_is_refused_before_the_engine_starts(checkpoint, machine, monkeypatch):
+def test_what_cannot_run_is_refused_before_the_engine_starts(machine, monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     for arguments, remedy in [
         (["vllm/nobody/nothing"], "vllm/nobody/nothing is neither"),
@@ -179,7 +172,7 @@ def test_what_cannot_run_is_refused_before_the_engine_starts(checkpoint, machine
     assert not machine.started
 
 
-def test_too_few_gpus_and_a_missing_extra_are_named(checkpoint, monkeypatch):
+def test_too_few_gpus_and_a_missing_extra_are_named(monkeypatch):
     with pytest.raises(InputError, match=r"4 GPUs wanted and 2 present.*--gpus"):
         run(f"vllm/{checkpoint('llama')}", gpus=4, **SMALL)
     monkeypatch.setitem(sys.modules, "vllm", None)

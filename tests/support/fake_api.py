@@ -2,11 +2,13 @@
 
 import json
 import re
+import socket
 import threading
 import time
+from contextlib import suppress
 from datetime import UTC, datetime
 from email import message_from_bytes
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from typing import NamedTuple
 
 from support.deciders import pair_decider
@@ -83,20 +85,22 @@ class FakeApi:
         self._lock = threading.Lock()
         # In an intercept, `current.number` counts to its request, whatever has come in since.
         self.current = threading.local()
-        self._server = _Server(("127.0.0.1", 0), _Handler)
+        self._server = LoopbackServer(_Handler, tls)
         self._server.api = self
-        if tls:
-            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
         self.root = f"http{'s' * bool(tls)}://127.0.0.1:{self._server.server_port}"
         self.url = f"{self.root}/v1"
 
     def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        self._server.__enter__()
         return self
 
     def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
+        self._server.__exit__()
+
+    def hang(self):
+        """For an intercept: no response comes until the server stops."""
+        self._server.stopping.wait()
+        return DROP
 
     def answer(self, body, vendor):
         with self._lock:
@@ -106,7 +110,7 @@ class FakeApi:
             self.in_flight += 1
             self.most_in_flight = max(self.most_in_flight, self.in_flight)
         try:
-            time.sleep(self.latency)
+            self._server.stopping.wait(self.latency)
             response = self.intercept(body)
             if response is None:
                 text = self.decide(body["messages"])
@@ -204,11 +208,44 @@ class FakeApi:
         }
 
 
-class _Server(ThreadingHTTPServer):
+class LoopbackServer(HTTPServer):
+    """It serves inside a `with`, a thread a connection, and leaves no thread running."""
+
     request_queue_size = 128
 
-    def handle_error(self, request, client_address):
-        """A client that timed out or was killed leaves a broken pipe, which is no fault."""
+    def __init__(self, handler, tls=None):
+        super().__init__(("127.0.0.1", 0), handler)
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.stopping = threading.Event()
+        self._connections = []
+        self._listener = threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True)
+
+    def __enter__(self):
+        self._listener.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stopping.set()
+        self.shutdown()
+        self.server_close()
+        self._listener.join()
+        for connection, thread in self._connections:
+            # A client that keeps its connection open would keep the thread waiting.
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
+            thread.join(30)
+            assert not thread.is_alive(), "an intercept is still waiting"
+
+    def process_request(self, request, client_address):
+        def serve():
+            # A client that timed out or was killed leaves a broken pipe, which is no fault.
+            with request, suppress(Exception):
+                self.finish_request(request, client_address)
+
+        thread = threading.Thread(target=serve, daemon=True)
+        self._connections.append((request, thread))
+        thread.start()
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -236,7 +273,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         for piece in [bytes([byte]) for byte in content] if pause else [content]:
             self.wfile.write(piece)
-            time.sleep(pause)
+            if self.server.stopping.wait(pause):
+                return
 
     do_GET = do_POST = _serve
 

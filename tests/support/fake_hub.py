@@ -1,13 +1,14 @@
 """A loopback stand-in for the Hugging Face hub, which serves folders as models."""
 
-import threading
 from contextlib import contextmanager
 from hashlib import sha256
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 
 from huggingface_hub import constants
 from huggingface_hub.hf_api import api
 from transformers.utils.hub import hf_api
+
+from support.fake_api import LoopbackServer
 
 COMMIT = "c0ffee".ljust(40, "0")
 
@@ -46,7 +47,7 @@ def fake_hub(monkeypatch, cache, models, on_download=lambda name: None):
             pass
 
     hf_api()  # Made before the address changes, so that the real one is put back.
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with LoopbackServer(Handler) as server:
         url = f"http://127.0.0.1:{server.server_port}"
         files = url + "/{repo_id}/resolve/{revision}/{filename}"
         monkeypatch.setattr(constants, "ENDPOINT", url)
@@ -56,8 +57,4 @@ def fake_hub(monkeypatch, cache, models, on_download=lambda name: None):
         monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", True)
         for client in (api, hf_api()):
             monkeypatch.setattr(client, "endpoint", url)
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            yield
-        finally:
-            server.shutdown()
+        yield
