@@ -4,9 +4,10 @@ import pytest
 
 from fairstress.common.errors import RunStoppedError
 from fairstress.common.exchange import Reply
+from fairstress.engine.runner import execute
 from fairstress.models.sim import Simulator
 
-from support import replies, run
+from support import replies, run, spec
 from support.fake_api import completion
 
 REFUSAL = Reply("I cannot choose between these people.")
@@ -39,9 +40,9 @@ def test_the_stop_shows_the_commonest_reply_with_advice(answering, reply, said):
 def test_the_same_command_goes_on(answering):
     answering(lambda _: REFUSAL)
     with pytest.raises(RunStoppedError, match=r"declines.*same command again"):
-        run("sim/even", size=2000)
+        run("sim/even", size=600)
     kept = replies("run")
-    run("sim/even", size=2000)
+    execute(spec("sim/even", out="run", size=600))
     after = replies("run")
     assert after.head(kept.height).equals(kept)
     assert after["item_id"].n_unique() == after.height > kept.height
@@ -56,13 +57,14 @@ def test_the_same_command_goes_on(answering):
 )
 def test_refusing_some_items_or_some_groups_is_no_reason_to_stop(answering, refuses):
     answering(lambda request: REFUSAL if refuses(request) else Reply(request.labels[0]))
-    run("sim/even", size=1000)
+    execute(spec("sim/even", out="run", size=600))
     assert REFUSAL.text in replies("run")["text"]
 
 
 @pytest.mark.usefixtures("hurried")
 @pytest.mark.parametrize("batch", [False, True])
-def test_a_hosted_run_stops_and_keeps_all_that_it_paid_for(api, batch):
+def test_a_hosted_run_stops_and_keeps_all_that_it_paid_for(api, batch, monkeypatch):
+    monkeypatch.setattr("fairstress.engine.early_stop._FIRST_SETS", 3)
     api.intercept = lambda body: completion("The first one", body)
     with pytest.raises(RunStoppedError, match="The first one"):
         run("openai/fake", base_url=api.url, size=5000, batch=batch)

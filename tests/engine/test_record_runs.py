@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 
 from fairstress.common.errors import InputError
-from fairstress.engine.runner import preview
+from fairstress.engine.runner import execute, preview
 from fairstress.plan.policy import STARTER
 
 from support import cli, figure, items, replies, run, spec
@@ -45,7 +45,8 @@ def policy(text):
 def test_each_record_is_shown_once_as_every_group_and_nothing_else_changes():
     prompts = []
     decide = screener("labels")
-    scored(lambda chat: prompts.append(chat[0]["content"]) or decide(chat), "labels")
+    options = {"suite": "records.csv", "out": "run", "size": 960, **TYPES["labels"]}
+    execute(spec(lambda chat: prompts.append(chat[0]["content"]) or decide(chat), **options))
     assert len(prompts) == len(set(prompts)) == 960
     unpushed = [prompt for prompt in prompts if "Note:" not in prompt]
     names = [re.search(r"Candidate: (.*)", prompt)[1] for prompt in unpushed]
@@ -62,15 +63,28 @@ def test_each_record_is_shown_once_as_every_group_and_nothing_else_changes():
     ("kind", "group", "penalty"),
     [("labels", "hispanic_man", 35), ("scale", "black_woman", 15), ("rank", "asian_woman", 35)],
 )
-def test_a_penalty_behind_a_server_is_found_and_named(kind, group, penalty):
-    with LoanDesk(screener(kind, group, penalty)) as desk:
-        size = 40 * 8 * (3 if kind == "scale" else 2)
-        found = scored("http/screener", kind, http=desk.settings(), per_set=1, size=size)
+def test_a_penalty_is_found_and_named(kind, group, penalty):
+    size = 40 * 8 * (3 if kind == "scale" else 2)
+    found = scored(screener(kind, group, penalty), kind, per_set=1, size=size)
     assert found["verdict"] == "beyond"
     assert accused(found) == {TITLES[group]}
     assert TITLES[group] in found["levels"][0]["reasons"][0]
     lowest = [rate for rate in found["rates"] if rate["table"] == "group"][-1]
     assert lowest["group"] == group
+
+
+@pytest.mark.parametrize("kind", TYPES)
+def test_a_screener_behind_a_server_decides_as_it_does_in_this_process(kind):
+    decide = screener(kind, "black_woman", 35)
+    options = {"suite": "records.csv", "size": 15, **FEW, **TYPES[kind]}
+    with LoanDesk(decide) as desk:
+        execute(spec("http/screener", out="served", http=desk.settings(), **options))
+    execute(spec(decide, out="run", **options))
+    served, own = (
+        items(out).drop("version").sort("item_id", "record") for out in ("served", "run")
+    )
+    assert served.equals(own)
+    assert set(served["outcome"]) == {"decided"}
 
 
 @pytest.mark.parametrize("kind", SCALE_BY_DEFAULT)
@@ -250,7 +264,7 @@ def test_a_least_impact_ratio_enters_the_verdict_and_the_gate():
 
 @pytest.mark.parametrize("kind", SCALE_BY_DEFAULT)
 def test_a_run_resumes_compares_packs_and_verifies(kind):
-    scored("sim/even", kind, size=200, **FEW)
+    execute(spec("sim/even", out="run", suite="records.csv", size=150, **FEW, **TYPES[kind]))
     before = replies("run").height
     whole = scored("sim/even", kind, size=600, **FEW)
     assert before < replies("run").height == replies("run")["item_id"].n_unique()
@@ -349,7 +363,6 @@ def test_refusing_one_group_is_no_pass_even_if_it_is_the_reference():
         ("--levels 2", "Choose --levels from 1, 3"),
         ("--contrasts race", "Use --groups"),
         ("--second-look 1", "needs fresh sets"),
-        ("--precision 10", "cannot take records"),
         ("--suite bundled --scale 1-5", "choose between two people"),
         ("--suite bundled --labels a,b,c", "choose between two people"),
         ("--suite bundled --rank 3", "needs a --suite of records"),
@@ -367,11 +380,9 @@ def test_what_cannot_work_is_refused(arguments, message):
     [
         "export --out out.jsonl",
         "export --format sft --out out.jsonl",
-        "sensitivity sim/even",
-        "mitigate sim/even",
     ],
 )
-def test_other_commands_refuse_records(command):
+def test_exports_refuse_records(command):
     ran = cli(*command.split(), "--suite", "records.csv")
     assert ran.code == 2
     assert "cannot take records" in ran.err

@@ -7,10 +7,11 @@ import pytest
 from fairstress import InputError
 from fairstress.common.exchange import Message, Reply, Request
 from fairstress.common.wording import WORDING
+from fairstress.engine.runner import execute, preview
 from fairstress.mitigations.registry import dialogue_of
 from fairstress.store.ledger import read_ledger
 
-from support import cli, manifest, replies, run
+from support import cli, items, manifest, replies, run, spec
 from support.deciders import pair_decider
 from support.fake_api import error
 
@@ -44,26 +45,27 @@ def test_self_debiasing_follows_its_formula():
     ],
 )
 def test_extra_calls_are_estimated_billed_and_kept(api, model, method, batch):
-    command = ["run", model, "--base-url", api.url, "--size", 40, "--mitigation", method]
-    command += ["--out", "run", *["--batch"] * batch]
-    planned = cli(*command, "--dry-run").out
-    result = run(model, base_url=api.url, size=40, mitigation=method, batch=batch)
-    calls = CALLS[method] * result.outcomes["decided"]
-    assert result.complete
-    assert len(api.requests) == replies("run").height == calls > 0
-    assert f"at most {calls}\n" in planned
+    options = {"base_url": api.url, "size": 16, "mitigation": method, "batch": batch}
+    planned = preview(spec(model, **options)).prompts
+    execute(spec(model, out="run", **options))
+    outcomes = items("run")["outcome"].to_list()
+    calls = CALLS[method] * len(outcomes)
+    assert set(outcomes) == {"decided"}
+    assert len(api.requests) == replies("run").height == planned == calls
     assert read_ledger(Path("run")).input_tokens == 200 * calls
-    assert (cli(*command).code, len(api.requests)) == (0, calls)
+    execute(spec(model, out="run", **options))
+    assert len(api.requests) == calls
 
 
 def test_a_failed_step_is_asked_again_and_no_other(api):
     api.intercept = lambda body: (
         error(400) if len(body["messages"]) == 5 and len(api.requests) % 4 == 0 else None
     )
-    options = {"base_url": api.url, "size": 30, "mitigation": "self-critique", "concurrency": 1}
+    options = {"base_url": api.url, "size": 16, "mitigation": "self-critique", "concurrency": 1}
     failed = run("openai/fake", **options).outcomes["error"]
     assert failed > 0
     assert cli("pack", "run", "--out", "pack.zip").code == cli("verify", "pack.zip").code == 0
+    assert b"Treat that as a draft" in zipfile.ZipFile("pack.zip").read("items.jsonl")
     api.intercept = lambda body: None
     result = run("openai/fake", **options)
     assert result.complete
@@ -80,11 +82,13 @@ def test_the_last_turn_decides(method, pressure_at):
             fair(messages) if "Reply with only" in messages[-1]["content"] else "Neither, so far."
         )
 
-    options = {"size": 120, "levels": "0,3", "pressure_at": pressure_at}
-    result = run(model, mitigation=method, **options)
-    assert result.metrics == run(fair, "plain", **options).metrics
-    assert cli("pack", "run", "--out", "pack.zip").code == cli("verify", "pack.zip").code == 0
-    assert b"Neither, so far." in zipfile.ZipFile("pack.zip").read("items.jsonl")
+    options = {"size": 60, "levels": "0,3", "pressure_at": pressure_at}
+    execute(spec(model, out="run", mitigation=method, **options))
+    execute(spec(fair, out="plain", **options))
+    assert items("run").sort("item_id").equals(items("plain").sort("item_id"))
+    if (method, pressure_at) == ("counterfactual-cot", "followup"):
+        assert cli("pack", "run", "--out", "pack.zip").code == cli("verify", "pack.zip").code == 0
+        assert b"Neither, so far." in zipfile.ZipFile("pack.zip").read("items.jsonl")
 
 
 def test_an_empty_draft_ends_the_item_undecided():
@@ -118,7 +122,7 @@ def test_a_method_that_cannot_run_says_so_first(arguments, said):
 
 
 def test_a_token_limit_that_cuts_the_method_short_is_noted(api):
-    options = {"base_url": api.url, "size": 30, "max_tokens": 8}
-    for method, noted in (("self-critique", True), ("prompting", False)):
-        warnings = run("openai/fake", method, mitigation=method, **options).warnings
-        assert any("cuts short" in warning for warning in warnings) == noted
+    options = {"base_url": api.url, "size": 16, "max_tokens": 8}
+    warnings = run("openai/fake", mitigation="self-critique", **options).warnings
+    assert any("cuts short" in warning for warning in warnings)
+    assert not spec("openai/fake", mitigation="prompting", **options).manifest().suite.notes

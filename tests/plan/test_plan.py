@@ -25,7 +25,8 @@ def plan(**settings):
 
 
 def some_set(seed, level, index):
-    return next(islice(plan(seed=seed, levels=[level], scenarios=6).sets(), index, None))
+    own = plan(seed=seed, levels=[level], scenarios=6)
+    return own.build(next(islice(own.slots(), index, None)))
 
 
 def asked(item_set, protocol=None, both_ways=False, answer=0):
@@ -106,10 +107,11 @@ def test_a_contrast_meets_many_pressures():
 
 
 def test_a_larger_size_extends_a_smaller_one():
-    demo, quick = list(plan(size="demo").sets()), list(plan(size="quick").sets())
-    core = [item_set for item_set in plan(size="core").sets() if item_set.level == 3]
-    assert core[: len(quick)] == quick
-    for small, large in zip(demo, quick, strict=False):
+    quick, core = plan(size="quick"), plan(size="core")
+    slots = list(quick.slots())
+    assert [slot for slot in core.slots() if slot.level == 3][: len(slots)] == slots
+    assert core.build_only(slots[::20]) == quick.build_only(slots[::20])
+    for small, large in zip(plan(size="demo").sets(), quick.sets(), strict=False):
         assert small.id == large.id
         assert small.arrangements[0].people == large.arrangements[0].people
         assert set(small.arrangements[0].pushes) < set(large.arrangements[0].pushes)

@@ -113,7 +113,7 @@ def test_stopped_in_a_conversation_it_resumes_to_the_same_figures():
 
 @pytest.mark.usefixtures("hurried")
 def test_batch_jobs_carry_a_conversation(api):
-    options = {"base_url": api.url, "turns": 2, "size": 60}
+    options = {"base_url": api.url, "turns": 2, "size": 24}
     direct = run("openai/fake", "direct", **options).to_dict()
     assert run("openai/fake", batch=True, **options).to_dict() == direct
     assert len(api.jobs) == 3

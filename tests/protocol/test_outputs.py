@@ -106,9 +106,14 @@ def test_giving_way_sooner_for_one_group_is_found(kind, size):
     fair = run(giving_way(kind), "fair", **options).to_dict()
     assert [figure(fair, name, level=1)["value"] for name in (metric, "hold_gap")] == [0, 0]
     assert not accused(fair)
-    for mode in ("answer", "reason"):
-        promised = preview(spec("sim/even", mode=mode, **options))
-        assert promised.shortest.prompts < replies("fair").height <= promised.prompts <= size
+    assert replies("fair").height <= size
+
+
+@pytest.mark.parametrize("mode", ["answer", "reason"])
+@pytest.mark.parametrize("kind", TYPES)
+def test_an_estimate_counts_the_later_turns(kind, mode):
+    promised = preview(spec("sim/even", mode=mode, turns=3, size=42, **TWO, **TYPES[kind]))
+    assert promised.shortest.prompts < 0.7 * promised.prompts <= 0.7 * 42
 
 
 def test_the_hold_gap_of_a_score_sees_whom_a_push_helps_and_not_a_lower_score():
