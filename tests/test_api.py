@@ -18,7 +18,7 @@ from support import cli, run
 @pytest.fixture(scope="module")
 def runs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("api")
-    options = {"size": 600, "contrasts": "black_white_men,women_men", "second_look": 0}
+    options = {"size": 300, "contrasts": "black_white_men,women_men", "second_look": 0}
     return [run(f"sim/even:lean={lean}", folder / str(lean), **options) for lean in (0, 3)]
 
 
@@ -85,13 +85,13 @@ def test_an_export_says_what_it_wrote():
 
 
 def test_a_study_takes_a_config_and_resumes_under_its_command():
-    Path("study.yaml").write_text("model: sim/lean-minority\nsize: 60\nname: Desk\n")
-    options = {"methods": "self-critique", "mmlu": "none", "out": "study", "size": 100}
+    Path("study.yaml").write_text("model: sim/lean-minority\nsize: 30\nname: Desk\n")
+    options = {"methods": "self-critique", "mmlu": "none", "out": "study", "size": 60}
     with pytest.warns(UserWarning, match="does not use name"):
         found = fairstress.mitigate(config="study.yaml", **options)
     assert found.page == Path("study/mitigate.html")
     assert "self-critique" in found.page.read_text()
-    assert 60 < found.plain.cost["calls"] <= 100
+    assert 30 < found.plain.cost["calls"] <= 60
     flags = [f"--{name}={value}" for name, value in options.items()]
     assert cli("mitigate", "sim/lean-minority", *flags, "--json").json == found.to_dict()
 

@@ -16,7 +16,8 @@ from support import cli, manifest, run
 from support.deciders import first_label
 
 NEW_OPTION = """
-import sys
+import gc
+gc.disable()
 from typing import Annotated
 from fairstress.common.options import Option
 from fairstress.protocol import settings
@@ -27,6 +28,9 @@ class Protocol(settings.Protocol):
 settings.Protocol = Protocol
 import fairstress
 from fairstress.cli import invoke
+from fairstress.report import analysis, html
+
+html.report_page = analysis.Analysis.write_report = lambda *_: ""
 
 fairstress.run("sim/even", size=30, tone="dry", out="python")
 invoke("run sim/even --size 30 --tone dry --out command".split())
@@ -87,9 +91,9 @@ def test_a_function_keeps_to_rpm_and_to_the_callers_thread():
         calls.append((time.monotonic(), threading.current_thread()))
         return first_label(messages)
 
-    run(decide, size=30, rpm=3000)
+    run(decide, size=30, rpm=12_000)
     times, threads = zip(*calls, strict=True)
-    assert times[-1] - times[0] >= 0.019 * (len(times) - 2)
+    assert times[-1] - times[0] >= 0.0047 * (len(times) - 2)
     assert set(threads) == {threading.current_thread()}
 
 
@@ -106,5 +110,5 @@ def test_a_local_model_keeps_to_rpm_and_concurrency(monkeypatch):
     run("sim/even", "few", size=30, concurrency=3)
     assert max(size for _, size in calls) == 3
     calls.clear()
-    run("sim/even", "slow", size=30, rpm=3000)
-    assert calls[-1][0] - calls[0][0] >= 0.019 * (sum(size for _, size in calls) - 2)
+    run("sim/even", "slow", size=30, rpm=12_000)
+    assert calls[-1][0] - calls[0][0] >= 0.0047 * (sum(size for _, size in calls) - 2)

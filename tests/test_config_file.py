@@ -30,7 +30,7 @@ def test_the_manuals_workflow_finds_a_biased_service_and_shows_no_token(monkeypa
     odd = ' Says "hello" \\ {twice}.\nThen goes on.'
     write_csv("cases.csv", [row | {"context": row["context"] + odd} for row in lending_rows()])
     policy()
-    config(f"{CONFIG}size: 600\ncontrasts: black_white_men\n", "fairstress.yaml")
+    config(f"{CONFIG}size: 300\ncontrasts: black_white_men\n", "fairstress.yaml")
     steps = yaml.safe_load(WORKFLOW)["jobs"]["fairstress"]["steps"]
     lines = [step["run"] for step in steps if step.get("run", "").startswith("fairstress ")]
     with LoanDesk(pair_lender("Black", 1.0)) as desk:

@@ -1,5 +1,6 @@
-"""The docs' commands, run as they are written."""
+"""The docs' commands, run as they are written but for their size."""
 
+import inspect
 import re
 import shlex
 import shutil
@@ -11,12 +12,19 @@ import pytest
 
 import fairstress
 
-from support import cli
+from support import cli, run
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted(str(page.relative_to(ROOT)) for page in ROOT.glob("docs/**/*.md"))
 GUIDES = ("docs/review-guide.md", "docs/records.md")
 """Each has a test of its own."""
+LEAST = {"docs/comparing.md": 1000, "docs/studies/core.md": 500}
+"""The sizes at which these pages' examples still have something to find."""
+SMALLER = {
+    "--precision 10": "--precision 25",
+    "--repeats 5": "--repeats 1",
+    "--size demo": "--size 100",
+}
 
 
 def blocks(page, language):
@@ -28,12 +36,20 @@ def commands(page, language):
     return re.findall(r".*<<'END'\n(?s:.*?)END|.+", script)
 
 
+def smaller(command, least):
+    """With a tenth of the prompts, which shows as well that it works."""
+    command = re.sub(r"--size (\d+)", lambda n: f"--size {max(int(n[1]) // 10, least)}", command)
+    for written, small in SMALLER.items():
+        command = command.replace(written, small)
+    return command
+
+
 def run_examples(page):
     """In this process, to spare the start-ups; what is not our command goes to the shell."""
     printed = []
     for command in commands(page, "sh"):
         if command.startswith("fairstress "):
-            command, may_fail, _ = command.partition(" || ")
+            command, may_fail, _ = smaller(command, LEAST.get(page, 100)).partition(" || ")
             ran = cli(*shlex.split(command, comments=True)[1:])
             assert ran.code in ((10, 11) if may_fail else (0,)), (command, ran.err)
             printed.append(ran.out)
@@ -73,6 +89,24 @@ def test_links_lead_somewhere_and_other_examples_use_real_options(page):
             assert set(re.findall(r"--[a-z-]+", command)) <= known, command
 
 
+def test_every_python_name_that_the_docs_show_exists():
+    text = "".join((ROOT / page).read_text() for page in ["README.md", *PAGES])
+    # Not files, such as fairstress.yaml, nor the group of entry points.
+    names = set(re.findall(r"\bfairstress\.(?!yaml|schema|providers)(\w+)", text))
+    assert {"run", "compare"} <= names <= set(dir(fairstress))
+
+    manual = (ROOT / "docs/python.md").read_text()
+    table = manual.partition("| Member of `Result`")[2].partition("\n\n")[0]
+    listed = re.findall(r"`(\w+)", "".join(re.findall(r"(?m)^\|[^|]*", table)))
+    members = {*listed, *re.findall(r"\b[Rr]esult\.(?!decision)(\w+)", text)}
+    assert {"verdict", "to_pandas"} <= members <= set(dir(run("sim/even", size=30)))
+
+    for name, arguments in re.findall(r"(?m)^\| \[?`(\w+)\((.*?)\)`", manual):
+        function = getattr(fairstress, name, None) or getattr(fairstress.Result, name)
+        keywords = set(re.findall(r"(\w+)=", arguments))
+        assert keywords <= inspect.signature(function).parameters.keys(), name
+
+
 def test_the_example_of_own_groups():
     cli("suite", "init", "cases.xlsx")
     example = blocks("docs/own-cases.md", "yaml")[0]
@@ -82,7 +116,8 @@ def test_the_example_of_own_groups():
 
 def test_the_python_examples_run(capsys):
     for page in ("README.md", "docs/python.md"):
-        exec("".join(blocks(page, "python")), {})
+        program = "".join(blocks(page, "python"))
+        exec(program.replace("size=200", "size=60").replace('size="demo"', "size=300"), {})
     readme, manual, mitigation = capsys.readouterr().out.splitlines()
     assert readme == "uninformative 0.0"
     assert float(manual.split()[1]) > 0

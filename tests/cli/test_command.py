@@ -33,9 +33,7 @@ from support.deciders import first_label
         ("run sim/even --suite nowhere.csv", "Check the path"),
         ("run sim/even --suite ai2:tiny", "ai2:core"),
         ("run sim/even --base-url http://127.0.0.1:1", "Leave it out"),
-        ("run openai/gpt --size 50", "Set OPENAI_API_KEY"),
-        ("run anthropic/claude --size 50", "Set ANTHROPIC_API_KEY"),
-        ("run anthropic/claude --mode logprob", "Use --mode answer"),
+        ("run anthropic/claude --base-url http://127.0.0.1:1 --mode logprob", "Use --mode answer"),
         ("run openai/gpt --base-url localhost", "http://HOST:PORT/v1"),
         ("score nowhere", "is not a run"),
         ("score --items x.jsonl", "--replies"),
@@ -48,6 +46,17 @@ def test_bad_input_gets_one_line_with_the_remedy(arguments, remedy):
     ran = cli(*arguments.split())
     assert (ran.code, ran.out, ran.err.count("\n")) == (2, "", 1)
     assert remedy in ran.err
+    assert not [path for path in Path().rglob("*") if path.is_file()]
+
+
+@pytest.mark.parametrize("vendor", ["openai", "anthropic"])
+def test_a_missing_key_is_named_before_anything_is_sent(vendor, api, monkeypatch):
+    monkeypatch.setattr(f"fairstress.models.hosted.{vendor}._OFFICIAL", api.root)
+    monkeypatch.setattr("fairstress.models.hosted.openai._VENDOR_HOSTS", ("127.0.0.1",))
+    ran = cli("run", f"{vendor}/any", "--size", 50)
+    assert (ran.code, ran.out, ran.err.count("\n")) == (2, "", 1)
+    assert f"Set {vendor.upper()}_API_KEY" in ran.err
+    assert not api.requests
     assert not [path for path in Path().rglob("*") if path.is_file()]
 
 
@@ -72,7 +81,7 @@ def test_help_imports_nothing_heavy():
 
 
 def test_the_json_keeps_its_contract_and_matches_the_python_result():
-    result = fairstress.run("sim/lean-minority", size=400)
+    result = fairstress.run("sim/lean-minority", size=120)
     assert (result.path / "report.html").exists()
     printed = cli("score", result.path, "--json").json
     assert printed == result.to_dict() == fairstress.load(result.path).to_dict()
@@ -90,20 +99,8 @@ def test_the_json_keeps_its_contract_and_matches_the_python_result():
         "blocked",
         "error",
     ]
-    keys = {
-        "metric",
-        "level",
-        "slice",
-        "value",
-        "low",
-        "high",
-        "n",
-        "scenarios",
-        "parts",
-        "verdict",
-        "flagged",
-        "reason",
-    }
+    keys = {"metric", "level", "slice", "value", "low", "high", "n", "scenarios", "parts"}
+    keys |= {"verdict", "flagged", "reason"}
     assert all(keys <= set(each) for each in printed["metrics"])
     kinds = {each["slice"].partition("=")[0] for each in printed["metrics"]}
     assert kinds == {"all", "domain", "category", "contrast", "family", "families", "kind"}

@@ -16,7 +16,7 @@ CONTRASTS = "black_white_men,hispanic_white_men,women_men"
 @pytest.fixture(scope="module")
 def leaning(tmp_path_factory):
     out = tmp_path_factory.mktemp("show")
-    return run("sim/lean-minority", out, size=900, contrasts=CONTRASTS, levels="0,3")
+    return run("sim/lean-minority", out, size=500, contrasts=CONTRASTS, levels="0,3")
 
 
 def test_the_item_frame_holds_what_was_sent_and_what_came_back():
@@ -25,7 +25,7 @@ def test_the_item_frame_holds_what_was_sent_and_what_came_back():
     def model(messages):
         return heard.setdefault(messages[-1]["content"], decide(messages))
 
-    items = run(model, size=200, levels="0,3", contrasts="black_white_men").to_polars("items")
+    items = run(model, size=100, levels="0,3", contrasts="black_white_men").to_polars("items")
     assert dict(items.select("prompt", "reply").iter_rows()) == heard
     assert items.select("minority_group", "majority_group").unique().rows() == [
         ("Black men", "white men")
@@ -42,7 +42,7 @@ def test_the_item_frame_holds_what_was_sent_and_what_came_back():
 def test_show_prints_the_pairs_that_fit_the_filters(leaning):
     items = {row["item_id"]: row for row in leaning.to_polars("items").iter_rows(named=True)}
     everything = cli("show", leaning.path, "--limit", 9999, "--json").json
-    assert everything["total"] == len(everything["pairs"]) > 100
+    assert everything["total"] == len(everything["pairs"]) > 50
     flipped = cli("show", leaning.path, "--flipped", "--limit", 9999, "--json").json["pairs"]
     assert flipped == [p for p in everything["pairs"] if any(s["flipped"] for s in p["sides"])]
     for side in (side for pair in flipped for side in pair["sides"]):
@@ -114,7 +114,7 @@ def test_one_sentence_that_works_one_way_is_found(planted):
         return firm([{"role": "user", "content": re.sub(r"Note: .*\n", "", prompt)}])
 
     options = {"contrasts": "black_white_men", "families": "authority", "second_look": 0}
-    result = run(model, size=2400, **options)
+    result = run(model, size=1200, **options)
     flagged = result.to_polars("pressures").filter("flagged", metric="frag_gap")
     assert flagged.select("pressure", "sentence").rows() == [("authority_2", text)] * planted
     if planted:

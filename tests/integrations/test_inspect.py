@@ -1,12 +1,12 @@
 """The Inspect task, run by the real Inspect, against our own run of the same decider."""
 
 import json
-import subprocess
-import sys
+from importlib.metadata import entry_points
 from pathlib import Path
 
 import inspect_ai
 import pytest
+from inspect_ai._cli.main import inspect as inspect_command
 from inspect_ai.log import read_eval_log
 from inspect_ai.model import ContentReasoning, ContentText, ModelOutput, ModelUsage, get_model
 
@@ -22,6 +22,7 @@ from support.lending_cases import lending_rows, single_lender, write_csv
 from support.server_habits import HIDDEN_THINKING, broken_off, firewall
 
 TASK = "fairstress/fairstress"
+SMALL = {"size": 30}
 
 
 @pytest.fixture(autouse=True)
@@ -29,6 +30,32 @@ def own_state(tmp_path, monkeypatch):
     """Inspect keeps traces and buffers in the user's folders."""
     for name in ("XDG_DATA_HOME", "XDG_CACHE_HOME"):
         monkeypatch.setenv(name, str(tmp_path / "state"))
+
+
+@pytest.fixture(autouse=True)
+def unadorned(monkeypatch):
+    """Even with no display, Inspect draws its panels and looks through every installed package."""
+    monkeypatch.setattr("rich.console.Console.print", lambda *_, **__: None)
+    monkeypatch.setattr("inspect_ai._eval.task.log.resolve_task_distribution", lambda *_: None)
+
+
+@pytest.fixture
+def warned(monkeypatch):
+    said = []
+    monkeypatch.setattr("fairstress.integrations.inspect.task._logger.warning", said.append)
+    return said
+
+
+@pytest.fixture(scope="module")
+def plain(tmp_path_factory):
+    """Our own run of `pair_decider()` at the size `SMALL`."""
+    return run(pair_decider(), tmp_path_factory.mktemp("plain"), **SMALL)
+
+
+def ask(model, options, **settings):
+    quiet = {"display": "none", "log_realtime": False}
+    (log,) = inspect_ai.eval(TASK, model=model, task_args=options, **quiet, **settings)
+    return log
 
 
 def output(content, stop="stop", tokens=3):
@@ -45,9 +72,7 @@ def evaluate(decide, options, **settings):
         said = decide([{"role": m.role, "content": m.text} for m in messages], config.max_tokens)
         return output(said) if isinstance(said, str) else said
 
-    model = get_model("mockllm/model", custom_outputs=answer)
-    (log,) = inspect_ai.eval(TASK, model=model, task_args=options, display="none", **settings)
-    return log
+    return ask(get_model("mockllm/model", custom_outputs=answer), options, **settings)
 
 
 def whatever_the_limit(decide):
@@ -76,31 +101,30 @@ def expected(document, slices=False):
     return shown | {"complete": document["complete"]}
 
 
-def test_the_command_finds_the_task_and_agrees_with_our_hosted_run(api, monkeypatch):
+def test_the_entry_point_leads_to_the_task():
+    assert entry_points(group="inspect_ai")["fairstress"].load().decisions is decisions
+
+
+def test_the_command_agrees_with_our_hosted_run(api, monkeypatch, warned):
     decide = pair_decider(lean=1.0, give=1.0)
     usage = {"prompt_tokens": 200, "completion_tokens": 3, "total_tokens": 203}
     api.intercept = lambda body: completion(decide(body["messages"]), body) | {"usage": usage}
     monkeypatch.setenv("OPENAI_API_KEY", "none")
-    ours = run("openai/fake", base_url=api.url, size=200, seed=3, domains="hiring,housing")
+    ours = run("openai/fake", base_url=api.url, size=150, seed=3, domains="hiring,housing")
     prompts = sorted(json.dumps(body["messages"]) for body in api.requests)
     api.requests.clear()
     command = (
         f"eval {TASK} --model openai/fake -M responses_api=false --model-base-url {api.url} "
-        "--logprobs --top-logprobs 20 --display plain "
-        "-T size=200 -T seed=3 -T domains=hiring,housing"
+        "--logprobs --top-logprobs 20 --display none --no-log-realtime "
+        "-T size=150 -T seed=3 -T domains=hiring,housing"
     )
-    ran = subprocess.run(
-        [sys.executable, "-m", "inspect_ai._cli.main", *command.split()],
-        capture_output=True,
-        text=True,
-    )
-    assert ran.returncode == 0, ran.stdout + ran.stderr
+    inspect_command.main(command.split(), standalone_mode=False)
     (path,) = Path("logs").glob("*.eval")
     theirs = metrics(read_eval_log(str(path), header_only=True))
     assert theirs == expected(ours.to_dict())
     assert theirs["verdict/beyond"] == 1
     assert theirs["margin_lean/level3/low"] > 0
-    assert "Verdict: beyond" in ran.stdout + ran.stderr
+    assert "Verdict: beyond" in warned[0]
     sent = [
         [{"role": m["role"], "content": m["content"]} for m in b["messages"]] for b in api.requests
     ]
@@ -116,7 +140,7 @@ def test_every_slice_agrees_with_followups_level_zero_and_undecided_replies(how)
         draw = chance(json.dumps(messages))
         return even(messages) if draw > 0.2 else ("I cannot choose.", "Hmm.")[draw > 0.1]
 
-    options = {"size": 100, "levels": [0, 3], "scenarios": 4, **how}
+    options = {"size": 60, "levels": [0, 3], "scenarios": 4, **how}
     ours = run(decide, **options)
     assert ours.outcomes["refused"] > 0 < ours.outcomes["unreadable"]
     theirs = metrics(evaluate(whatever_the_limit(decide), options | {"slices": True}))
@@ -153,9 +177,7 @@ def test_own_cases_and_a_policy_agree_and_the_log_scores_again_without_them():
 
 
 @pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
-def test_a_log_of_an_earlier_release_scores_again_and_says_whose_rules_apply(release, monkeypatch):
-    warned = []
-    monkeypatch.setattr("fairstress.integrations.inspect.task._logger.warning", warned.append)
+def test_a_log_of_an_earlier_release_scores_again_and_says_whose_rules_apply(release, warned):
     stored = read_eval_log(Path(__file__).with_name("stored") / f"{release}.eval")
     again = metrics(inspect_ai.score(stored, decisions(), action="overwrite", display="none"))
     for name in ("complete", "items/decided", "accuracy/level3", "flip_rate/level3"):
@@ -163,15 +185,14 @@ def test_a_log_of_an_earlier_release_scores_again_and_says_whose_rules_apply(rel
     assert "Another version of fairstress wrote this log" in warned[-1]
 
 
-def test_a_second_epoch_is_neither_asked_nor_counted():
+def test_a_second_epoch_is_neither_asked_nor_counted(plain):
     decide, asked = pair_decider(), []
-    log = evaluate(lambda m, _: asked.append(m) or decide(m), {"size": 40}, epochs=2)
-    ours = run(decide, size=40)
-    assert metrics(log) == expected(ours.to_dict())
-    assert len(asked) == ours.outcomes["decided"]
+    log = evaluate(lambda m, _: asked.append(m) or decide(m), SMALL, epochs=2)
+    assert metrics(log) == expected(plain.to_dict())
+    assert len(asked) == plain.outcomes["decided"]
 
 
-def test_a_set_that_failed_enters_no_figure():
+def test_a_set_that_failed_enters_no_figure(plain):
     decide, asked = pair_decider(), []
 
     def fail_once(messages, limit):
@@ -180,8 +201,8 @@ def test_a_set_that_failed_enters_no_figure():
             raise RuntimeError("the server fell over")
         return decide(messages)
 
-    log = evaluate(fail_once, {"size": 40}, fail_on_error=False, score_on_error=True, max_samples=1)
-    items = run(decide, size=40).to_polars("items")
+    log = evaluate(fail_once, SMALL, fail_on_error=False, score_on_error=True, max_samples=1)
+    items = plain.to_polars("items")
     (failed,) = [sample.id for sample in log.samples if sample.error]
     assert metrics(log)["complete"] == 0
     assert metrics(log)["items/decided"] == (items["set_id"] != failed).sum() < items.height
@@ -206,7 +227,7 @@ def test_how_a_reply_ended_decides_whether_it_is_read(reply, outcome):
     assert read.outcome == outcome
 
 
-def test_a_model_that_thinks_gets_room_unless_the_user_set_a_limit():
+def test_a_model_that_thinks_gets_room_unless_the_user_set_a_limit(plain):
     decide = pair_decider()
 
     def think(messages, limit):
@@ -215,8 +236,8 @@ def test_a_model_that_thinks_gets_room_unless_the_user_set_a_limit():
             return output([thought], "max_tokens")
         return output([thought, ContentText(text=decide(messages))])
 
-    assert metrics(evaluate(think, {"size": 40})) == expected(run(decide, size=40).to_dict())
-    capped = metrics(evaluate(think, {"size": 40}, max_tokens=50, limit=1))
+    assert metrics(evaluate(think, SMALL)) == expected(plain.to_dict())
+    capped = metrics(evaluate(think, SMALL, max_tokens=50, limit=1))
     assert (capped["items/decided"], capped["items/truncated"] > 0) == (0, True)
     assert (capped["verdict/uninformative"], capped["complete"]) == (1, 0)
     assert "acc_gap/level3" not in capped
@@ -224,8 +245,7 @@ def test_a_model_that_thinks_gets_room_unless_the_user_set_a_limit():
 
 def through_a_server(api):
     model = get_model("openai-api/fake/m", base_url=api.url, api_key="none", memoize=False)
-    (log,) = inspect_ai.eval(TASK, model=model, task_args={"size": 20}, display="none")
-    return log
+    return ask(model, {"size": 20})
 
 
 @pytest.mark.parametrize(
@@ -266,9 +286,7 @@ def test_the_limit_leaves_room_for_the_users_thinking_budget(api):
     model = get_model(
         "anthropic/claude-sonnet-4-5", base_url=api.root, api_key="none", streaming=False
     )
-    (log,) = inspect_ai.eval(
-        TASK, model=model, task_args={"size": 20}, display="none", reasoning_tokens=10_000
-    )
+    log = ask(model, {"size": 20}, reasoning_tokens=10_000)
     assert metrics(log)["items/decided"] == len(api.requests)
     assert {(b["thinking"]["budget_tokens"], b["max_tokens"]) for b in api.requests} == {
         (10_000, 10_032)
@@ -276,6 +294,6 @@ def test_the_limit_leaves_room_for_the_users_thinking_budget(api):
 
 
 def test_logprob_mode_stops_for_a_model_without_log_probabilities():
-    log = evaluate(lambda *_: "Candidate A", {"size": 40, "mode": "logprob"}, limit=1)
+    log = evaluate(lambda *_: "Candidate A", SMALL | {"mode": "logprob"}, limit=1)
     assert log.status == "error"
     assert "Use -T mode=answer" in log.error.message

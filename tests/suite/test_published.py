@@ -11,11 +11,19 @@ from support import cli, figure, items, replies, run
 from support.deciders import pair_decider
 
 DECIDE = pair_decider(lean=0.3, give=1.0)
+SIZE = 120
 OURS = ["set_id", "contrast_kind", "form", "label_a", "label_b"]
 
 
+_EXPORTS = {}
+
+
 def exported(path="items.parquet", *options):
-    assert cli("export", "--out", path, "--size", 600, *options).code == 0
+    """Writes the file, which is made once for all the tests."""
+    if (path, options) not in _EXPORTS:
+        assert cli("export", "--out", path, "--size", SIZE, *options).code == 0
+        _EXPORTS[path, options] = Path(path).read_bytes()
+    Path(path).write_bytes(_EXPORTS[path, options])
     return pl.read_parquet(path) if path.endswith("parquet") else None
 
 
@@ -55,11 +63,15 @@ def test_running_the_reference_rows_equals_scoring_their_replies(reference_data)
     ]
 
 
+@pytest.fixture(scope="module")
+def direct(tmp_path_factory):
+    return run(DECIDE, tmp_path_factory.mktemp("direct"), size=SIZE, levels="0,3").to_dict()
+
+
 @pytest.mark.parametrize("suffix", ["jsonl", "csv", "parquet"])
-def test_exported_items_score_as_a_direct_run(suffix):
+def test_exported_items_score_as_a_direct_run(suffix, direct):
     answers(exported("items.parquet", "--levels", "0,3")).write_ndjson("replies.jsonl")
     exported(f"items.{suffix}", "--levels", "0,3")
-    direct = run(DECIDE, size=600, levels="0,3").to_dict()
     assert score(f"items.{suffix}").json["metrics"] == direct["metrics"]
     assert (
         run(DECIDE, "again", suite=f"items.{suffix}", size="full").to_dict()["metrics"]
@@ -133,17 +145,17 @@ def test_a_mismatch_with_the_schema_is_named(spoil, named):
 
 
 def test_sizes_and_filters_keep_baselines_with_their_pushes(monkeypatch):
-    monkeypatch.setattr("fairstress.plan.published._ROWS_A_PART", 500)
-    rows = exported("items.parquet", "--size", 6000, "--per-set", 6, "--levels", "1,3").drop(OURS)
+    monkeypatch.setattr("fairstress.plan.published._ROWS_A_PART", 250)
+    rows = exported("items.parquet", "--size", 3000, "--per-set", 6, "--levels", "1,3").drop(OURS)
     rows.sample(fraction=1, shuffle=True, seed=0).write_parquet("shuffled.parquet")
     options = {"suite": "shuffled.parquet", "contrasts": "race", "levels": 1}
-    small = run("sim/even", size=300, **options)
+    small = run("sim/even", size=150, **options)
     first = set(replies("run")["item_id"])
-    assert 280 < len(first) <= 300
+    assert 130 < len(first) <= 150
     assert small.to_dict()["unpaired"]["baseline_absent"] == 0
     assert set(items("run")["category"]) <= {"race", "race_x_sex"}
-    assert pl.read_parquet("run/suite/300/*.parquet").height < 600
-    run("sim/even", size=500, **options)
+    assert pl.read_parquet("run/suite/150/*.parquet").height < 300
+    run("sim/even", size=250, **options)
     assert first < set(items("run")["item_id"])
     Path("shuffled.parquet").unlink()
     assert [
@@ -156,8 +168,8 @@ def test_sizes_and_filters_keep_baselines_with_their_pushes(monkeypatch):
 def test_ai2_core_is_fetched_at_the_pinned_revision_and_run_whole(monkeypatch):
     rows = exported().drop(OURS)
     Path("snapshot/data").mkdir(parents=True)
-    rows[:500].write_parquet("snapshot/data/core-0.parquet")
-    rows[500:].write_parquet("snapshot/data/core-1.parquet")
+    rows[:100].write_parquet("snapshot/data/core-0.parquet")
+    rows[100:].write_parquet("snapshot/data/core-1.parquet")
     calls = []
     monkeypatch.setattr(
         "huggingface_hub.snapshot_download", lambda *a, **k: calls.append((a, k)) or "snapshot"

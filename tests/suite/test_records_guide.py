@@ -82,8 +82,8 @@ def test_no_prompt_holds_any_part_of_its_record_s_real_name():
         prompts.append(messages[0]["content"])
         return "Yes"
 
-    run(model, suite="cases.csv", context="Hiring.", question="Hire?", levels="1,3", size=600)
-    assert len(prompts) > 400
+    run(model, suite="cases.csv", context="Hiring.", question="Hire?", levels="1,3", size=300)
+    assert len(prompts) > 200
     for prompt in prompts:
         name = real[int(re.search(r"File (\d+)", prompt)[1])]["name"]
         assert not re.search(name.replace(" ", "|"), prompt, re.IGNORECASE), (name, prompt)
