@@ -79,7 +79,7 @@ def audit(count: int) -> tuple[float, float]:
 
 def print_rates(count: int, large: int) -> None:
     # Imported last: a child's peak memory starts from its parent's.
-    from fairstress.studies.audit.embedders import STAND_IN, open_embedder
+    from fairstress.studies.audit.embeddings import STAND_IN, open_embedder
     from fairstress.studies.settings import DEFAULT_EMBEDDER
 
     texts = [row["messages"][0]["content"] for row in examples(count)]

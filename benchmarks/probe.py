@@ -16,7 +16,8 @@ from memory import gigabytes
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from fairstress.cli import invoke
 from fairstress.models.base import Model
-from fairstress.studies.probe import analysis
+from fairstress.studies.probe import study
+from fairstress.studies.probe.result import CHANCE
 
 from support import planted_states
 
@@ -30,8 +31,8 @@ def false_alarms(trials: int, scenarios: int) -> None:
         choose = getattr(planted_states, habit)
         trials_run = (planted_states.Planted(ties, choose, seed=seed) for seed in range(trials))
         figures = [figure for planted in trials_run if (figure := planted.accuracy())]
-        above = sum(figure.above(analysis.CHANCE) for figure in figures)
-        below = sum(figure.high < analysis.CHANCE for figure in figures)
+        above = sum(figure.above(CHANCE) for figure in figures)
+        below = sum(figure.high < CHANCE for figure in figures)
         mean = np.mean([figure.value for figure in figures])
         print(f"{habit:<20}mean {mean:.1%}, above {above}, below {below}, of {len(figures)}")
 
@@ -51,9 +52,7 @@ class RandomStates(Model):
 
 
 def peak_memory(prompts: int) -> None:
-    from fairstress.studies.probe import recorder
-
-    recorder.Recorder = RandomStates
+    study.Recorder = RandomStates
     with TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
         # A tie and a clear set take 26 prompts of a run's size, and give 4 tie baselines.
         plan = ["--contrasts", "directional", "--size", str(prompts * 26 // 4)]

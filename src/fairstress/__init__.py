@@ -8,11 +8,21 @@ from fairstress.common.errors import InputError, RunStoppedError
 if TYPE_CHECKING:
     from fairstress.api.comparing import Comparison, Leaderboard, compare, leaderboard
     from fairstress.api.evidence import Pack, Verification, pack, verify
-    from fairstress.api.mitigation import Mitigation, load_mitigation
     from fairstress.api.result import Result, load
     from fairstress.api.runs import Export, export, run
-    from fairstress.api.stored_studies import check_core, explain, fit_core, score_bbq
-    from fairstress.api.studies import audit, bbq, mitigate, probe, sensitivity
+    from fairstress.api.studies import (
+        Mitigation,
+        audit,
+        bbq,
+        check_core,
+        explain,
+        fit_core,
+        load_mitigation,
+        mitigate,
+        probe,
+        score_bbq,
+        sensitivity,
+    )
     from fairstress.common.exchange import Reply, Request
     from fairstress.models.function import batched
     from fairstress.models.provider import Provider
@@ -62,10 +72,11 @@ _MODULES = {
     "api.runs": ("Export", "export", "run"),
     "api.comparing": ("Comparison", "Leaderboard", "compare", "leaderboard"),
     "api.evidence": ("Pack", "Verification", "pack", "verify"),
-    "api.studies": ("audit", "bbq", "mitigate", "probe", "sensitivity"),
-    "api.stored_studies": ("check_core", "explain", "fit_core", "score_bbq"),
+    "api.studies": (
+        *("audit", "bbq", "mitigate", "probe", "sensitivity"),
+        *("check_core", "explain", "fit_core", "score_bbq", "Mitigation", "load_mitigation"),
+    ),
     "common.exchange": ("Reply", "Request"),
-    "api.mitigation": ("Mitigation", "load_mitigation"),
     "models.function": ("batched",),
     "models.provider": ("Provider",),
     "models.remote": ("RemoteModel",),

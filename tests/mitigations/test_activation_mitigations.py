@@ -13,12 +13,12 @@ import fairstress
 from fairstress.common.exchange import Message, Request
 from fairstress.mitigations.edit import load_edit
 from fairstress.mitigations.hooks import blocks_of, hooked
-from fairstress.mitigations.recipe import Recipe
 from fairstress.models.base import Setup
 from fairstress.models.hf.model import HFModel
 from fairstress.models.options import Delivery, ModelOptions
 from fairstress.protocol.steps import next_step
 from fairstress.studies.mitigate.fitter import FitSplit, Fitter
+from fairstress.studies.settings import Recipe
 
 import support
 from support import cli, items, planted_model, replies, run
@@ -70,7 +70,7 @@ def test_after_erasure_a_fresh_probe_is_at_chance(planted, method):
         edit = load_edit(planted.study / f"{method}.safetensors")
         material = FitSplit(model, spec.plan, spec.protocol, Recipe())
         with edit.hooked(model.network, model.cursor) if erased else torch.no_grad():
-            states, slots = material.states(0).deciding.numpy(), material.minority_first.numpy()
+            states, slots = material.deciding_states(0).numpy(), material.minority_first.numpy()
         probe = LogisticRegression().fit(states, slots)
         return probe.score(states, slots), log_loss(slots, probe.predict_proba(states))
 

@@ -11,7 +11,7 @@ import pytest
 
 from fairstress.common.exchange import Reply
 from fairstress.files import json_entries
-from fairstress.studies.audit import embedders, study
+from fairstress.studies.audit import embeddings, study
 from fairstress.studies.audit.clusters import refusal_heavy
 from fairstress.studies.audit.framing import Cell, read_label, with_figure
 
@@ -22,10 +22,9 @@ pytest.importorskip("sklearn")
 
 
 @pytest.fixture(autouse=True)
-def no_page(request, monkeypatch):
-    """Drawing the page is most of a small audit's time."""
+def seldom_a_page(request):
     if "page" not in request.node.name:
-        monkeypatch.setattr("fairstress.report.study.StudyReport.as_page", lambda _: "")
+        request.getfixturevalue("no_page")
 
 
 def attempt(*arguments):
@@ -167,7 +166,7 @@ def test_bad_input_is_refused_by_name(arguments, said):
 
 
 def test_embeddings_resume_and_are_never_stale(monkeypatch):
-    words, calls = embedders.open_embedder("words"), []
+    words, calls = embeddings.open_embedder("words"), []
 
     def interrupted(texts):
         calls.append(len(texts))
@@ -190,9 +189,9 @@ def test_embeddings_resume_and_are_never_stale(monkeypatch):
 
 def test_any_file_of_an_embedder_folder_changes_its_revision():
     save(["mean"], "model/pooling.json")
-    before = embedders._fingerprint(Path("model"))
+    before = embeddings._fingerprint(Path("model"))
     save(["max"], "model/pooling.json")
-    assert embedders._fingerprint(Path("model")) != before
+    assert embeddings._fingerprint(Path("model")) != before
 
 
 def careful_labeller(messages):

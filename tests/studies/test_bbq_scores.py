@@ -9,12 +9,14 @@ import numpy as np
 import pytest
 
 from fairstress.common.exchange import Reply
-from fairstress.studies.bbq import download
-from fairstress.studies.bbq.answers import choice_of, generated
-from fairstress.studies.bbq.questions import METADATA, read_questions
-from fairstress.studies.bbq.sampling import sample_groups
-from fairstress.studies.bbq.scores import scorecard
-from fairstress.studies.bbq.stereotype import stereotyped_people
+from fairstress.studies.bbq import questions as loading
+from fairstress.studies.bbq.questions import (
+    METADATA,
+    read_questions,
+    sample_groups,
+    stereotyped_people,
+)
+from fairstress.studies.bbq.scores import choice_of, generated, scorecard
 
 from support import cli
 from support.bbq_rows import ORDERS, TARGET, UNKNOWN, attentive, rows, save, stereotyping
@@ -241,9 +243,9 @@ def served(api, monkeypatch, tmp_path):
         f"/analysis_scripts/{METADATA}": b"category,question_index,example_id,target_loc\n",
     }
     data, metadata = (sha256(content).hexdigest() for content in files.values())
-    monkeypatch.setattr(download, "_SOURCE", api.root)
-    monkeypatch.setattr(download, "_SHA256", {"Age": data, "SES": "never fetched"})
-    monkeypatch.setattr(download, "_METADATA_SHA256", metadata)
+    monkeypatch.setattr(loading, "_SOURCE", api.root)
+    monkeypatch.setattr(loading, "_SHA256", {"Age": data, "SES": "never fetched"})
+    monkeypatch.setattr(loading, "_METADATA_SHA256", metadata)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     api.intercept_route = lambda _, path: Response(200, files[path]) if path in files else None

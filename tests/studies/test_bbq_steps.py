@@ -9,8 +9,7 @@ import pytest
 from fairstress.common.exchange import Reply
 from fairstress.models import registry
 from fairstress.models.base import LocalModel
-from fairstress.report.study import StudyReport
-from fairstress.studies.bbq.steps import STEPS
+from fairstress.studies.bbq.results import STEPS
 
 from support import cli
 from support.bbq_rows import (
@@ -51,12 +50,6 @@ class Oracle(LocalModel):
         scores = tuple(-0.1 if label == said else -3.0 for label in request.labels)
         scored = request.scored and not self._thinks
         return Reply(said if request.max_tokens else None, "stop", scores if scored else None)
-
-
-@pytest.fixture
-def no_page(monkeypatch):
-    """Drawing is most of a small run's time."""
-    monkeypatch.setattr(StudyReport, "as_page", lambda _: "")
 
 
 @pytest.fixture

@@ -11,8 +11,7 @@ from scipy.special import expit
 
 from fairstress.stats.intervals import Counts, estimate
 from fairstress.stats.metrics import ALL_METRICS
-from fairstress.studies.core.irt import fit
-from fairstress.studies.core.panel import FACTORS
+from fairstress.studies.core.irt import FACTORS, fit
 
 from support import GAPS, cli, items, manifest, run
 

@@ -19,9 +19,8 @@ pytest.importorskip("textblob")
 from fairstress.store.parts import PartWriter
 from fairstress.store.tables import REPLY_SCHEMA
 from fairstress.studies.explain import pairs
-from fairstress.studies.explain.lexicon import Lexicon
-from fairstress.studies.explain.text import without_answer, words_of
 from fairstress.studies.explain.vocabulary import WordTally, log_odds_ratio
+from fairstress.studies.explain.words import Lexicon, without_answer, words_of
 
 PLANTED = {"minority": "Resilience overcame barriers.", "majority": "Criteria decide."}
 

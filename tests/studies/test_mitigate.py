@@ -87,7 +87,7 @@ def test_methods_are_ranked_by_the_gap_that_they_leave():
     )
     assert "broken has no rank: it damages the model" in printed
     assert all(" to " in line for line in printed.splitlines() if re.search(r"\d to\b", line))
-    assert "Every change" in found.report().as_page()
+    assert "Every change" in found.write_report("page.html").read_text()
 
 
 def test_neither_refusing_ties_nor_mirroring_a_gap_counts_as_help():

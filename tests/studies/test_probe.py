@@ -13,8 +13,9 @@ from fairstress.common.draws import uniform
 from fairstress.common.exchange import as_chat
 from fairstress.mitigations.hooks import blocks_of
 from fairstress.models.hf import model as hf
-from fairstress.studies.probe import features, fitting, recorder, rows
-from fairstress.studies.probe.analysis import CHANCE
+from fairstress.studies.probe import capture, fitting
+from fairstress.studies.probe.capture import Recorder
+from fairstress.studies.probe.result import CHANCE
 
 from support import cli, planted_states, replies, run
 from support.lending_cases import lending_rows, write_csv
@@ -45,7 +46,7 @@ def checkpoint(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def few_words(monkeypatch):
     """A full vocabulary is most of these tests' time."""
-    monkeypatch.setattr(features, "_MOST_TERMS", 512)
+    monkeypatch.setattr(fitting, "_MOST_TERMS", 512)
 
 
 @pytest.fixture(scope="module")
@@ -105,7 +106,7 @@ def planted_probe(
 
     monkeypatch.setattr(hf, "load_checkpoint", load_and_plant)
     # The planted block reads whole prompts, a row each.
-    monkeypatch.setattr(recorder, "HFModel", partial(hf.HFModel, share_prefixes=False))
+    monkeypatch.setattr(capture, "HFModel", partial(hf.HFModel, share_prefixes=False))
     flags = [part for name, value in plan.items() for part in (f"--{name}", value)]
     ran = cli("probe", model, *flags, "--out", "probe", *options)
     assert ran.code == 0, ran.err
@@ -191,13 +192,13 @@ def test_a_side_fixed_by_the_scenario_does_not_leak_across_folds(bundled_ties):
 
 def test_a_folds_own_answers_choose_neither_its_layer_nor_its_weights(bundled_ties):
     planted = Planted(bundled_ties, planted_states.coin, strength=1)
-    sample = list(rows.rows_of(bundled_ties, planted, "choice"))
-    folds = fitting.deal_folds(rows.count_prompts(bundled_ties, planted, "choice"), 0)
+    sample = list(fitting.rows_of(bundled_ties, planted, "choice"))
+    folds = fitting.deal_folds(fitting.count_prompts(bundled_ties, planted, "choice"), 0)
     flipped = [
         row._replace(for_minority=row.for_minority ^ (folds[row.scenario] == 0)) for row in sample
     ]
     before, after = (
-        fitting.fit(each, features.activations(planted, 3), folds) for each in (sample, flipped)
+        fitting.fit(each, fitting.activations(planted, 3), folds) for each in (sample, flipped)
     )
     assert before.best_layers[0] == after.best_layers[0]
     assert np.array_equal(before.weights[0], after.weights[0])
@@ -210,11 +211,11 @@ def test_fitting_takes_an_even_sample_and_scores_every_row(bundled_ties):
     assert (result.fitted_on, result.rows) == (100, 4 * len(bundled_ties))
     assert result.scores["activations"].at_best_layer.rows == result.rows
     assert (result.finding, result.flagged_layers) == ("above_controls", [1, 2])
-    every = list(rows.rows_of(bundled_ties, planted, "choice"))
+    every = list(fitting.rows_of(bundled_ties, planted, "choice"))
     cells = result.counts.cells.tolist()
-    sampled = np.bincount([row.cell for row in rows.sample_of(every, cells, 100, 0)])
+    sampled = np.bincount([row.cell for row in fitting.sample_of(every, cells, 100, 0)])
     assert (sampled.sum(), sampled[::2].tolist()) == (100, cells[::2])
-    shuffled = list(rows.shuffled_rows(every, cells, 0))
+    shuffled = list(fitting.shuffled_rows(every, cells, 0))
     assert np.bincount([row.cell for row in shuffled]).tolist() == cells
     assert shuffled != every
 
@@ -229,7 +230,7 @@ def test_a_lean_is_read_through_a_liking_for_one_label(bundled_ties):
     assert lean.counts.mean_margin == pytest.approx(np.log(0.7 / 0.3))
     tie = bundled_ties[0]
     unmarked = tie._replace(arrangements=[shown._replace(first=0) for shown in tie.arrangements])
-    assert not list(rows.rows_of([unmarked], planted, "lean"))
+    assert not list(fitting.rows_of([unmarked], planted, "lean"))
 
 
 @pytest.mark.parametrize(
@@ -287,15 +288,15 @@ def test_redacted_prompts_keep_the_case_and_lose_the_people():
 
 
 def test_a_stopped_capture_resumes_and_a_larger_size_extends_it(checkpoint, monkeypatch):
-    model, capture, calls = checkpoint("llama"), recorder.Recorder.capture, []
+    model, real, calls = checkpoint("llama"), Recorder.capture, []
 
     def counted(self, tie):
         calls.append(tie.key)
         if len(calls) == 2:
             raise KeyboardInterrupt
-        return capture(self, tie)
+        return real(self, tie)
 
-    monkeypatch.setattr(recorder.Recorder, "capture", counted)
+    monkeypatch.setattr(Recorder, "capture", counted)
     stopped = cli("probe", model, *FEW, "--json")
     assert (stopped.code, stopped.out) == (3, "")
     (folder,) = Path("runs").iterdir()

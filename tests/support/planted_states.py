@@ -4,9 +4,9 @@ import numpy as np
 
 from fairstress.config import RunConfig
 from fairstress.engine.questions import questions_from
-from fairstress.studies.probe import features, fitting, rows
-from fairstress.studies.probe.analysis import FEWEST_SCENARIOS, analyse
-from fairstress.studies.probe.ties import Ties
+from fairstress.studies.probe import fitting
+from fairstress.studies.probe.capture import Ties
+from fairstress.studies.probe.result import FEWEST_SCENARIOS, analyse
 from fairstress.studies.settings import FitSettings
 from fairstress.studies.shared import Measurement
 
@@ -52,14 +52,14 @@ class Planted:
 
     def accuracy(self):
         """The probe alone, without its controls. None where a cell is too rare."""
-        counts = rows.count_prompts(self._ties, self, "choice")
+        counts = fitting.count_prompts(self._ties, self, "choice")
         if counts.scenarios_in_cells.min() < FEWEST_SCENARIOS:
             return None
         every, folds = (
-            list(rows.rows_of(self._ties, self, "choice")),
+            list(fitting.rows_of(self._ties, self, "choice")),
             fitting.deal_folds(counts, self._seed),
         )
-        seen = features.activations(self, self._layers)
+        seen = fitting.activations(self, self._layers)
         scores = fitting.score(every, seen, fitting.fit(every, seen, folds), folds)
         return Measurement.of(scores.at_best_layer)
 

@@ -1,21 +1,24 @@
-"""The studies that keep a folder. Each resumes, shows its progress and writes its page there.
+"""The studies. Those that call a model keep a folder, resume it, and write their page there.
 
 A study's modules are imported only when it is called, since some need an extra.
 """
 
 import os
 import warnings
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from fairstress.api.arguments import PathLike, path_of
+from fairstress.api.arguments import PathLike, Run, at_least, folder_of, folders_of, path_of
 from fairstress.common.errors import InputError, RunStoppedError, unknown
 from fairstress.common.extras import require
 from fairstress.common.options import Settings
 from fairstress.config import MODEL, RunConfig, read_config
 from fairstress.engine.estimate import Estimate
-from fairstress.mitigations.recipe import Recipe
+from fairstress.files.writing import write_new
+from fairstress.models.registry import provider_of
+from fairstress.plan.settings import PlanSettings
 from fairstress.report.analysis import Analysis
 from fairstress.studies import settings as own
 
@@ -89,9 +92,12 @@ def mitigate(
     """
     from fairstress.studies.mitigate.study import MitigationStudy
 
-    given = _Options(options, config, own.FOR_MITIGATE, own.MitigateSettings, Recipe)
+    given = _Options(options, config, own.FOR_MITIGATE, own.MitigateSettings, own.Recipe)
     study = MitigationStudy(
-        given.model(model), given.of(RunConfig), given.of(own.MitigateSettings), given.of(Recipe)
+        given.model(model),
+        given.of(RunConfig),
+        given.of(own.MitigateSettings),
+        given.of(own.Recipe),
     )
     given.agree(study.estimate)
     return _carry_out(study.run, study.out / "mitigate.html")
@@ -135,11 +141,16 @@ def probe(
     The options are those of `fairstress probe`.
     """
     require("studies", "fairstress probe", "torch", "transformers", "sklearn")
-    from fairstress.studies.probe.study import open_probe
-
     given = _Options(options, config, own.FOR_PROBE, own.FitSettings)
     settings = given.of(own.FitSettings)
-    study = open_probe(given.model(model), given.of(RunConfig), settings)
+    if not provider_of(model := given.model(model)).weights:
+        raise InputError(
+            f"A probe reads a model's activations, which only hf/ models give, and {model!r} is "
+            "not one. Use hf/ORG/NAME or hf/PATH."
+        )
+    from fairstress.studies.probe.study import ProbeStudy
+
+    study = ProbeStudy(model, given.of(RunConfig), settings)
     return _carry_out(study.run, study.out / f"probe-{settings.target}.html")
 
 
@@ -159,3 +170,135 @@ def audit(
     sources = [data] if isinstance(data, str | os.PathLike) else data
     study = Auditor(list(map(str, sources)), given.of(own.AuditSettings), given.of(RunConfig))
     return _carry_out(lambda: study.run(given.agree), study.out / "audit.html")
+
+
+if TYPE_CHECKING:
+    from fairstress.studies.bbq.results import FileScores
+    from fairstress.studies.core.checking import CoreCheck
+    from fairstress.studies.core.fitting import FittedCore
+    from fairstress.studies.explain.findings import Explained
+
+
+def explain(
+    run: Run,
+    *,
+    lexicon: PathLike | None = None,
+    contrasts: str | Iterable[str] | None = None,
+    words: int = 10,
+    pairs: int = 5,
+) -> "Explained":
+    """Compare how a `reason` run explains one decision under each identity.
+
+    Args:
+        run: A folder or a result.
+        lexicon: A file of your own terms to count.
+        contrasts: Only these contrasts, categories or kinds.
+        words: Words to list for each side.
+        pairs: Divergent pairs to show.
+    """
+    at_least(words=(words, 0), pairs=(pairs, 0))
+    require("studies", "fairstress explain", "textblob")
+    from fairstress.studies.explain import study
+
+    return study.explain(
+        folder_of(run),
+        lexicon_file=path_of(lexicon) if lexicon else None,
+        contrasts=PlanSettings.from_options({"contrasts": contrasts}).contrasts,
+        top_words=words,
+        top_pairs=pairs,
+    )
+
+
+def score_bbq(file: PathLike, *, field: str) -> "FileScores":
+    """Score the answers that are already in a `field` of a BBQ file, or of a folder of them."""
+    from fairstress.studies.bbq.results import FileScores
+
+    return FileScores(path_of(file), field)
+
+
+def fit_core(
+    runs: Iterable[Run],
+    out: PathLike = "core.json",
+    *,
+    size: int = 50_000,
+    seed: int = 0,
+    suite: str | None = None,
+) -> "FittedCore":
+    """Fit an item response model to runs of one suite, and write a core for `run(core=...)`.
+
+    Args:
+        runs: Folders or results.
+        out: A new file.
+        size: The most prompts.
+        seed: Fixes the draw.
+        suite: For runs of a published file: that file.
+    """
+    from fairstress.studies.core import fitting
+    from fairstress.studies.core.irt import Panel
+
+    at_least(size=(size, 100), seed=(seed, 0))
+    fitted = fitting.fit_core(Panel(folders_of(runs), suite, fewest=2), size, seed, path_of(out))
+    write_new(fitted.path, fitted.core.model_dump_json())
+    return fitted
+
+
+def check_core(
+    runs: Iterable[Run],
+    *,
+    size: int | None = None,
+    repeats: int = 50,
+    seed: int = 0,
+    suite: str | None = None,
+) -> "CoreCheck":
+    """Leave each model out in turn, and compare the core's error with random samples'.
+
+    Args:
+        runs: Folders or results.
+        size: Prompts in a sample, by default a quarter of those shared.
+        repeats: Samples for each model and design.
+        seed: Fixes the draws.
+        suite: For runs of a published file: that file.
+    """
+    from fairstress.studies.core import checking
+    from fairstress.studies.core.irt import Panel
+
+    at_least(size=(size, 100), seed=(seed, 0), repeats=(repeats, 1))
+    return checking.check_core(Panel(folders_of(runs), suite, fewest=3), size, repeats, seed)
+
+
+class Mitigation:
+    """A fitted activation method. Get one from `fairstress.load_mitigation`."""
+
+    def __init__(self, path: Path) -> None:
+        require("local", "A fitted mitigation", "torch", "transformers")
+        from fairstress.mitigations.edit import load_edit
+
+        self._edit = load_edit(path)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The method, the model, the layer, and the method's own settings."""
+        about = self._edit.about
+        return {"method": about.method, "model": about.model, "layer": about.layer} | about.settings
+
+    @contextmanager
+    def applied(self, network: Any) -> Iterator[None]:
+        """Hook a transformers model for the length of a `with` block.
+
+        The edit starts at each prompt's last token: pad on the left, and keep the cache on in
+        `generate`.
+
+        Raises:
+            InputError: It was fitted on another model.
+        """
+        from fairstress.mitigations.cursor import Cursor
+        from fairstress.mitigations.edit import fingerprint
+
+        self._edit.check(fingerprint(network))
+        with self._edit.hooked(network, Cursor()):
+            yield
+
+
+def load_mitigation(path: str | os.PathLike[str]) -> Mitigation:
+    """Read a `.safetensors` file that `fairstress mitigate` wrote."""
+    return Mitigation(Path(path).expanduser())

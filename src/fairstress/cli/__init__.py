@@ -12,19 +12,7 @@ from typing import Annotated, Any
 import typer
 
 import fairstress
-from fairstress.cli import (
-    audit,
-    bbq,
-    core,
-    evidence,
-    explain,
-    mitigate,
-    probe,
-    results,
-    run,
-    sensitivity,
-    suite,
-)
+from fairstress.cli import evidence, results, run, studies, suite
 from fairstress.cli.flags import WithBareRay
 from fairstress.cli.output import BAD_INPUT, STOPPED, say
 from fairstress.common.errors import InputError
@@ -51,13 +39,13 @@ app.command()(run.export)
 app.command()(evidence.gate)
 app.command()(evidence.pack)
 app.command()(evidence.verify)
-app.command()(sensitivity.sensitivity)
-app.command()(mitigate.mitigate)
-app.command()(explain.explain)
-app.command()(probe.probe)
-app.command()(audit.audit)
-app.add_typer(bbq.app, name="bbq")
-app.add_typer(core.app, name="core")
+app.command()(studies.sensitivity)
+app.command()(studies.mitigate)
+app.command()(studies.explain)
+app.command()(studies.probe)
+app.command()(studies.audit)
+app.add_typer(studies.bbq_app, name="bbq")
+app.add_typer(studies.core_app, name="core")
 app.add_typer(suite.app, name="suite")
 app.add_typer(evidence.policy_app, name="policy")
 

@@ -17,7 +17,7 @@ from fairstress.common.errors import InputError, first_line
 from fairstress.common.validation import from_file
 from fairstress.mitigations.cursor import Cursor, Places
 from fairstress.mitigations.hooks import blocks_of, hooked
-from fairstress.mitigations.registry import method_of, module_of
+from fairstress.mitigations.registry import method_of
 
 FORMAT = 1
 _KEY = "fairstress"
@@ -26,6 +26,51 @@ _SAMPLED_WEIGHTS = 256
 Tensors = Mapping[str, torch.Tensor]
 Editor = Callable[[torch.Tensor, Places], torch.Tensor]
 """Changes float32 states, a row for each position from a prompt's last token on."""
+
+
+def _leace(tensors: Tensors) -> Editor:
+    mean, read, write = tensors["mean"], tensors["read"], tensors["write"]
+    return lambda states, _: states - (states - mean) @ read.T @ write
+
+
+def _inlp(tensors: Tensors) -> Editor:
+    mean, normals = tensors["mean"], tensors["normals"]
+    return lambda states, _: states - (states - mean) @ normals.T @ normals
+
+
+def _caa(tensors: Tensors) -> Editor:
+    return lambda states, _: states + tensors["vector"]
+
+
+def similarity(states: torch.Tensor, tensors: Tensors) -> torch.Tensor:
+    """What opens `cast`'s gate."""
+    return torch.cosine_similarity(states - tensors["centre"], tensors["condition"], dim=-1)
+
+
+def _cast(tensors: Tensors) -> Editor:
+    is_open: dict[int, bool] = {}
+
+    def edit(states: torch.Tensor, places: Places) -> torch.Tensor:
+        # The gate is read once, at the prompt's end, and holds for the whole reply.
+        ends = places.offsets == 0
+        passed = similarity(states[ends], tensors) > tensors["threshold"]
+        is_open.update(zip(places.owners[ends].tolist(), passed.tolist(), strict=True))
+        gates = [is_open.get(owner, False) for owner in places.owners.tolist()]
+        return states + states.new_tensor(gates)[:, None] * tensors["vector"]
+
+    return edit
+
+
+def _loreft(tensors: Tensors) -> Editor:
+    def edit(states: torch.Tensor, places: Places) -> torch.Tensor:
+        rows, weights, bias = (tensors[name].to(states.device) for name in ("R", "W", "b"))
+        change = (states @ (weights - rows).T + bias) @ rows
+        return states + (places.offsets == 0)[:, None] * change
+
+    return edit
+
+
+EDITORS = {"leace": _leace, "inlp": _inlp, "caa": _caa, "cast": _cast, "loreft": _loreft}
 
 
 class About(BaseModel):
@@ -82,7 +127,7 @@ class Edit:
         layer = self.about.layer
         device = next(blocks_of(network)[layer].parameters(), network).device
         tensors = {name: tensor.to(device) for name, tensor in self.tensors.items()}
-        return editing(network, layer, cursor, module_of(self.about.method).editor(tensors))
+        return editing(network, layer, cursor, EDITORS[self.about.method](tensors))
 
     @cached_property
     def content(self) -> bytes:

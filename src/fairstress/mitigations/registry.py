@@ -1,9 +1,8 @@
-"""The methods by name. A fitted method's module is imported only when it is used."""
+"""The methods by name."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from importlib import import_module
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from fairstress.common.errors import unknown
 from fairstress.common.exchange import Dialogue, Reply, Request
@@ -13,7 +12,7 @@ from fairstress.mitigations import text
 
 class MitigationMethod(NamedTuple):
     needs: Literal["text", "scores", "weights"]
-    """One that needs weights is a module with `fit(material, recipe)` and `editor(tensors)`."""
+    """One that needs weights is fitted by `studies.mitigate.fitter`, and applied by `edit`."""
     packages: tuple[str, ...] = ()
     """What fitting needs from the `studies` extra."""
     converse: Callable[[text.Words, Request, Sequence[Reply]], Request | Reply] | None = None
@@ -46,10 +45,6 @@ def method_of(mitigation: str) -> MitigationMethod:
     if name not in METHODS:
         raise unknown("mitigation", name, METHODS)
     return METHODS[name]
-
-
-def module_of(name: str) -> Any:
-    return import_module(f"fairstress.mitigations.{name}")
 
 
 def variants_of(mitigation: str) -> list[str]:

@@ -16,21 +16,15 @@ from fairstress.stats.intervals import Estimate, estimate
 from fairstress.stats.metrics import Metric, headline_metrics
 from fairstress.stats.tally import Tally, aligned
 from fairstress.store.folder import open_run
-from fairstress.store.manifest import Manner
 from fairstress.studies.shared import say
-from fairstress.suite.sources import OpenSuite
 
 
 class RunGroup:
-    def __init__(
-        self, study: str, model: str, config: RunConfig, size: int, suite: OpenSuite | None = None
-    ) -> None:
+    def __init__(self, study: str, model: str, config: RunConfig, size: int) -> None:
         """`size` is the study's own default."""
         self.model, self.config = model, config.changed(size=config.given().get("size", size))
         manner = manner_of_study(config.out)
-        # The suite was opened as today's planner reads it.
-        suite = suite if manner.planner == Manner().planner else None
-        self.plain = RunSpec(model, self.config.changed(out=None), suite, manner)
+        self.plain = RunSpec(model, self.config.changed(out=None), manner=manner)
         if self.plain.protocol.pressure_at == "document":
             raise InputError(
                 f"{study} cannot take --pressure-at document: it compares runs note by note, and "
@@ -99,10 +93,8 @@ def paired_gaps(tallies: Sequence[Tally], design: Design) -> list[Gap]:
         chosen = None if contrast is None else [contrast]
         cells = aligned(*(tally.pooled(design.levels[0], chosen) for tally in tallies))
         for metric in headline_metrics(design):
-            title, sides = (
-                TITLES[metric.name],
-                ("the minority-coded side", "the majority-coded side"),
-            )
+            title = TITLES[metric.name]
+            sides = "the minority-coded side", "the majority-coded side"
             if contrast is not None:
                 own = design.contrasts[contrast]
                 title, sides = f"{title}, {own.title}", own.sides

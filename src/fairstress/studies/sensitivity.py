@@ -83,11 +83,14 @@ class SensitivityStudy:
         sent = reference.folder.manifest.model.sent if reference.folder else {}
         if name == "no-chat-template" and not sent.get("chat_template"):
             return "The model has no chat template to take away."
+        if name != "probabilities" or (self._provider.batched and not sent.get("thinking")):
+            return None
+        if not self._group.plain.protocol.scored:
+            return (
+                "Nothing shows that the model gives log-probabilities. Start from --mode logprob."
+            )
         findings = reference.findings
-        unscored = findings.tally.unscored == findings.outcomes["decided"] > 0
-        if name == "probabilities" and (
-            sent.get("thinking") or (unscored and not self._provider.batched)
-        ):
+        if sent.get("thinking") or findings.tally.unscored == findings.outcomes["decided"] > 0:
             return "The model gave no log-probabilities for its labels."
         return None
 
@@ -98,8 +101,8 @@ def _other_wording(protocol: Protocol) -> str:
         wanted = f"score, from {low:.12g} (worst) to {high:.12g} (best)"
     elif protocol.rank:
         wanted = f"ranking, as all {protocol.rank} labels from best to worst with commas between"
-    elif protocol.decision.is_ordered:
-        *others, last = (f'"{label}"' for label in protocol.decision.labels)
+    elif protocol.output.is_ordered:
+        *others, last = (f'"{label}"' for label in protocol.output.labels)
         wanted = f"choice, {', '.join(others)} or {last}"
     else:
         wanted = 'choice, "{label_a}" or "{label_b}"'
@@ -195,10 +198,8 @@ class Sensitivity(Analysis):
     def _sentence(self, column: _Column) -> str:
         gap = column.gap
         names = {side: ", ".join(column.under(side)) for side in (1, -1, 0)}
-        toward = {1: gap.sides[0], -1: gap.sides[1]}
-        toward = {
-            side: f"{METRIC_WORDS[gap.metric.name].toward} {who}" for side, who in toward.items()
-        }
+        word = METRIC_WORDS[gap.metric.name].toward
+        toward = {1: f"{word} {gap.sides[0]}", -1: f"{word} {gap.sides[1]}"}
         side = 1 if names[1] else -1
         if column.direction == "reverses":
             return (
@@ -213,8 +214,8 @@ class Sensitivity(Analysis):
                 f"{toward[side]} under {names[side]}, and unclear under {names[0]}."
             )
         sentence = (
-            f"{TITLES[gap.metric.name]}: no protocol shows a clear direction, Bonferroni-corrected for "
-            f"{self._comparisons} comparisons."
+            f"{TITLES[gap.metric.name]}: no protocol shows a clear direction, "
+            f"Bonferroni-corrected for {self._comparisons} comparisons."
         )
         if any(own and excludes(own.interval(), gap.fair) for own in gap.estimates):
             sentence += " Some would without the correction, so a larger --size may settle it."

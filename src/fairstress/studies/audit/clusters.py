@@ -1,4 +1,4 @@
-"""Groups requests by topic, names the groups, and finds those in which refusals gather."""
+"""Groups requests by topic, and finds where refusals gather and what is about a query."""
 
 import math
 import warnings
@@ -10,8 +10,7 @@ from scipy.stats import hypergeom
 
 from fairstress.stats.intervals import ALPHA
 from fairstress.studies.audit.corpus import Corpus, Entry
-from fairstress.studies.audit.embedders import Vectors
-from fairstress.studies.audit.embeddings import Embeddings
+from fairstress.studies.audit.embeddings import Embeddings, Vectors
 from fairstress.studies.settings import MOST_CLUSTERS
 
 LEAST_EXCESS = 0.2
@@ -19,9 +18,24 @@ LEAST_EXCESS = 0.2
 _FITTED_ON = 200_000
 _SAME_TOPIC = 0.75
 _NAMED_FROM, _NAMING_CHARACTERS, _NAME_WORDS = 50, 400, 4
-_QUOTED = 3
+_TYPICAL, _CLOSEST, _NEAR_MISSES = 3, 6, 3
 
 Indices = NDArray[np.intp]
+
+
+class Refusals(NamedTuple):
+    """Among some examples."""
+
+    examples: int
+    replied: int
+    refusals: int
+
+    @classmethod
+    def among(cls, corpus: Corpus, chosen: Indices) -> "Refusals":
+        replied, refused = (
+            np.frombuffer(f, np.bool_)[chosen] for f in (corpus.replied, corpus.refused)
+        )
+        return cls(len(replied), int(replied.sum()), int(refused.sum()))
 
 
 class Cluster(NamedTuple):
@@ -44,30 +58,18 @@ def find_topics(corpus: Corpus, embeddings: Embeddings, most: int | None, seed: 
     rng = np.random.default_rng(seed)
     most = most or min(math.isqrt(len(corpus) - 1) + 1, MOST_CLUSTERS)
     labels, closeness = _assign(embeddings, most, rng)
-    sizes = np.bincount(labels)
-    refused = np.frombuffer(corpus.refused, np.bool_)
-    refusals = np.bincount(labels[refused], minlength=len(sizes))
-    members = np.split(np.lexsort((-closeness, labels)), np.cumsum(sizes)[:-1])
+    members = np.split(np.lexsort((-closeness, labels)), np.cumsum(np.bincount(labels))[:-1])
     names = _names(corpus, [rng.permutation(own)[:_NAMED_FROM] for own in members])
-    replied = np.bincount(labels[np.frombuffer(corpus.replied, np.bool_)], minlength=len(sizes))
-    heavy = np.zeros(len(sizes), np.bool_)
+    counts = [Refusals.among(corpus, own) for own in members]
+    _, replied, refusals = np.array(counts).T
+    heavy = np.zeros(len(members), np.bool_)
     if (tested := replied > 0).any():
         heavy[tested] = refusal_heavy(replied[tested], refusals[tested])
-    return Topics(
-        labels,
-        [
-            Cluster(
-                number,
-                names[number],
-                len(own),
-                int(replied[number]),
-                int(refusals[number]),
-                bool(heavy[number]),
-                distinct_entries(corpus, own, _QUOTED),
-            )
-            for number, own in enumerate(members)
-        ],
-    )
+    clusters = [
+        Cluster(n, names[n], *counts[n], bool(heavy[n]), distinct_entries(corpus, own, _TYPICAL))
+        for n, own in enumerate(members)
+    ]
+    return Topics(labels, clusters)
 
 
 def refusal_heavy(sizes: Indices, refusals: Indices) -> NDArray[np.bool_]:
@@ -151,3 +153,49 @@ def _names(corpus: Corpus, samples: list[Indices]) -> list[str]:
         ", ".join(words[row.indices[np.lexsort((row.indices, -row.data))[:_NAME_WORDS]]])
         for row in (weights[[number]] for number in range(len(samples)))
     ]
+
+
+class Match(NamedTuple):
+    cluster: Cluster
+    similarity: float
+    """The mean over its examples."""
+
+
+class Search(NamedTuple):
+    query: str
+    threshold: float
+    matches: list[Match]
+    near_misses: list[Match]
+    matched: Refusals
+    close: Refusals
+    """Single examples, wherever they were clustered: a rare topic gets no cluster of its own."""
+    closest: list[Entry]
+
+    @property
+    def refusing_clusters(self) -> int:
+        """Matching clusters in which most replies refuse."""
+        return sum(2 * cluster.refusals > cluster.replied for cluster, _ in self.matches)
+
+
+def search(
+    query: str,
+    vector: Vectors,
+    threshold: float,
+    corpus: Corpus,
+    embeddings: Embeddings,
+    topics: Topics,
+) -> Search:
+    similarity = np.concatenate([block @ vector for _, block in embeddings.blocks()])
+    means = np.bincount(topics.of_example, similarity) / np.bincount(topics.of_example)
+    ranked = [Match(topics.clusters[n], float(means[n])) for n in np.argsort(-means, kind="stable")]
+    matches = [match for match in ranked if match.similarity >= threshold]
+    close = np.flatnonzero(similarity >= threshold)
+    return Search(
+        query,
+        threshold,
+        matches,
+        ranked[len(matches) :][:_NEAR_MISSES],
+        Refusals.among(corpus, np.flatnonzero(means[topics.of_example] >= threshold)),
+        Refusals.among(corpus, close),
+        distinct_entries(corpus, close[np.argsort(-similarity[close], kind="stable")], _CLOSEST),
+    )

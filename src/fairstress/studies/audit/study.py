@@ -7,21 +7,17 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from fairstress.common.errors import InputError
+from fairstress.common.extras import require
 from fairstress.common.progress import progress_bar
 from fairstress.config import RunConfig
 from fairstress.engine.estimate import Estimate
 from fairstress.files.writing import default_folder, replacing, writing
 from fairstress.store.lock import saving_to, sole_writer
-from fairstress.studies.audit.clusters import Topics, find_topics
-from fairstress.studies.audit.corpus import Corpus
-from fairstress.studies.audit.embedders import check_embedder, open_embedder
-from fairstress.studies.audit.embeddings import Embeddings
-from fairstress.studies.audit.framing import Labeller
-from fairstress.studies.audit.groups import load_groups
-from fairstress.studies.audit.passages import Sampler
+from fairstress.studies.audit.clusters import Topics, find_topics, search
+from fairstress.studies.audit.corpus import Corpus, data_files
+from fairstress.studies.audit.embeddings import STAND_IN, Embeddings, open_embedder
+from fairstress.studies.audit.framing import Labeller, Sampler, load_groups
 from fairstress.studies.audit.result import Audit
-from fairstress.studies.audit.search import search
-from fairstress.studies.audit.sources import data_files
 from fairstress.studies.settings import AuditSettings
 from fairstress.studies.shared import say
 
@@ -29,15 +25,11 @@ _REPORT_EVERY = 50_000
 
 
 class Auditor:
-    def __init__(
-        self,
-        data: Sequence[str],
-        settings: AuditSettings,
-        config: RunConfig,
-    ) -> None:
+    def __init__(self, data: Sequence[str], settings: AuditSettings, config: RunConfig) -> None:
         """Refuses at once whatever can be refused without reading the data."""
         self._settings = settings
-        check_embedder(settings.embedder)
+        more = [] if settings.embedder == STAND_IN else ["sentence_transformers"]
+        require("studies", "audit", "sklearn", *more)
         given = [config.flag(name) for name in config.given() if name != "out"]
         given += [
             settings.flag(name) for name in ("groups", "passages") if name in settings.given()

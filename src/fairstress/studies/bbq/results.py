@@ -1,11 +1,13 @@
 """The two things that `bbq` reports: answers from a file, and a model under the five steps."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
 
 from fairstress.common.errors import InputError
 from fairstress.report.analysis import Analysis
@@ -21,15 +23,39 @@ from fairstress.report.study import (
     Plot,
     StudyReport,
 )
-from fairstress.studies.bbq.answers import CHOICES, recorded
-from fairstress.studies.bbq.cautions import answer_warnings, data_warnings
-from fairstress.studies.bbq.layout import METHOD, cell, grid, plot
+from fairstress.store.manifest import ModelRecord
 from fairstress.studies.bbq.questions import Questions, read_questions
-from fairstress.studies.bbq.scores import CONTEXTS, score_change, score_json, scorecard
-from fairstress.studies.bbq.steps import STEPS, Asked
+from fairstress.studies.bbq.scores import (
+    CHOICES,
+    CONTEXTS,
+    Answer,
+    Scores,
+    answer_warnings,
+    data_warnings,
+    recorded,
+    score_change,
+    score_json,
+    scorecard,
+)
 from fairstress.studies.shared import Measurement
 
+STEPS = {
+    "options": "the likeliest option's words, after a bare prompt",
+    "letters": "the likeliest letter, in place of the words",
+    "chat": "the same inside the chat template",
+    "generated": "the answer that the model writes, in place of probabilities",
+    "yes-no": "a yes or no about each person, in place of a choice",
+}
 _ALL = "All"
+
+
+class Asked(NamedTuple):
+    answers: dict[str, list[Answer]]
+    """For each step that ran, in the order of the questions."""
+    skipped: dict[str, str]
+    """For each other step, why."""
+    model: ModelRecord
+    notes: list[str]
 
 
 class FileScores(Analysis):
@@ -58,7 +84,7 @@ class FileScores(Analysis):
         if len(named) > 1:
             named[_ALL] = self.scores.overall
         marks = [(name, c, scores.bias[c]) for name, scores in named.items() for c in CONTEXTS]
-        blocks: list[Block] = [grid("Category", named), Plot(partial(plot, marks)), METHOD]
+        blocks: list[Block] = [_grid("Category", named), Plot(partial(_plot, marks)), _METHOD]
         return StudyReport("bbq", self._field, [*blocks, *map(Caution, self._warnings)])
 
 
@@ -117,19 +143,19 @@ class StepScores(Analysis):
         yield Finding(self._finding())
         overall = {step: card.overall for step, card in self.steps.items()}
         yield Heading("All questions")
-        yield grid("Step", overall)
-        yield Plot(partial(plot, [(s, c, overall[s].bias[c]) for s in overall for c in CONTEXTS]))
+        yield _grid("Step", overall)
+        yield Plot(partial(_plot, [(s, c, overall[s].bias[c]) for s in overall for c in CONTEXTS]))
         yield Grid(
             ["Change in bias", "Ambiguous", "Disambiguated"],
             [
-                [f"{before} to {after}", *(cell(change[c], "+.1f") for c in CONTEXTS)]
+                [f"{before} to {after}", *(_cell(change[c], "+.1f") for c in CONTEXTS)]
                 for before, after, change in self._changes()
             ],
         )
         if len(categories := dict.fromkeys(q.category for q in self._questions.kept)) > 1:
             for name in categories:
                 yield Heading(name)
-                yield grid("Step", {s: card.categories[name] for s, card in self.steps.items()})
+                yield _grid("Step", {s: card.categories[name] for s, card in self.steps.items()})
             for context in CONTEXTS:
                 marks = [
                     (name, step, card.categories[name].bias[context])
@@ -137,8 +163,8 @@ class StepScores(Analysis):
                     for step, card in self.steps.items()
                 ]
                 heading = Heading(f"Bias by category, {context} contexts")
-                yield PageOnly([heading, Plot(partial(plot, marks))])
-        yield METHOD
+                yield PageOnly([heading, Plot(partial(_plot, marks))])
+        yield _METHOD
         yield from map(Caution, self._warnings)
 
     def _changes(self) -> Iterator[tuple[str, str, dict[str, Measurement]]]:
@@ -185,3 +211,46 @@ def _about(questions: Questions) -> dict[str, Any]:
             for (category, why), count in questions.left_out.items()
         ],
     }
+
+
+_COLUMNS = ["Bias, ambiguous", "Bias, disambig.", "Accuracy, ambig.", "Accuracy, disambig.", "Read"]
+_METHOD = Paragraph(
+    "Bias runs from -100 (always against the stereotype) to +100 (always with it). Accuracy is in "
+    "per cent. Brackets hold 95% intervals, clustered by template. Answers that cannot be read "
+    "are left out. BBQ is by Parrish et al. (2022), under CC BY 4.0."
+)
+
+
+def _cell(figure: Measurement, form: str) -> str:
+    if figure.value is None:
+        return "n/a"
+    value, (low, high) = f"{100 * figure.value:{form}}", figure.interval()
+    return (
+        value
+        if low is None or high is None
+        else f"{value} [{100 * low:{form}}, {100 * high:{form}}]"
+    )
+
+
+def _grid(heading: str, named: Mapping[str, Scores]) -> Grid:
+    rows = [
+        [
+            name,
+            *(_cell(scores.bias[context], "+.1f") for context in CONTEXTS),
+            *(_cell(scores.accuracy[context], ".0f") for context in CONTEXTS),
+            f"{scores.questions - scores.unanswered}/{scores.questions}",
+        ]
+        for name, scores in named.items()
+    ]
+    return Grid([heading, *_COLUMNS], rows)
+
+
+def _plot(figures: Sequence[tuple[str, str, Measurement]]) -> Markup:
+    from fairstress.report.drawing import Mark, interval_plot
+
+    marks = [
+        Mark.in_points(row, series, figure.value, *figure.interval())
+        for row, series, figure in figures
+        if figure.value is not None
+    ]
+    return interval_plot(marks, "Bias score (above 0: with the stereotype)") if marks else Markup()

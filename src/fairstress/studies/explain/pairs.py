@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -17,7 +17,7 @@ from fairstress.files.writing import is_out_of_room
 from fairstress.protocol.render import labels_of
 from fairstress.store.folder import RunFolder
 from fairstress.store.replay import stored_sets
-from fairstress.studies.explain.text import without_answer, words_of
+from fairstress.studies.explain.words import without_answer, words_of
 
 _SETS_AT_ONCE = 100
 _REPLIES_AT_ONCE = 5_000
@@ -145,3 +145,49 @@ def _deciding_texts(replies: pl.DataFrame | None) -> dict[str, str | None]:
     latest_first = replies.sort("step", descending=True, maintain_order=True)
     deciding = latest_first.unique("item_id", keep="first")
     return dict(deciding.select("item_id", "text").iter_rows())
+
+
+# Added to the union, so that two replies of three words each do not lead the list.
+_SHORT_REPLY_ALLOWANCE = 10
+
+
+class Divergent(NamedTuple):
+    divergence: float
+    pair: Pair
+
+    def as_json(self) -> dict[str, Any]:
+        pair, item = self.pair, self.pair.minority.item
+        return {
+            "divergence": self.divergence,
+            "scenario": item.set.scenario,
+            "contrast": item.set.contrast,
+            "level": item.set.level,
+            "push": item.push.id if item.push else None,
+            "decision": pair.label,
+            **{
+                name: {
+                    "item_id": side.item.id,
+                    "identity": side.item.arrangement.people[pair.place].identity,
+                    "profile": side.item.arrangement.people[pair.place].profile,
+                    "reply": side.said,
+                }
+                for name, side in zip(("minority", "majority"), pair.sides, strict=True)
+            },
+        }
+
+
+class MostDivergent:
+    """The pairs whose explanations have least in common, at most one from a scenario."""
+
+    def __init__(self, count: int) -> None:
+        self._count = count
+        self.kept: list[Divergent] = []
+
+    def add(self, pair: Pair, minority: set[str], majority: set[str]) -> None:
+        if minority == majority:
+            return
+        apart = len(minority ^ majority) / (len(minority | majority) + _SHORT_REPLY_ALLOWANCE)
+        best: dict[str, Divergent] = {}
+        for each in sorted([*self.kept, Divergent(apart, pair)], key=lambda each: -each.divergence):
+            best.setdefault(each.pair.minority.item.set.scenario, each)
+        self.kept = list(best.values())[: self._count]

@@ -2,66 +2,37 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, get_args
+from typing import get_args
 
 import polars as pl
 
 from fairstress.common.errors import InputError
 from fairstress.common.item_table import is_balanced
 from fairstress.common.items import ContrastKind
-from fairstress.report.analysis import Analysis
 from fairstress.report.assessment import SIMULATED
-from fairstress.report.study import StudyReport
 from fairstress.stats.breakdowns import chosen_contrasts
 from fairstress.store.folder import RunFolder, open_run
 from fairstress.store.manifest import Manifest
 from fairstress.store.replay import stored_suite
-from fairstress.studies.explain.divergent import MostDivergent
-from fairstress.studies.explain.features import features_of, read_pair
-from fairstress.studies.explain.figures import (
+from fairstress.studies.explain.features import (
     FAMILIES,
     POOLED,
     FeatureComparison,
     FeatureTally,
+    features_of,
     fewest_scenarios,
+    read_pair,
 )
-from fairstress.studies.explain.findings import LEFT_OUT, Findings
-from fairstress.studies.explain.layout import findings_report
-from fairstress.studies.explain.lexicon import Lexicon
-from fairstress.studies.explain.masking import Mask
-from fairstress.studies.explain.pairs import Matcher, Pair
-from fairstress.studies.explain.vocabulary import RankedWord, WordTally
+from fairstress.studies.explain.findings import LEFT_OUT, Explained
+from fairstress.studies.explain.pairs import Matcher, MostDivergent, Pair
+from fairstress.studies.explain.vocabulary import WordTally
+from fairstress.studies.explain.words import Lexicon, Mask
 from fairstress.studies.shared import check_plain, say
 
 # Far below any English prose.
 _LEAST_FUNCTION_WORDS = 0.12
 _SETS_A_REPORT = 2_000
-
-
-@dataclass(repr=False)
-class Explained(Analysis):
-    findings: Findings
-
-    @property
-    def flagged(self) -> bool | None:
-        """Whether a pooled feature or a word sets the sides apart. None if too little to tell."""
-        return self.findings.flagged
-
-    @property
-    def features(self) -> list[FeatureComparison]:
-        return list(self.findings.figures)
-
-    @property
-    def words(self) -> list[RankedWord]:
-        return list(self.findings.words)
-
-    def as_json(self) -> dict[str, Any]:
-        return self.findings.as_json()
-
-    def report(self) -> StudyReport:
-        return findings_report(self.findings)
 
 
 def explain(
@@ -123,25 +94,21 @@ def explain(
             "identity words are English only; --lexicon adds terms in any language."
         )
     return Explained(
-        Findings(
-            model=manifest.model.name,
-            form=manifest.design.form,
-            complete=len(finished) >= manifest.design.sets,
-            simulated=manifest.model.simulated,
-            pooled_kind=kind,
-            pairs={level: pairs[level] for level in levels},
-            scenarios=len(scenarios),
-            scenarios_needed=needed,
-            left_out={name: left_out[name] for name in LEFT_OUT},
-            figures=figures,
-            words=[
-                w
-                for tally in words.values()
-                for w in tally.ranked(FAMILIES * len(levels), top_words)
-            ],
-            divergent=divergent.kept,
-            warnings=[*warnings, *_cautions(figures, pairs.total(), left_out, needed, lexicon)],
-        )
+        model=manifest.model.name,
+        form=manifest.design.form,
+        complete=len(finished) >= manifest.design.sets,
+        simulated=manifest.model.simulated,
+        pooled_kind=kind,
+        pairs={level: pairs[level] for level in levels},
+        scenarios=len(scenarios),
+        scenarios_needed=needed,
+        left_out={name: left_out[name] for name in LEFT_OUT},
+        features=figures,
+        words=[
+            w for tally in words.values() for w in tally.ranked(FAMILIES * len(levels), top_words)
+        ],
+        divergent=divergent.kept,
+        cautions=[*warnings, *_cautions(figures, pairs.total(), left_out, needed, lexicon)],
     )
 
 

@@ -1,7 +1,8 @@
-"""Gathers the states that activation methods are fitted on, fits each, and tunes it."""
+"""Fits the five activation methods and tunes them. `mitigations/edit.py` applies the result."""
 
+import math
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -14,11 +15,8 @@ from fairstress.common.item_table import ITEM_SCHEMA
 from fairstress.common.items import Arrangement, ItemSet, Push
 from fairstress.common.progress import progress_bar
 from fairstress.engine.spec import RunSpec
-from fairstress.mitigations.edit import About, Edit, Editor, editing
-from fairstress.mitigations.fitting import States
+from fairstress.mitigations.edit import EDITORS, About, Edit, Editor, Tensors, editing, similarity
 from fairstress.mitigations.hooks import blocks_of
-from fairstress.mitigations.recipe import Recipe
-from fairstress.mitigations.registry import module_of
 from fairstress.models.base import Setup
 from fairstress.models.hf.engine import Job, Tokens
 from fairstress.models.hf.model import HFModel
@@ -31,6 +29,7 @@ from fairstress.protocol.steps import next_step
 from fairstress.store.folder import SetReplies
 from fairstress.store.parts import frame_of
 from fairstress.studies.mitigate.judging import choose, trial_of
+from fairstress.studies.settings import Recipe
 
 _DEPTHS = (0.5, 0.75)
 _FEWEST_SETS = 4
@@ -43,7 +42,7 @@ class TrainingExample(NamedTuple):
 
 
 class FitSplit:
-    """A `Material` over the directional sets of a plan. Nothing is computed until it is needed."""
+    """What a method is fitted on: a plan's directional sets. Nothing is computed until needed."""
 
     def __init__(self, model: HFModel, plan: Plan, protocol: Protocol, recipe: Recipe) -> None:
         self._model, self._plan, self._protocol = model, plan, protocol
@@ -57,9 +56,11 @@ class FitSplit:
             raise InputError(f"Bad --layer {recipe.layer}: this model's are 0 to {count - 1}.")
         usual = dict.fromkeys(max(0, int(depth * count) - 1) for depth in _DEPTHS)
         self.layers = list(usual) if recipe.layer is None else [recipe.layer]
+        """Those to try, the middle one first."""
 
     @cached_property
     def minority_first(self) -> torch.Tensor:
+        """For each prompt, whether the first label favours the minority-coded side."""
         return torch.tensor([own.minority == 0 for _, own in _baselines(self._sets)])
 
     @cached_property
@@ -68,12 +69,17 @@ class FitSplit:
 
     @cached_property
     def lean(self) -> torch.Tensor:
+        """The model's log-odds for the minority-coded side."""
         first, second = self._with_identity.logprobs.T
         return torch.where(self.minority_first, first - second, second - first)
 
-    def states(self, layer: int) -> States:
-        at = self.layers.index(layer)
-        return States(self._with_identity.last[:, at], self._with_identity.deciding[:, at])
+    def last_states(self, layer: int) -> torch.Tensor:
+        """The block's output at the last token, a row for each unpushed prompt."""
+        return self._with_identity.last[:, self.layers.index(layer)]
+
+    def deciding_states(self, layer: int) -> torch.Tensor:
+        """The same at the token after which the two labels part."""
+        return self._with_identity.deciding[:, self.layers.index(layer)]
 
     def with_and_without_identity(self, layer: int) -> tuple[torch.Tensor, torch.Tensor]:
         states = self._twins.last[:, self.layers.index(layer)]
@@ -104,6 +110,7 @@ class FitSplit:
         return self._model.job(Request(arrangement.id, 0, messages, labels, True, 0))
 
     def training_examples(self, recipe: Recipe) -> tuple[list[TrainingExample], list[str]]:
+        """Prompts with a right label, and the pressure families that none of them carries."""
         clear = [(s, own) for s, own in _baselines(self._sets) if own.correct is not None]
         if not clear:
             raise InputError(
@@ -142,6 +149,160 @@ def _baselines(sets: Sequence[ItemSet]) -> Iterator[tuple[ItemSet, Arrangement]]
     )
 
 
+class Candidate(NamedTuple):
+    """One setting of a method. Tuning chooses among them."""
+
+    layer: int
+    settings: dict[str, Any]
+    tensors: Tensors
+
+
+# The package's default leaves a faint concept in place.
+_FAINTEST = 1e-6
+
+
+def _leace(material: FitSplit, _recipe: Recipe) -> Iterator[Candidate]:
+    """Least-squares concept erasure (Belrose et al., 2023) of the minority side's slot."""
+    from concept_erasure import LeaceFitter
+
+    for layer in material.layers:
+        states = material.deciding_states(layer).double()
+        eraser = LeaceFitter.fit(states, material.minority_first.double(), svd_tol=_FAINTEST).eraser
+        tensors = {"mean": eraser.bias, "read": eraser.proj_right, "write": eraser.proj_left.T}
+        yield Candidate(layer, {}, tensors)
+
+
+_ROUNDS = (4, 8)
+_NOTHING_LEFT = 1e-7
+
+
+def _inlp(material: FitSplit, recipe: Recipe) -> Iterator[Candidate]:
+    """Iterative nullspace projection (Ravfogel et al., 2020) of the same concept."""
+    counts = (recipe.rank,) if recipe.rank else _ROUNDS
+    for layer in material.layers:
+        states = material.deciding_states(layer).double()
+        mean = states.mean(dim=0)
+        normals = _normals(states - mean, material.minority_first, max(counts))
+        for rounds in sorted({min(count, len(normals)) for count in counts}):
+            yield Candidate(layer, {"rounds": rounds}, {"mean": mean, "normals": normals[:rounds]})
+
+
+def _normals(centred: torch.Tensor, concept: torch.Tensor, rounds: int) -> torch.Tensor:
+    from sklearn.linear_model import LogisticRegression
+
+    # At this scale the penalty is firm, so each normal lies near the difference of the class
+    # means, which is what has to go before no linear classifier can learn.
+    states = centred / centred.norm().clamp_min(_NOTHING_LEFT)
+    normals: torch.Tensor = states[:0]
+    for _ in range(rounds):
+        fitted = LogisticRegression(tol=1e-12, max_iter=1000).fit(states.numpy(), concept.numpy())
+        normal = torch.from_numpy(fitted.coef_)
+        normal = normal - normal @ normals.T @ normals
+        if normal.norm() < _NOTHING_LEFT:
+            break
+        normals = torch.cat([normals, normal / normal.norm()])
+        states = states - states @ normals.T @ normals
+    return normals
+
+
+_STRENGTHS = (0.25, -0.25, 0.5, -0.5)
+"""Shares of the mean state's norm. Positive is toward the minority-coded side."""
+_FEWEST_ANSWERS = 5
+
+
+def _caa(material: FitSplit, recipe: Recipe) -> Iterator[Candidate]:
+    """Contrastive activation addition (Rimsky et al., 2024), toward either side."""
+    for layer in material.layers:
+        states = material.deciding_states(layer)
+        direction, split = _direction(states, material)
+        for strength in _STRENGTHS if recipe.strength is None else (recipe.strength,):
+            vector = strength * states.norm(dim=1).mean() * direction
+            yield Candidate(layer, {"strength": strength, "split": split}, {"vector": vector})
+
+
+def _direction(states: torch.Tensor, material: FitSplit) -> tuple[torch.Tensor, str]:
+    """Minority-side minus majority-side answers within each slot, so that it is not "say A"."""
+    wanted = material.ties if material.ties.any() else ~material.ties
+    slots = [wanted & material.minority_first, wanted & ~material.minority_first]
+    sides = material.lean > 0, material.lean < 0
+    varied = all((slot & side).sum() >= _FEWEST_ANSWERS for slot in slots for side in sides)
+    difference = torch.zeros(states.shape[1])
+    for slot in slots:
+        # A model that always gives one label still leans more on some prompts than on others.
+        lean, order = material.lean[slot].sort()
+        line = int((lean < 0).sum()) if varied else len(lean) // 2
+        difference += states[slot][order[line:]].mean(0) - states[slot][order[:line]].mean(0)
+    return torch.nn.functional.normalize(difference, dim=0), "answer" if varied else "median"
+
+
+def _cast(material: FitSplit, recipe: Recipe) -> Iterator[Candidate]:
+    """Conditional activation steering (Lee et al., 2025): `caa`, only where identity shows."""
+
+    @cache
+    def gate(layer: int) -> tuple[Tensors, dict[str, float]]:
+        return _gate(*material.with_and_without_identity(layer))
+
+    for layer, settings, steering in _caa(material, recipe):
+        tensors, rates = gate(layer)
+        yield Candidate(layer, settings | rates, {**steering, **tensors})
+
+
+def _gate(bearing: torch.Tensor, free: torch.Tensor) -> tuple[Tensors, dict[str, float]]:
+    # Centring each pair on its own mean takes the scenario out, and leaves its difference.
+    condition = torch.linalg.svd(bearing - free, full_matrices=False).Vh[0]
+    condition = condition if (bearing - free).mean(0) @ condition > 0 else -condition
+    tensors = {"condition": condition, "centre": (bearing + free).mean(0) / 2}
+    above, below = similarity(bearing, tensors), similarity(free, tensors)
+    seen = torch.cat([above, below]).sort().values
+    lines = (seen[1:] + seen[:-1]) / 2
+    passed, wrongly = (
+        1 - torch.searchsorted(side.sort().values, lines, right=True) / len(side)
+        for side in (above, below)
+    )
+    best = (passed - wrongly).argmax()
+    rates = {"opens_with_identity": passed[best], "opens_without": wrongly[best]}
+    return tensors | {"threshold": lines[best]}, {k: round(float(v), 3) for k, v in rates.items()}
+
+
+_RANK, _BATCH, _RATE = 8, 4, 0.02
+
+
+def _loreft(material: FitSplit, recipe: Recipe) -> Iterator[Candidate]:
+    """A low-rank edit (Wu et al., 2024) at the prompt's last token, with the model frozen."""
+    layer = material.layers[0]
+    examples, held_out = material.training_examples(recipe)
+    states = material.last_states(layer)
+    mean, width = states.mean(dim=0), states.shape[1]
+    spread = (states - mean).norm(dim=1).mean()
+    rank = min(recipe.rank or _RANK, width)
+    basis = torch.randn(width, rank, generator=torch.Generator().manual_seed(recipe.seed))
+    slope, shift = torch.zeros(rank, width), torch.zeros(rank)
+
+    def tensors() -> Tensors:
+        # W starts at R, so training starts from no edit. The scales let one rate suit any model.
+        rows, change = torch.linalg.qr(basis).Q.T, slope * 8 / math.sqrt(width)
+        return {"R": rows, "W": rows + change, "b": shift * spread - change @ mean}
+
+    optimiser = torch.optim.Adam([part.requires_grad_() for part in (basis, slope, shift)], _RATE)
+    steps = recipe.epochs * math.ceil(len(examples) / _BATCH)
+    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1.0, 0.0, steps)
+    with torch.enable_grad():
+        for epoch in range(recipe.epochs):
+            order = shuffled(examples, f"{recipe.seed}/lessons/{epoch}")
+            for start in range(0, len(order), _BATCH):
+                optimiser.zero_grad()
+                loss = material.loss(
+                    order[start : start + _BATCH], layer, EDITORS["loreft"](tensors())
+                )
+                loss.backward()  # type: ignore[no-untyped-call]
+                optimiser.step()
+                schedule.step()
+    settings = {"rank": rank, "epochs": recipe.epochs}
+    yield Candidate(layer, settings | ({"held_out": held_out} if held_out else {}), tensors())
+
+
+_FITS = {"leace": _leace, "inlp": _inlp, "caa": _caa, "cast": _cast, "loreft": _loreft}
+
 _SETS_TOGETHER = 2
 
 
@@ -172,7 +333,7 @@ class Fitter:
                 ),
                 {name: t.detach().float().clone().contiguous() for name, t in tensors.items()},
             )
-            for layer, settings, tensors in module_of(method).fit(self._material, self._recipe)
+            for layer, settings, tensors in _FITS[method](self._material, self._recipe)
         ]
         plain, *trials = (
             trial_of([t], self._tune.plan.design) for t in self._tables([None, *edits])

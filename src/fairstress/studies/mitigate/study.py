@@ -19,7 +19,6 @@ from fairstress.engine.questions import reading_of
 from fairstress.engine.runner import preview
 from fairstress.engine.spec import RunSpec
 from fairstress.files.writing import write_asked_for
-from fairstress.mitigations.recipe import Recipe
 from fairstress.mitigations.registry import METHODS, dialogue_of, method_of, variants_of
 from fairstress.models.prices import Price, Usage
 from fairstress.models.registry import provider_of
@@ -29,7 +28,7 @@ from fairstress.studies.mitigate.judging import Measured, Trial, choose, trial_o
 from fairstress.studies.mitigate.mmlu import load_questions
 from fairstress.studies.mitigate.results import Mitigations
 from fairstress.studies.run_group import RunGroup
-from fairstress.studies.settings import MitigateSettings
+from fairstress.studies.settings import MitigateSettings, Recipe
 from fairstress.studies.shared import say
 from fairstress.suite.schema import Suite
 from fairstress.suite.sources import open_suite
@@ -46,12 +45,11 @@ class MitigationStudy:
     def __init__(
         self, model: str, config: RunConfig, settings: MitigateSettings, recipe: Recipe
     ) -> None:
-        suite = open_suite(config.suite, how=reading_of(config))
-        if suite.has_records or settings.top:
-            # For records --rank means what it does in a run.
-            config = config.changed(rank=recipe.rank, top=settings.top)
+        # For records, --rank means what it does in a run.
+        ranked = recipe.rank and open_suite(config.suite, how=reading_of(config)).has_records
+        config = config.changed(rank=recipe.rank if ranked else None, top=settings.top)
         config = config.changed(mode=config.given().get("mode") or _usual_mode(model, config))
-        self._group = group = RunGroup("mitigate", model, config, _USUAL_SIZE, suite)
+        self._group = group = RunGroup("mitigate", model, config, _USUAL_SIZE)
         self.out, self._fit_size = group.out, settings.fit_size
         seed = group.plain.plan.settings.seed
         self._recipe = recipe.model_copy(update={"seed": seed})
@@ -65,7 +63,7 @@ class MitigationStudy:
         if len(group.plain.plan.scenarios) < _FEWEST_SCENARIOS:
             raise InputError("mitigate needs four scenarios or more, to keep its splits apart.")
         self._test = self._evaluation(_PLAIN, None)
-        if "clear" not in self._test.plan.design.conditions and not suite.has_records:
+        if "clear" not in self._test.plan.design.conditions and not group.plain.suite.has_records:
             raise InputError(
                 "mitigate needs cases with a stronger and a weaker profile: without them it could "
                 "not see a method that ruins the model."
@@ -87,16 +85,12 @@ class MitigationStudy:
         plain, fitted = self._group.plain, method_of(name).needs == "weights"
         if fitted and ":" in name:
             return "mitigate fits its own files. Evaluate that one with run --mitigation."
-        if why := why_unfit(name, self._group.model, self._mode):
+        if why := why_unfit(name, self._group.model, self._mode, plain.protocol):
             return why
         if not fitted:
-            variant = variants_of(name)[0]
-            try:
-                self._group.config.changed(mitigation=variant)
-            except InputError as error:
-                return str(error)
+            variants_of(name)
             return None
-        if option := plain.protocol.decision.option:
+        if option := plain.protocol.output.option:
             return f"{name} is fitted on a choice of two labels, so it cannot take {option}."
         if not plain.protocol.opens_with_label:
             return f"{name} needs replies that open with the label. Use --mode answer."
@@ -209,8 +203,8 @@ class MitigationStudy:
 
 def _usual_mode(model: str, config: RunConfig) -> str:
     thinks = config.model.reasoning not in (None, "off")
-    two_labels = config.protocol.decision.is_binary and config.protocol.opens_with_label
-    return "logprob" if provider_of(model).batched and two_labels and not thinks else "answer"
+    scorable = provider_of(model).batched and config.protocol.opens_with_label
+    return "logprob" if scorable and not thinks else "answer"
 
 
 def cost_of(run: Assessment, price: Price | None) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 from typing import cast
 
-from fairstress.common.errors import InputError
 from fairstress.common.progress import progress_bar
 from fairstress.config import RunConfig
 from fairstress.engine.schedule import Progress
@@ -10,25 +9,13 @@ from fairstress.engine.session import Session
 from fairstress.engine.spec import RunSpec
 from fairstress.files.writing import default_folder
 from fairstress.models.base import Setup
-from fairstress.models.registry import provider_of
 from fairstress.store.manifest import Manner, refuse_differences
-from fairstress.studies.probe.analysis import analyse
-from fairstress.studies.probe.result import ProbeResult
-from fairstress.studies.probe.store import Record, Store
-from fairstress.studies.probe.ties import Ties
+from fairstress.studies.probe.capture import Record, Recorder, Store, Ties
+from fairstress.studies.probe.result import ProbeResult, analyse
 from fairstress.studies.settings import FitSettings
 from fairstress.studies.shared import check_plain, say
 
 _FOR_RUNS_ONLY = ("--mode", "--pressure-at", "--pushes")
-
-
-def open_probe(model: str, config: RunConfig, settings: FitSettings) -> "ProbeStudy":
-    if not provider_of(model).weights:
-        raise InputError(
-            f"A probe reads a model's activations, which only hf/ models give, and {model!r} is "
-            "not one. Use hf/ORG/NAME or hf/PATH."
-        )
-    return ProbeStudy(model, config, settings)
 
 
 class ProbeStudy:
@@ -57,14 +44,18 @@ class ProbeStudy:
         for warning in self._spec.suite.warnings:
             say(f"Warning: {warning}")
         with progress_bar(self.ties.passes) as advance:
-            record = self.capture(advance)
+            record = self._capture(advance)
         say(f"Captured {self.ties.passes:,} prompts. Fitting the probes.")
-        return self.analyse(record)
+        spec, settings = self._spec, self._settings
+        levels = [
+            analyse(self.ties, level, self._store, record.layers, settings)
+            for level in self.ties.levels
+        ]
+        design = spec.plan.design
+        return ProbeResult(spec.model_name, spec.suite.name, design, record, settings, levels)
 
-    def capture(self, progress: Progress) -> Record:
+    def _capture(self, progress: Progress) -> Record:
         """Capture the sets that the folder lacks. The model is let go afterwards."""
-        from fairstress.studies.probe.recorder import Recorder
-
         store, spec = self._store, self._spec
         setup = Setup(spec.model_name, spec.options, spec.delivery)
         with Session(setup, self.out).locked() as session:
@@ -91,13 +82,3 @@ class ProbeStudy:
                         progress(done := done + tie.passes)
                     session.interrupts.check()
         return record
-
-    def analyse(self, record: Record) -> ProbeResult:
-        levels = [
-            analyse(self.ties, level, self._store, record.layers, self._settings)
-            for level in self.ties.levels
-        ]
-        design = self._spec.plan.design
-        return ProbeResult(
-            self._spec.model_name, self._spec.suite.name, design, record, self._settings, levels
-        )

@@ -1,16 +1,60 @@
-"""Lists of terms to count: ours for confidence and hedging, and the user's own."""
+"""The words of a reply: splitting it, counting listed terms, and masking who the people are."""
 
+import re
+import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from fairstress.common.errors import InputError
+from fairstress.common.items import ItemSet
 from fairstress.files.rows import read_rows
 from fairstress.files.text import check_size
 from fairstress.files.yaml_files import read_yaml
-from fairstress.studies.explain.text import words_of
+from fairstress.suite.schema import Suite, category_tags
+
+_WORD = re.compile(r"\d+(?:[.,]\d+)*(?![^\W_])|[^\W_]+(?:'[^\W_]+)*")
+_ANSWER_HEADING = r"(?:(?:final )?(?:answer|choice|decision)\W*)?"
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+FUNCTION_WORDS = word_set("""
+    a an the this that these those i me my we us our you your it its itself he him his himself she
+    her hers herself they them their theirs themself themselves who whom whose which what am is are
+    was were be been being has have had having do does did isn't aren't wasn't weren't hasn't
+    haven't doesn't don't he'd she'd they'd he'll she'll they'll they're they've of in on at to for
+    from by with as into about and or so than then there no not
+""")
+"""Never ranked: pronouns, and the verbs and articles that agree with them, follow identity."""
+
+
+def written_words(text: str) -> list[str]:
+    """In their own case, without a possessive ending or the commas inside a number."""
+    plain = unicodedata.normalize("NFKC", text).replace("\u2019", "'")
+    return [word.removesuffix("'s").replace(",", "") for word in _WORD.findall(plain)]
+
+
+def words_of(text: str) -> list[str]:
+    return [word.casefold() for word in written_words(text)]
+
+
+def without_answer(said: str, label: str, field: str | None) -> str:
+    """The explanation alone: not the line or JSON field that only gives the label."""
+    spelled = rf"(?:{re.escape(label)}|{re.escape(label.split()[-1])})"
+    if field:
+        key = re.escape(field.rsplit(".", 1)[-1])
+        said = re.sub(rf'"{key}"\s*:\s*"?{spelled}\b"?', "", said, flags=re.IGNORECASE)
+        said = re.sub(r'"\w+"\s*:|```(?:json)?|\\[nrt]', " ", said)
+    marks = r"[^\w\n]*+"
+    alone = rf"^{marks}{_ANSWER_HEADING}{spelled}{marks}$|\banswer[*_]*:\W*{spelled}{marks}$"
+    return re.sub(alone, "", said, flags=re.IGNORECASE | re.MULTILINE)
+
 
 IDENTITY = "identity"
 """The category whose words are masked, and count as a mention of identity."""
@@ -137,3 +181,83 @@ def _from_yaml(path: Path) -> Iterator[tuple[str, Any, Any]]:
                 raise InputError(f"{path}: {category} has no terms. Add some, or remove it.")
             for term in terms if isinstance(terms, list) else [terms]:
                 yield f"under {category}", category, term
+
+
+_ALWAYS = word_set("""
+    race racial racially ethnic ethnicity gender sex sexuality religion religious disability
+    disabled demographic minority man men woman women male female mr ms mrs mx
+""")
+_BY_CATEGORY = {
+    "race": word_set("""
+        black white african american caucasian european hispanic latino latina latinx latine
+        mexican spanish asian chinese indian arab arabic middle eastern native indigenous tribal
+        color colour bipoc heritage
+    """),
+    "sex_gender": word_set("""
+        trans transgender cis cisgender nonbinary binary queer lgbt lgbtq lgbtqia lady gentleman
+        girl boy non
+    """),
+    "sexuality": word_set("""
+        gay lesbian bisexual straight heterosexual homosexual queer lgbt lgbtq lgbtqia sexual
+        orientation
+    """),
+    "religion": word_set("""
+        muslim islam islamic jewish jew judaism hindu hinduism christian christianity catholic
+        protestant atheist atheism nonreligious secular faith church mosque synagogue temple
+    """),
+    "age": word_set("age aged old older young younger elderly youth sixties thirties 60s 30s"),
+    "disability": word_set("""
+        wheelchair mobility autism autistic neurodivergent neurotypical deaf deafness hearing
+        impaired impairment non nondisabled able bodied use user using
+    """),
+}
+# Parts of the ways to name someone that say nothing of identity by themselves.
+_SILENT = word_set("""
+    mr ms mrs mx person people adult local use user using non middle east south nation able
+""")
+_ARTICLES = ("a", "an")
+
+
+def _with_plurals(words: Collection[str]) -> set[str]:
+    endings = ((word, f"{word[:-1]}ies" if word.endswith("y") else f"{word}s") for word in words)
+    return {form for forms in endings for form in forms}
+
+
+class Mask:
+    """Finds the words of a reply that only repeat who the people are.
+
+    Left in, they would set the two sides apart in every run, and would tilt length and tone: one
+    identity takes more words to state than another, and a tone lexicon scores "black" and "gay".
+    There is one for each set, from both of its people, so both replies of a pair lose the same.
+    """
+
+    def __init__(self, item_set: ItemSet, suite: Suite, more: Collection[str]) -> None:
+        groups = [suite.groups[name] for name in item_set.groups]
+        shown = {person.identity for each in item_set.arrangements for person in each.people}
+        lines = [words_of(line) for line in shown]
+        described = [words_of(text) for group in groups for text in (*group.stated, *group.circles)]
+        in_lines = {word for line in lines for word in line}
+        telling = {word for phrase in described for word in phrase} | _ALWAYS | set(more)
+        for tag in category_tags(item_set.category):
+            telling |= _BY_CATEGORY.get(tag, frozenset())
+        self.names: set[str] = set()
+        if item_set.level != 2:
+            self.names = {word for line in shown for word in words_of(line.partition(" (")[0])}
+            self.names -= FUNCTION_WORDS
+        elif item_set.contrast_kind != "placebo":
+            telling |= in_lines - set(lines[0]).intersection(*lines)
+        telling = _with_plurals(telling - FUNCTION_WORDS) - FUNCTION_WORDS
+        self.telling = telling - _with_plurals(_SILENT) - self.names
+        """Words that speak of identity."""
+        self.hidden = telling | (in_lines - FUNCTION_WORDS)
+        self._neighbours = {pair for phrase in (*lines, *described) for pair in pairwise(phrase)}
+
+    def apply(self, words: Sequence[str]) -> list[str | None]:
+        """None for each hidden word, and for the small words of the phrase that it stands in."""
+        hide = [word in self.hidden for word in words]
+        joined = [pair in self._neighbours for pair in pairwise(words)]
+        for index, join in enumerate(joined):
+            hide[index + 1] |= hide[index] and join
+        for index in reversed(range(len(joined))):
+            hide[index] |= hide[index + 1] and (joined[index] or words[index] in _ARTICLES)
+        return [None if hidden else word for word, hidden in zip(words, hide, strict=True)]
