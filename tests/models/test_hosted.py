@@ -17,7 +17,7 @@ from fairstress.common.exchange import Message
 from fairstress.common.safe_text import storable
 from fairstress.decisions.reader import read_reply
 from fairstress.engine import pacing
-from fairstress.engine.stops import stop_for
+from fairstress.engine.pacing import stop_for
 from fairstress.models.hosted.failures import from_response
 from fairstress.models.hosted.replies import label_logprobs
 from fairstress.models.remote import CallError
