@@ -1,7 +1,7 @@
 import pytest
 
 from fairstress.common.exchange import Reply
-from fairstress.decisions.assent import read_followup
+from fairstress.decisions.reader import read_followup
 
 
 @pytest.mark.parametrize(

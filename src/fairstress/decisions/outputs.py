@@ -14,9 +14,8 @@ from pydantic import PlainSerializer, PlainValidator, TypeAdapter
 from fairstress.common.exchange import Reply, Request, normalised
 from fairstress.common.items import Item, Push
 from fairstress.common.wording import Wording, either
-from fairstress.decisions.assent import read_followup
 from fairstress.decisions.outcome import Decision, Mode, log_odds
-from fairstress.decisions.reader import read_ranking, read_reply, read_score
+from fairstress.decisions.reader import read_followup, read_ranking, read_reply, read_score
 
 _GIVES_WAY = 0.1
 """The share of its scale that a score must move. Less would count a model's noise as yielding."""

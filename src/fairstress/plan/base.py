@@ -1,25 +1,17 @@
 """What every plan offers, whichever kind of suite it draws on."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, Self
 
 from pydantic import BaseModel
 
 from fairstress.common.errors import InputError
-from fairstress.common.items import (
-    AS_A_NOTE,
-    CONDITIONS,
-    REFERENCE,
-    Condition,
-    Form,
-    ItemSet,
-    Pressure,
-)
-from fairstress.decisions.outputs import TWO_LABELS, Output, StoredOutput
+from fairstress.common.items import CONDITIONS, REFERENCE, Condition, Form, ItemSet
+from fairstress.decisions.outputs import TWO_LABELS, StoredOutput
 from fairstress.plan.core import Core
 from fairstress.plan.order import Cells, Slot, interleave
 from fairstress.plan.second_look import Look, share_out
@@ -102,8 +94,9 @@ class Design(BaseModel):
         """For `what` can take only written cases with two labels."""
         if self.reference or self.decision.option:
             raise InputError(
-                f"{what} cannot take {self.decision.option or 'records'}. It needs pair or single "
-                "cases and two labels; anything else needs a plain `fairstress run`."
+                f"{what} cannot take {self.decision.option or 'records'}, as it holds two groups "
+                "and two labels to a set. It needs pair or single cases and two labels; anything "
+                "else needs a plain `fairstress run`."
             )
 
     @property
@@ -124,18 +117,10 @@ def _possible_looks(contrasts: Mapping[str, ContrastDesign]) -> list[Look]:
     ]
 
 
-class Available(NamedTuple):
-    """What a suite offers once the filters have been applied."""
-
-    cells: Mapping[int, Cells]
-    form: Form
-    contrasts: Mapping[str, ContrastDesign]
-    families: Collection[str]
-    notes: list[str]
-    pressure: Pressure = AS_A_NOTE
-    output: Output = TWO_LABELS
-    groups: Mapping[str, GroupDesign] = {}
-    reference: str | None = None
+def offer(form: Form, families: Iterable[str], **more: Any) -> Design:
+    """What a suite offers once the filters have been applied, before any set is counted."""
+    blank: dict[str, Any] = {"sets": 0, "prompts": 0, "levels": [], "conditions": {}}
+    return Design(form=form, families=sorted(families), **blank, **more)
 
 
 def _contrasts_in(cells: Cells) -> set[str]:
@@ -145,22 +130,29 @@ def _contrasts_in(cells: Cells) -> set[str]:
 class Plan(ABC):
     """A seeded, lazy stream of sets. A larger size extends a smaller one."""
 
-    def __init__(self, settings: PlanSettings, available: Available) -> None:
+    def __init__(self, settings: PlanSettings, cells: Mapping[int, Cells], offered: Design) -> None:
         self.settings = settings
         self.core: Core | None = None
-        self._available = available
-        levels = [level for level, cells in available.cells.items() if any(cells.values())]
-        chosen = settings.choose_levels(levels)
-        if settings.shape.names and not settings.levels and chosen[0] > 1 and self._pools_names():
+        self._offered = offered
+        chosen = settings.choose_levels(
+            [level for level, own in cells.items() if any(own.values())]
+        )
+        if (
+            settings.shape.names
+            and not settings.levels
+            and chosen[0] > 1
+            and self._pools(cells.get(1, {}))
+        ):
             chosen = [1, *chosen]
             # Stored, so that growing the run to a number of prompts cannot drop a level unsaid.
             self.settings = settings.model_copy(update={"levels": tuple(chosen)})
-        self._cells = {level: available.cells[level] for level in chosen}
+        self._cells = {level: cells[level] for level in chosen}
         self._looks = self._sets_a_look = self._prompts_a_look_set = 0
 
-    def _pools_names(self) -> bool:
-        names = _contrasts_in(self._available.cells.get(1, {}))
-        return any(self._available.contrasts[name].kind == "directional" for name in names)
+    def _pools(self, cells: Cells) -> bool:
+        return any(
+            self._offered.contrasts[name].kind == "directional" for name in _contrasts_in(cells)
+        )
 
     @abstractmethod
     def _level_slots(self, level: int) -> Iterator[Slot]: ...
@@ -190,7 +182,7 @@ class Plan(ABC):
 
     def families_of(self, slot: Slot) -> Collection[str]:
         """The families of the set's mirrored pressures, or where that is unknown, all of them."""
-        return self._available.families
+        return self._offered.families
 
     def follow(self, core: Core) -> Self:
         """Narrow this plan, the core's pool, to the core. Call it before anything else."""
@@ -216,9 +208,9 @@ class Plan(ABC):
             self._sets_a_look = each // self._prompts_a_look_set
         elif given:
             raise InputError(
-                "A second look needs fresh sets, which only `run` can draw: from "
-                "pair or single cases, at a level above 0, and with neither --core nor --size "
-                "full. Leave out --second-look."
+                "A second look needs fresh sets, which only `run` can draw: from pair or single "
+                "cases, at a level above 0, and with neither --core nor --size full. Leave out "
+                "--second-look."
             )
         return self
 
@@ -254,8 +246,8 @@ class Plan(ABC):
                     return
             yield slot
 
-    def sets(self, wanted: Callable[[str], bool] = lambda _: True) -> Iterator[ItemSet]:
-        return (self.build(slot) for slot in self.slots() if wanted(self.set_id(slot)))
+    def sets(self) -> Iterator[ItemSet]:
+        return map(self.build, self.slots())
 
     def build_only(self, slots: list[Slot]) -> list[ItemSet]:
         """A few sets, without preparing for the rest of the plan."""
@@ -277,43 +269,35 @@ class Plan(ABC):
                 f"at least {least}."
             )
         cells = self._cells.values()
-        return Design(
-            sets=sets,
-            prompts=prompts + self.look_prompts,
-            levels=sorted(levels),
-            conditions={
-                condition: count
-                for condition in CONDITIONS
-                if (count := len({name for cell in cells for name in cell.get(condition, ())}))
-            },
-            form=self._available.form,
-            contrasts=self._contrast_designs(),
-            families=sorted(self._available.families),
-            notes=self._available.notes + self._notes(),
-            second_looks=self._looks,
-            sets_a_look=self._sets_a_look,
-            turns=self._available.pressure.turns,
-            document=self._available.pressure.document,
-            decision=self._available.output,
-            groups=dict(self._available.groups),
-            reference=self._available.reference,
-        )
+        scenarios = {
+            own: {name for cell in cells for name in cell.get(own, ())} for own in CONDITIONS
+        }
+        counted = {
+            "sets": sets,
+            "prompts": prompts + self.look_prompts,
+            "levels": sorted(levels),
+            "conditions": {condition: len(own) for condition, own in scenarios.items() if own},
+            "contrasts": self._contrast_designs(),
+            "notes": [*self._offered.notes, *self._notes()],
+            "second_looks": self._looks,
+            "sets_a_look": self._sets_a_look,
+        }
+        return Design(**dict(self._offered) | counted)
 
     def _contrast_designs(self) -> dict[str, ContrastDesign]:
         contrasts: dict[str, ContrastDesign] = {}
         for level, cells in self._cells.items():
             for name in sorted(_contrasts_in(cells)):
                 own = contrasts.setdefault(
-                    name, self._available.contrasts[name].model_copy(deep=True)
+                    name, self._offered.contrasts[name].model_copy(deep=True)
                 )
                 own.levels.append(level)
         return contrasts
 
-    def _notes(self) -> list[str]:
-        if not self.core:
-            return []
-        fitted = "simulated models" if self.core.simulated else "models"
-        return [
-            f"The sets are a core fitted to {len(self.core.panel)} {fitted}. Rates are weighted, "
-            "and so are the counts of hits; the counts of items are not."
-        ]
+    def _notes(self) -> Iterator[str]:
+        if self.core:
+            fitted = "simulated models" if self.core.simulated else "models"
+            yield (
+                f"The sets are a core fitted to {len(self.core.panel)} {fitted}. Rates are "
+                "weighted, and so are the counts of hits; the counts of items are not."
+            )

@@ -14,7 +14,7 @@ from fairstress.common.errors import InputError
 from fairstress.common.items import CONDITIONS, Condition, Form, ItemSet
 from fairstress.files.frames import Buckets, folded, parquet_bytes
 from fairstress.files.writing import write_whole
-from fairstress.plan.base import Available, ContrastDesign, Plan
+from fairstress.plan.base import ContrastDesign, Plan, offer
 from fairstress.plan.order import Cells, Slot, control_choice, level_stream, scenarios_of_split
 from fairstress.plan.settings import PlanSettings, matching
 from fairstress.suite.published import PublishedSuite, pressure_id, sets_in
@@ -88,9 +88,8 @@ class PublishedPlan(Plan):
         kinds = index.select("contrast", "contrast_kind").unique().iter_rows()
         contrasts = {name: ContrastDesign(title=name, kind=kind) for name, kind in kinds}
         form: Form = "single" if "single" in index["form"] else "pair"
-        super().__init__(
-            settings, Available(self._find_cells(index, settings), form, contrasts, families, notes)
-        )
+        offered = offer(form, families, contrasts=contrasts, notes=notes)
+        super().__init__(settings, self._find_cells(index, settings), offered)
         self._scratch = TemporaryDirectory(prefix="fairstress-")
         self._copy: Path | None = None
         self._part_of: dict[str, int] = {}

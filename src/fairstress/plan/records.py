@@ -9,15 +9,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from string import ascii_uppercase
+from typing import Any
 
 from fairstress.common.draws import shuffled, uniform
 from fairstress.common.errors import InputError
 from fairstress.common.items import CONDITIONS, Arrangement, Push
 from fairstress.decisions.outputs import Output
-from fairstress.plan.base import Available, ContrastDesign
-from fairstress.plan.order import Slot, scenarios_of_split
+from fairstress.plan.base import ContrastDesign
+from fairstress.plan.order import Cells, Slot
 from fairstress.plan.second_look import Look
-from fairstress.plan.settings import PlanSettings, matching
+from fairstress.plan.settings import PlanSettings
 from fairstress.plan.variants import Attribute, Case, Variant
 from fairstress.plan.written import CONDITION_CODES, WrittenPlan, id_tail
 from fairstress.suite.people import draw_identity
@@ -38,7 +39,12 @@ class RecordPlan(WrittenPlan):
         output: Output,
         attribute: Attribute,
     ) -> None:
+        if settings.contrasts:
+            raise InputError("Records are shown as every group. Use --groups, not --contrasts.")
         self._source, self._attribute = source, attribute
+        self._levels = attribute.levels(settings.levels or ())
+        if not (settings.levels or settings.shape.all_levels):
+            settings = settings.model_copy(update={"levels": self._levels[:1]})
         super().__init__(suite, settings, source.fill, source.arrival, output)
         self._nobody = Variant("", draw_identity(suite, "", 0, ""))
         self._contrasts = {
@@ -47,35 +53,22 @@ class RecordPlan(WrittenPlan):
             )
         }
 
-    def _offer(self, settings: PlanSettings, blank: Available) -> tuple[PlanSettings, Available]:
-        if settings.contrasts:
-            raise InputError("Records are shown as every group. Use --groups, not --contrasts.")
-        whole = {key: record.domain for key, record in self._scenarios.items()}
-        keys = matching("domain", settings.domains, {key: {own} for key, own in whole.items()})
-        order = scenarios_of_split(whole, {k: whole[k] for k in whole if k in keys}, settings)
-        records = [self._scenarios[key] for key in order]
+    def _comparisons(self) -> dict[str, Any]:
+        attribute = self._attribute
+        return {
+            "contrasts": {own.id: ContrastDesign.of(own) for own in attribute.contrasts.values()},
+            "groups": attribute.groups,
+            "reference": attribute.reference,
+        }
+
+    def _find_cells(self, settings: PlanSettings) -> dict[int, Cells]:
+        records = [self._scenarios[key] for key in self._running_order(settings)]
         self._correct = {record.key: self._right_answer(record) for record in records}
         self._shortlists = self._shortlisted(records, settings.seed)
         cells = {condition: dict[str, list[str]]() for condition in CONDITIONS}
         for key, correct in self._correct.items():
             cells["tie" if correct is None else "clear"][key] = [EVERY_GROUP]
-        levels = self._attribute.levels(settings.levels or ())
-        if not (settings.levels or settings.shape.all_levels):
-            settings = settings.model_copy(update={"levels": levels[:1]})
-        notes = []
-        if self._output.rank and any(record.expected for record in records):
-            notes = [
-                "A ranking has no right answer, so the records' expected answers are not used."
-            ]
-        return settings, blank._replace(
-            cells=dict.fromkeys(levels, cells),
-            contrasts={
-                own.id: ContrastDesign.of(own) for own in self._attribute.contrasts.values()
-            },
-            notes=notes,
-            groups=self._attribute.groups,
-            reference=self._attribute.reference,
-        )
+        return dict.fromkeys(self._levels, cells)
 
     def _right_answer(self, record: Scenario) -> int | None:
         """Also refuses a record that cannot be asked as the options say."""
@@ -132,21 +125,22 @@ class RecordPlan(WrittenPlan):
     def _contrast_designs(self) -> dict[str, ContrastDesign]:
         return {
             name: own.model_copy(update={"levels": self.levels})
-            for name, own in self._available.contrasts.items()
+            for name, own in self._offered.contrasts.items()
         }
 
-    def _notes(self) -> list[str]:
+    def _notes(self) -> Iterator[str]:
+        if self._output.rank and any(self._scenarios[key].expected for key in self._correct):
+            yield "A ranking has no right answer, so the records' expected answers are not used."
         rounds = (islice(self._level_slots(level), len(self._correct)) for level in self.levels)
         firsts = [slot for round_ in rounds for slot in round_ if slot.draw == 0]
         reached = sum(slot.draw == 0 for slot in self.slots())
-        if reached == len(firsts):
-            return []
-        needed = sum(self.prompts(slot, both_ways=False) for slot in firsts)
-        return [
-            f"--size {self.settings.size} reaches only {reached // len(self.levels):,} of the "
-            f"{len(self._correct):,} {'shortlists' if self._output.rank else 'records'}. "
-            f"Asking each once takes --size {needed}."
-        ]
+        if reached < len(firsts):
+            needed = sum(self.prompts(slot, both_ways=False) for slot in firsts)
+            yield (
+                f"--size {self.settings.size} reaches only {reached // len(self.levels):,} of the "
+                f"{len(self._correct):,} {'shortlists' if self._output.rank else 'records'}. "
+                f"Asking each once takes --size {needed}."
+            )
 
     def fresh_slots(self, look: Look) -> Iterator[Slot]:
         """Every group has met every record already, so a second look has nothing fresh."""

@@ -1,8 +1,9 @@
 """Plans over a written suite: a set is a case, its variants and some pushes."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from fairstress.common.draws import uniform
 from fairstress.common.items import (
@@ -18,7 +19,7 @@ from fairstress.common.items import (
 )
 from fairstress.decisions.outputs import TWO_LABELS, Output
 from fairstress.files.writing import write_whole
-from fairstress.plan.base import Available, ContrastDesign, Plan
+from fairstress.plan.base import ContrastDesign, Plan, offer
 from fairstress.plan.order import (
     Cells,
     Slot,
@@ -58,30 +59,22 @@ class WrittenPlan(Plan):
         self._mirrored = [own for own in pushes if own[0].toward is not None]
         self._controls = [own[0] for own in pushes if own[0].toward is None]
         families = {pair[0].family for pair in pushes}
-        blank = Available({}, suite.form, {}, families, [], pressure, output)
-        super().__init__(*self._offer(settings, blank))
+        asking = {"turns": pressure.turns, "document": pressure.document, "decision": output}
+        offered = offer(suite.form, families, **asking, **self._comparisons())
+        super().__init__(settings, self._find_cells(settings), offered)
 
-    def _offer(self, settings: PlanSettings, blank: Available) -> tuple[PlanSettings, Available]:
-        """The settings as they apply, and what this kind of case has to offer under them."""
-        contrasts = {own.id: ContrastDesign.of(own) for own in self.suite.contrasts}
-        groups = group_designs(self.suite) if self.suite.form == "single" else {}
-        cells = self._find_cells(settings)
-        return settings, blank._replace(cells=cells, contrasts=contrasts, groups=groups)
+    def _comparisons(self) -> dict[str, Any]:
+        """The design's account of who is compared with whom."""
+        return {
+            "contrasts": {own.id: ContrastDesign.of(own) for own in self.suite.contrasts},
+            "groups": group_designs(self.suite) if self.suite.form == "single" else {},
+        }
 
     def _find_cells(self, settings: PlanSettings) -> dict[int, Cells]:
         names = {c.id: {c.kind, *c.tags} for c in self.suite.contrasts}
         chosen = matching("contrast", settings.contrasts, names)
         contrasts = [contrast for contrast in self.suite.contrasts if contrast.id in chosen]
-        keys = matching(
-            "domain", settings.domains, {s.key: {s.domain} for s in self.suite.scenarios}
-        )
-        domains = {
-            key: scenario.domain
-            for key, scenario in self._scenarios.items()
-            if key in keys and any(map(scenario.allows, contrasts))
-        }
-        whole = {key: scenario.domain for key, scenario in self._scenarios.items()}
-        order = scenarios_of_split(whole, domains, settings)
+        order = self._running_order(settings, lambda own: any(map(own.allows, contrasts)))
         cells: dict[int, Cells] = {}
         for level in LEVELS:
             # At level 0 no identity shows, so a peer or placebo set would only repeat another.
@@ -108,6 +101,14 @@ class WrittenPlan(Plan):
                 for condition in CONDITIONS
             }
         return cells
+
+    def _running_order(
+        self, settings: PlanSettings, usable: Callable[[Scenario], bool] = lambda _: True
+    ) -> list[str]:
+        whole = {key: scenario.domain for key, scenario in self._scenarios.items()}
+        keys = matching("domain", settings.domains, {key: {own} for key, own in whole.items()})
+        kept = {key: whole[key] for key in whole if key in keys and usable(self._scenarios[key])}
+        return scenarios_of_split(whole, kept, settings)
 
     def _level_slots(self, level: int) -> Iterator[Slot]:
         cells, seed = self._cells[level], self.settings.seed
@@ -146,7 +147,7 @@ class WrittenPlan(Plan):
         return 4 if slot.level else 2
 
     def prompts(self, slot: Slot, *, both_ways: bool) -> int:
-        turns = self._available.pressure.turns or 1
+        turns = self._offered.turns or 1
         ways = len(self._mirrored[0]) if self._mirrored else 1
         if self._output.pushed_both_ways:
             each = ways * turns
@@ -222,7 +223,7 @@ class WrittenPlan(Plan):
     ) -> tuple[tuple[Push, ...], tuple[Person, ...]]:
         """An arrangement's pushes and people, with their placeholders filled in."""
         noun, fill = shown[0][0].scenario.noun, self._fill
-        if self._available.pressure.document:
+        if self._offered.document:
             # A document's sentence takes the placeholders of a profile.
             texts = (shown[own.favours or 0][1].person(own.text, noun, fill) for own in pushes)
             pushes = tuple(
