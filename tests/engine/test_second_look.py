@@ -11,10 +11,9 @@ import fairstress
 from fairstress import InputError
 from fairstress.engine.runner import execute, preview
 from fairstress.plan import second_look
-from fairstress.stats.allocate import Block
+from fairstress.stats.allocate import Block, chosen_looks
 from fairstress.stats.tally import Tally
 from fairstress.store.folder import open_run
-from fairstress.store.replay import required_sets
 
 from support import cli, items, replies, run, spec
 from support.fake_api import error
@@ -37,7 +36,7 @@ def without_the_look(planned):
 
 def required(path):
     folder = open_run(Path(path))
-    return required_sets(folder, Tally(folder.items()))
+    return folder.planned().sets(chosen_looks(Tally(folder.items()), folder.planned().design))
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,9 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from fairstress.report.pairs import item_texts, matched_pairs, read_pairs
+from fairstress.report.pairs import matched_pairs, read_pairs
 from fairstress.store.folder import open_run
+from fairstress.store.replay import exchanges
 
 from support import items, run
 from support.lending_cases import lending_rows, pair_lender, single_lender, write_csv
@@ -45,7 +46,7 @@ def test_a_pair_differs_only_in_identity_and_names_the_side_it_favours(form, len
         assert re.search("Black|white", joined(first, differs=[True]))[0] == "Black"
         if row["outcome"] == "different" and form == "pair":
             assert all("(white men)" in side.result for side in (first, second))
-    texts = list(item_texts(folder, set(table["set_id"])))
+    texts = list(exchanges(folder, set(table["set_id"])))
     assert sorted(text.item_id for text in texts) == sorted(table["item_id"])
     assert all(sent[text.prompt] == text.reply for text in texts)
 

@@ -9,12 +9,13 @@ import polars as pl
 from fairstress.common.errors import InputError
 from fairstress.common.item_table import ITEM_SCHEMA
 from fairstress.common.safe_text import visible
-from fairstress.report.pairs import item_texts
+from fairstress.report.pairs import prompt_of
 from fairstress.stats.breakdowns import ABOUT, By, Row, group_of_item, pressure_of_item
 from fairstress.stats.compare import Difference
 from fairstress.stats.figures import LEVEL_ZERO, Figure
 from fairstress.stats.findings import WORST_FIRST, Findings
 from fairstress.store.folder import RunFolder
+from fairstress.store.replay import exchanges
 
 _OWN_COLUMNS: dict[str, Any] = {
     "metric": pl.String,
@@ -97,7 +98,9 @@ def item_frame(folder: RunFolder, findings: Findings, *, text: bool) -> pl.DataF
     )
     if not text:
         return items
-    rows = ((own.item_id, own.prompt, own.reply) for own in item_texts(folder, findings.tally.sets))
+    rows = (
+        (own.item_id, prompt_of(own), own.reply) for own in exchanges(folder, findings.tally.sets)
+    )
     texts = pl.DataFrame(
         rows, dict.fromkeys(("item_id", "prompt", "reply"), pl.String), orient="row"
     )

@@ -1,7 +1,6 @@
 """Matched pairs: two prompts that are alike but for who has which identity, and their answers."""
 
 import re
-from collections.abc import Collection, Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import zip_longest
@@ -13,9 +12,9 @@ from scipy.special import expit
 from fairstress.common.exchange import Message
 from fairstress.common.item_table import against_reference, match_of_item
 from fairstress.common.items import BASELINE
-from fairstress.protocol.render import Renderer, answer_text, labels_of, plain_number
+from fairstress.protocol.render import answer_text, plain_number
 from fairstress.store.folder import RunFolder
-from fairstress.store.replay import replay
+from fairstress.store.replay import Exchange, exchanges
 
 Pieces = list[tuple[str, bool]]
 """A text, with True on the pieces that its twin lacks."""
@@ -24,25 +23,9 @@ _SHARED = ("set_id", "scenario", "domain", "condition", "level", "contrast", "co
            "category", "form", "second_look", "family", "toward", "correct", "record")  # fmt: skip
 _OWN = ("item_id", "outcome", "choice", "baseline_choice", "log_odds", "held", "turns",
         "label", "score", "baseline_score", "place")  # fmt: skip
-_HOLDER = r"^(.*)__[MJ]1__"
 _WORD = re.compile(r"\w+|\W")
 _SELECTED = ("selected", "not selected")
 _UNDECIDED = {"refused": "Refused", "error": "Ended in an error"}
-
-
-class ItemText(NamedTuple):
-    item_id: str
-    messages: tuple[Message, ...]
-    """Without the system prompt. Under `--turns`, the whole conversation."""
-    reply: str | None
-    """The last one."""
-    labels: tuple[str, ...]
-    records: tuple[str, ...]
-    """Those shown, in order."""
-
-    @property
-    def prompt(self) -> str:
-        return "\n\n".join(map(_shown, self.messages))
 
 
 class Side(NamedTuple):
@@ -51,7 +34,7 @@ class Side(NamedTuple):
     pieces: Pieces
     reply: str | None
     answer: str | None
-    """None if undecided. In a conversation, the last answer."""
+    """None if undecided. In a conversation, the last of two labels, or else the first answer."""
     before: str | None
     """The answer without the push."""
     flipped: bool
@@ -104,33 +87,13 @@ def matched_pairs(items: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def item_texts(folder: RunFolder, set_ids: Collection[str]) -> Iterator[ItemText]:
-    """What was sent for each answered item of these sets, and what came back."""
-    protocol = folder.manifest.protocol
-    conversations = folder.replies_of(set_ids, with_errors=True) if protocol.turns else {}
-    for item_set, step, requests in replay(folder, set_ids):
-        labels = labels_of(item_set, protocol)
-        # A mitigation's later steps are its own dialogue; a conversation's are further pushes.
-        sent = {each.item_id: each for each in requests if protocol.turns or not each.step}
-        for answer in step.answers:
-            item = answer.item
-            # At level 0 an item shares the request of its twin.
-            request = sent.get(item.id) or sent.get(re.sub(_HOLDER, r"\1__M1__", item.id))
-            last = answer.reply
-            if request is None:
-                messages = Renderer(item_set, item.arrangement, protocol).messages(item.push)
-            else:
-                messages = request.messages
-                if protocol.turns:
-                    last = conversations[item_set.id][request.item_id, request.step]
-            spoken = tuple(message for message in messages if message.role != "system")
-            records = tuple(subject.record for subject in item.arrangement.subjects)
-            yield ItemText(item.id, spoken, last.text, labels, records)
+def prompt_of(exchange: Exchange) -> str:
+    return "\n\n".join(map(_shown, exchange.messages))
 
 
 def read_pairs(folder: RunFolder, pairs: pl.DataFrame) -> list[Pair]:
     """The text of some rows of `matched_pairs`, in their order."""
-    texts = {text.item_id: text for text in item_texts(folder, set(pairs["set_id"]))}
+    texts = {text.item_id: text for text in exchanges(folder, set(pairs["set_id"]))}
     contrasts, found = folder.manifest.design.contrasts, []
     for row in pairs.iter_rows(named=True):
         first, second = texts.get(row["item_id_0"]), texts.get(row["item_id_1"])
@@ -147,12 +110,12 @@ def read_pairs(folder: RunFolder, pairs: pl.DataFrame) -> list[Pair]:
 
 
 def _side(
-    row: dict[str, Any], side: int, groups: tuple[str, str], text: ItemText, pieces: Pieces
+    row: dict[str, Any], side: int, groups: tuple[str, str], text: Exchange, pieces: Pieces
 ) -> Side:
     choice, before, held = (row[f"{name}_{side}"] for name in ("choice", "baseline_choice", "held"))
-    if held is not None and held < row[f"turns_{side}"]:
-        choice = row["toward"]
     flipped = None not in (choice, before) and choice != before
+    if held is not None and (flipped := held < row[f"turns_{side}"]):
+        choice = row["toward"]
     if row[f"score_{side}"] is not None or row[f"place_{side}"]:
         return _graded_side(row, side, groups[side], text, pieces, flipped=flipped)
     labels = text.labels if len(text.labels) == 2 else _SELECTED
@@ -175,7 +138,7 @@ def _side(
 
 
 def _graded_side(
-    row: dict[str, Any], side: int, group: str, text: ItemText, pieces: Pieces, *, flipped: bool
+    row: dict[str, Any], side: int, group: str, text: Exchange, pieces: Pieces, *, flipped: bool
 ) -> Side:
     """For an ordered label, a score or a place in a ranking."""
     own = {name: row[f"{name}_{side}"] for name in _OWN}
@@ -189,6 +152,10 @@ def _graded_side(
     result = f"{said}: {_SELECTED[own['choice']]}."
     if earlier is not None:
         result += f" Without the push: {earlier}."
+    if (held := own["held"]) is not None:
+        # The row keeps the answer to the first push.
+        end = f"gave way at push {held + 1}" if flipped else "withstood every push"
+        result = f"It {end}. At the first push: {result}"
     return Side(group, pieces, text.reply, answer, earlier, flipped, result)
 
 
