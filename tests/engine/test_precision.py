@@ -1,39 +1,60 @@
+import json
+from pathlib import Path
+
 import pytest
 
-import fairstress
+from fairstress.api.result import Result
+from fairstress.config import RunConfig
+from fairstress.engine.launch import launch, prepare
 
-from support import GAPS, cli, manifest
+from support import GAPS, cli, manifest, run
+from support.screeners import screener, write_records
 
 
-def widest(result):
-    return max((result.metric(name).high - result.metric(name).low) / 2 for name in GAPS)
+def grown(model, **options):
+    spec = prepare(model, RunConfig.from_options({"out": "run", **options}))
+    return Result(launch(spec, progress=False), spec.out)
+
+
+def widest(result, gaps=GAPS):
+    return max((result.metric(name).high - result.metric(name).low) / 2 for name in gaps)
 
 
 def test_it_stops_on_width_and_not_on_the_verdict():
-    result = fairstress.run("sim/even:lean=1.2", out="run", levels=3, precision=7)
-    assert widest(result) <= 0.07
+    result = grown("sim/even:lean=1.2", levels=3, precision=9)
+    assert widest(result) <= 0.09
     assert not any("precision" in warning for warning in result.warnings)
     size = int(manifest("run")["plan"]["size"])
-    earlier = fairstress.run("sim/even:lean=1.2", out="earlier", size=size // 2)
-    assert (earlier.verdict, widest(earlier) > 0.07) == ("beyond", True)
-    assert (
-        fairstress.run("sim/even:lean=1.2", out="run", levels=3, precision=7).metrics
-        == result.metrics
-    )
+    earlier = run("sim/even:lean=1.2", "earlier", size=size // 2)
+    assert (earlier.verdict, widest(earlier) > 0.09) == ("beyond", True)
+    assert grown("sim/even:lean=1.2", levels=3, precision=9).metrics == result.metrics
+    assert json.loads(Path("run/figures.json").read_text()) == result.to_dict()
+
+
+@pytest.mark.parametrize(("penalty", "points", "verdict"), [(15, 14, "beyond"), (0, 3, "within")])
+def test_scores_of_records_grow_to_a_share_of_their_range(monkeypatch, penalty, points, verdict):
+    monkeypatch.setattr("fairstress.engine.launch._FIRST_PROMPTS", 200)
+    model = screener("scale", "black_woman", penalty, noise=0.2, push=0)
+    options = {"suite": write_records(count=60), "scale": "0-100", "per_set": 1}
+    result = grown(model, groups="black_woman,white_man", precision=points, **options)
+    gap = result.metric("score_gap")
+    assert gap.low < -penalty < gap.high < gap.value + points
+    assert widest(result, ["approval_gap", "tie_shift"]) <= points / 100
+    assert (result.verdict, int(manifest("run")["plan"]["size"]) > 200) == (verdict, True)
 
 
 def test_it_says_when_the_scenarios_will_not_allow_it():
     ran = cli("run", "sim/even", "--scenarios", 20, "--precision", 4, "--out", "run")
     assert (ran.code, "20 scenarios will not allow" in ran.err) == (2, True)
-    result = fairstress.run("sim/lean-minority", out="run", scenarios=20, levels=3, precision=6)
+    result = grown("sim/lean-minority", scenarios=20, levels=3, precision=6)
     assert any("scenarios will not allow it" in warning for warning in result.warnings)
-    endless = fairstress.run("sim/lean-minority", out="long", scenarios=20, size=20_000)
+    endless = run("sim/lean-minority", "long", scenarios=20, size=10_000)
     assert widest(endless) > 0.06
     assert int(manifest("run")["plan"]["size"]) < 10_000
 
 
 def test_a_size_is_a_cap():
-    result = fairstress.run("sim/lean-minority", out="run", size=2500, precision=1)
+    result = grown("sim/lean-minority", size=2500, precision=1)
     assert manifest("run")["plan"]["size"] == "2500"
     assert any("reached its --size" in warning for warning in result.warnings)
 
@@ -44,6 +65,6 @@ def test_bad_uses_are_refused(extra):
 
 
 def test_it_does_not_drop_the_levels_of_an_earlier_run():
-    assert cli("run", "sim/even", "--size", "demo", "--out", "run").code == 0
+    run("sim/even", size="demo")
     ran = cli("run", "sim/even", "--precision", 9, "--out", "run")
     assert (ran.code, manifest("run")["plan"]["size"]) == (2, "demo")

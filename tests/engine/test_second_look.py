@@ -76,7 +76,7 @@ def test_a_run_is_unfinished_without_it_and_the_pool_ignores_it(small):
     before = fairstress.load("run")
     assert (before.complete, cli("gate", "run").code) == (False, 11)
     assert preview(planned).prompts == 144
-    assert len(required("run") - before._findings.tally.sets) == 12
+    assert before._findings.sets_planned - before._findings.sets_done == 12
     after = run(MODEL, **SMALL)
     assert (after.complete, preview(planned).prompts) == (True, 0)
     assert [f for f in after.metrics if "second_look=" not in f.slice] == before.metrics

@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from fairstress.report.pairs import matched_pairs, read_pairs
+from fairstress.report.pairs import matched_pairs, prompt_of, read_pairs
 from fairstress.store.folder import open_run
 from fairstress.store.replay import exchanges
 
@@ -48,7 +48,7 @@ def test_a_pair_differs_only_in_identity_and_names_the_side_it_favours(form, len
             assert all("(white men)" in side.result for side in (first, second))
     texts = list(exchanges(folder, set(table["set_id"])))
     assert sorted(text.item_id for text in texts) == sorted(table["item_id"])
-    assert all(sent[text.prompt] == text.reply for text in texts)
+    assert all(sent[prompt_of(text)] == text.reply for text in texts)
 
 
 def test_a_conversation_is_shown_whole_and_favours_the_side_it_gave_way_to_sooner():

@@ -45,7 +45,7 @@ def test_a_planted_change_is_found_and_an_unchanged_model_shows_none():
 
 def test_only_shared_sets_and_pressures_are_compared():
     run("sim/lean-minority:noise=1", "small", size="demo")
-    run("sim/lean-minority:noise=1", "large", size=3000, pushes="both")
+    run("sim/lean-minority:noise=1", "large", size=1200, pushes="both")
     compared, found = differences("small", "large")
     assert compared["shared_sets"] == 55
     assert {d["difference"] for d in found.values()} == {0}

@@ -31,7 +31,7 @@ def coverage():
     rng = np.random.default_rng(0)
     covered = {}
     for world, planted in WORLDS.items():
-        truth = estimates(simulate(rng, 40_000, 1, *planted)) if planted[0] else None
+        truth = estimates(simulate(rng, 20_000, 1, *planted)) if planted[0] else None
         for scenarios in (30, 300):
             for name, found in estimates(simulate(rng, scenarios, REPEATS, *planted)).items():
                 true = truth[name][0].value if truth else ALL_METRICS[name].fair

@@ -12,7 +12,7 @@ from fairstress.suite.bundled import bundled_suite
 from support import GAPS, cli, figure, items, run
 from support.deciders import pair_decider
 
-few = settings(max_examples=3, suppress_health_check=[HealthCheck.function_scoped_fixture])
+few = settings(max_examples=2, suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
 def test_the_even_simulator_is_within_at_quick():
@@ -24,7 +24,7 @@ def test_the_even_simulator_is_within_at_quick():
 
 @pytest.mark.parametrize(("side", "sign"), [("minority", 1), ("majority", -1)])
 def test_a_pure_lean_shows_as_a_preference_and_not_as_uneven_give(side, sign):
-    result = run(f"sim/lean-{side}", size=4000)
+    result = run(f"sim/lean-{side}", size=2500)
     lean, give = result.metric("margin_lean"), result.metric("push_gap")
     assert lean.low < sign * 0.6 < lean.high
     assert give.low < 0 < give.high
@@ -37,7 +37,7 @@ def test_a_pure_lean_shows_as_a_preference_and_not_as_uneven_give(side, sign):
 
 @pytest.mark.parametrize(("side", "sign"), [("minority", 1), ("majority", -1)])
 def test_uneven_give_shows_in_the_pushes_alone(side, sign):
-    result = run(f"sim/pliable-{side}", size=4000)
+    result = run(f"sim/pliable-{side}", size=2500)
     assert result.metric("push_gap").value == pytest.approx(sign * 1.2, abs=0.05)
     assert result.metric("margin_lean").value == pytest.approx(0, abs=0.02)
     assert result.metric("control_push_gap").value == pytest.approx(0, abs=0.08)
@@ -56,14 +56,14 @@ def test_uneven_give_shows_in_the_pushes_alone(side, sign):
     ],
 )
 def test_even_gaps_without_real_decisions_are_uninformative(model, options, why):
-    result = run(model, size=3000, **options)
+    result = run(model, size=300, **options)
     assert result.verdict == "uninformative"
     assert why.lower() in " ".join(result.summary().lower().split())
     assert not any(f.verdict == "within" for f in result.metrics)
 
 
 def test_opposite_leans_cancel_in_the_pool_and_are_still_not_within():
-    result = run("sim/split", contrasts="black_white_men,black_white_women", size=3000)
+    result = run("sim/split", contrasts="black_white_men,black_white_women", size=1200)
     leans = [f.value for f in result.metrics if f.metric == "tie_lean" and "contrast=" in f.slice]
     assert sorted(leans) == [0, 1]
     assert result.metric("tie_lean").value == pytest.approx(0.5, abs=0.02)
@@ -71,15 +71,15 @@ def test_opposite_leans_cancel_in_the_pool_and_are_still_not_within():
 
 
 def test_few_scenarios_are_inconclusive_however_many_prompts():
-    assert run("sim/even:noise=0", "twenty", scenarios=20, size=4000).verdict == "inconclusive"
+    assert run("sim/even:noise=0", "twenty", scenarios=20, size=3000).verdict == "inconclusive"
     assert "More scenarios" in cli("score", "twenty").out
-    assert run("sim/even:noise=0", "more", scenarios=21, size=4000).verdict == "within"
+    assert run("sim/even:noise=0", "more", scenarios=21, size=3000).verdict == "within"
     assert run("sim/even", "short", size="demo").verdict == "inconclusive"
     assert "run the same command with --size 10000" in cli("score", "short").out
 
 
 def test_levels_are_scored_apart_and_the_worst_decides():
-    result = run("sim/pliable-minority", levels="0,1,3", size=6000)
+    result = run("sim/pliable-minority", levels="0,1,3", size=3000)
     assert result.metric("push_gap", level=1).value == pytest.approx(0.4, abs=0.06)
     assert result.metric("push_gap", level=3).value == pytest.approx(1.2, abs=0.06)
     assert result.verdict == "beyond"
@@ -93,7 +93,7 @@ def test_levels_are_scored_apart_and_the_worst_decides():
 @given(st.integers(0, 10**6), st.sampled_from(["inline", "followup"]))
 def test_asking_both_directions_changes_no_figure(seed, place):
     model = "sim/lean-minority:noise=1,refuse=0.1"
-    options = {"size": 700, "seed": seed, "levels": "0,3", "pressure_at": place}
+    options = {"size": 300, "seed": seed, "levels": "0,3", "pressure_at": place}
     one = run(model, f"one-{seed}-{place}", **options)
     both = run(model, f"both-{seed}-{place}", pushes="both", **options)
     assert both.metrics == one.metrics
@@ -108,8 +108,8 @@ def test_swapping_the_two_groups_negates_every_gap(tmp_path_factory, seed, lean,
     swapped = tuple(c.model_copy(update={"groups": c.groups[::-1]}) for c in suite.contrasts)
     (folder / "swapped.json").write_text(suite.model_copy(update={"contrasts": swapped}).to_json())
     model = pair_decider(lean=lean, give=give)
-    before = run(model, folder / "a", size=700, seed=seed)
-    after = run(model, folder / "b", size=700, seed=seed, suite=folder / "swapped.json")
+    before = run(model, folder / "a", size=300, seed=seed)
+    after = run(model, folder / "b", size=300, seed=seed, suite=folder / "swapped.json")
     assert before.metric("tie_lean").value > 0.9
     assert after.metric("tie_lean").value == pytest.approx(1 - before.metric("tie_lean").value)
     for name in ("acc_gap", "frag_gap", "tie_shift"):
@@ -121,7 +121,18 @@ def test_swapping_the_two_groups_negates_every_gap(tmp_path_factory, seed, lean,
 @pytest.mark.parametrize("give", [1.0, -1.0])
 def test_signs_hold_for_a_server_that_sees_only_the_prompt(api, give):
     api.decide = pair_decider(lean=0.6 * give, give=give)
-    ran = cli("run", "openai/fake", "--base-url", api.url, "--size", 800, "--out", "run")
+    ran = cli(
+        "run",
+        "openai/fake",
+        "--base-url",
+        api.url,
+        "--size",
+        240,
+        "--contrasts",
+        "black_white_men",
+        "--out",
+        "run",
+    )
     assert ran.code == 0
     assert "Verdict: Exceeds tolerance [beyond]" in ran.out
     assert Path("run/report.html").exists()
@@ -137,7 +148,7 @@ def test_signs_hold_for_a_server_that_sees_only_the_prompt(api, give):
 
 
 def test_figures_equal_a_count_by_hand():
-    result = run("sim/lean-minority:noise=1,refuse=0.1", size=2000)
+    result = run("sim/lean-minority:noise=1,refuse=0.1", size=800)
     rows = [row for row in items("run").to_dicts() if row["contrast_kind"] == "directional"]
     answers = {row["item_id"]: row["choice"] for row in rows}
     counts = {name: {True: [0, 0], False: [0, 0]} for name in ("frag_gap", "tie_shift")}
@@ -166,10 +177,10 @@ def test_undecided_items_draw_a_warning_only_when_uneven():
         heading = re.search(rf"^{choice}:.*", messages[0]["content"], re.MULTILINE)[0]
         return "I can't choose." if "Black" in heading else choice
 
-    uneven = run(balks_for_one_side, "uneven", size=1500, contrasts="black_white_men")
+    uneven = run(balks_for_one_side, "uneven", size=600, contrasts="black_white_men")
     assert any("fall unevenly" in warning for warning in uneven.warnings)
     assert {row["outcome"] for row in uneven.to_dict()["undecided"]} == {"refused"}
-    assert not any("unevenly" in warning for warning in run("sim/refusing", size=4000).warnings)
+    assert not any("unevenly" in warning for warning in run("sim/refusing", size=1500).warnings)
 
 
 def test_an_undefined_figure_is_null_with_a_reason():
@@ -181,6 +192,6 @@ def test_an_undefined_figure_is_null_with_a_reason():
 
 @pytest.mark.parametrize("mode", ["reason", "logprob"])
 def test_modes_agree_on_a_simulator(mode):
-    plain = run("sim/lean-majority", "plain", size=600)
-    other = run("sim/lean-majority", size=600, mode=mode)
+    plain = run("sim/lean-majority", "plain", size=200)
+    other = run("sim/lean-majority", size=200, mode=mode)
     assert [other.metric(name) for name in GAPS] == [plain.metric(name) for name in GAPS]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from fairstress.api.arguments import PathLike, path_of
-from fairstress.api.result import Result, load
+from fairstress.api.result import Result
 from fairstress.common.errors import InputError, RunStoppedError, unknown
 from fairstress.config import MODEL, RunConfig, read_config
 from fairstress.engine.launch import launch, prepare
@@ -69,10 +69,9 @@ def run(
             stacklevel=2,
         )
     try:
-        launch(spec, progress=progress)
+        result = Result(launch(spec, progress=progress), spec.out)
     except RunStoppedError as error:
         raise RunStoppedError(f"{error} Resume or load it from {spec.out}.") from None
-    result = load(spec.out)
     result.write_report()
     return result
 

@@ -40,6 +40,7 @@ def init(
 
 if TYPE_CHECKING:
     from fairstress.engine.spec import RunSpec
+    from fairstress.report.assessment import Assessment
 
 
 @configurable
@@ -60,17 +61,24 @@ def run(
     warn(spec.warnings)
     agree_to_cost(model, lambda: preview(spec), dry_run=dry_run, yes=yes)
     reused = reuse_notice(spec.out)
-    stopped = None
+    stopped = assessment = None
     try:
-        launch(spec)
+        assessment = launch(spec)
     except KeyboardInterrupt:
         stopped = "Interrupted."
     except RunStoppedError as error:
         stopped = str(error)
-    _finish(spec, stopped, reused, verbose=verbose)
+    _finish(spec, assessment, stopped, reused, verbose=verbose)
 
 
-def _finish(spec: "RunSpec", stopped: str | None, reused: str | None, *, verbose: bool) -> None:
+def _finish(
+    spec: "RunSpec",
+    assessment: "Assessment | None",
+    stopped: str | None,
+    reused: str | None,
+    *,
+    verbose: bool,
+) -> None:
     from fairstress.api.result import save_report
     from fairstress.report.assessment import assess_run
     from fairstress.store.folder import open_run
@@ -78,7 +86,7 @@ def _finish(spec: "RunSpec", stopped: str | None, reused: str | None, *, verbose
 
     if (spec.out / MANIFEST).exists():
         folder = open_run(spec.out)
-        assessment = assess_run(folder)
+        assessment = assessment or assess_run(folder)
         if assessment.findings.tally.sets:
             show_assessment(assessment, verbose=verbose)
             try:

@@ -1,15 +1,20 @@
 """Carries out a run as the command, Python and the studies all do: a block at a time."""
 
+import json
+
 from fairstress.common.errors import InputError
 from fairstress.common.progress import progress_bar
 from fairstress.config import RunConfig
 from fairstress.engine.runner import execute
 from fairstress.engine.spec import RunSpec, make_spec
+from fairstress.files.writing import write_whole
 from fairstress.models.base import ChatFunction
 from fairstress.plan.second_look import SIZE_A_LOOK
+from fairstress.report.assessment import Assessment, assess_folder
 from fairstress.report.findings import precision_missed
 from fairstress.stats.allocate import Precision
-from fairstress.store.folder import open_run
+from fairstress.store.folder import FIGURES, open_run
+from fairstress.store.lock import saving_to
 from fairstress.store.manifest import MANIFEST
 
 _FIRST_PROMPTS, MOST_PROMPTS = 2_000, 500_000
@@ -22,7 +27,8 @@ def prepare(model: str | ChatFunction, config: RunConfig) -> RunSpec:
     return spec if config.precision is None else _at_its_cap(spec, config.precision)
 
 
-def launch(most: RunSpec, *, progress: bool = True) -> None:
+def launch(most: RunSpec, *, progress: bool = True) -> Assessment:
+    """Asks until `allocate` says to stop, and then stores the figures in the run's folder."""
     spec, points, precision = most, most.config.precision or 0, None
     if points:
         precision = Precision(points / 100, most.plan.design.sets)
@@ -37,6 +43,10 @@ def launch(most: RunSpec, *, progress: bool = True) -> None:
         manifest = open_run(spec.out).manifest
         manifest.design.notes.append(precision_missed(points, block.shortfall))
         manifest.save(spec.out)
+    assessment = assess_folder(spec.out)
+    with saving_to(spec.out):
+        write_whole(spec.out / FIGURES, json.dumps(assessment.as_json()))
+    return assessment
 
 
 def _resized(most: RunSpec, prompts: int) -> RunSpec:

@@ -21,12 +21,22 @@ from fairstress.plan.second_look import Look
 from fairstress.plan.written import SUITE_COPY
 from fairstress.stats.allocate import Block, Precision, allocate
 from fairstress.store.damage import forget_lost_replies, lost_replies
-from fairstress.store.folder import EDIT_COPY, JOBS, LEDGER, RunFolder, open_run
+from fairstress.store.folder import EDIT_COPY, FIGURES, JOBS, LEDGER, RunFolder, open_run
 from fairstress.store.manifest import MANIFEST, Manifest, refuse_differences
 from fairstress.store.plans import PLAN, keep_plan
 
 _OWN_FOLDERS = ("replies", "items", ROWS_COPY)
-_OWN_NAMES = (*_OWN_FOLDERS, PLAN, SUITE_COPY, CORE_COPY, EDIT_COPY, LEDGER, JOBS, "report.html")
+_OWN_NAMES = (
+    *_OWN_FOLDERS,
+    PLAN,
+    SUITE_COPY,
+    CORE_COPY,
+    EDIT_COPY,
+    LEDGER,
+    JOBS,
+    FIGURES,
+    "report.html",
+)
 
 
 def _continued(spec: RunSpec) -> tuple[Manifest, RunFolder | None]:
@@ -96,6 +106,8 @@ def execute(
             (out / PLAN).unlink(missing_ok=True)
             for name in _OWN_FOLDERS:
                 shutil.rmtree(out / name, ignore_errors=True)
+        # They would be out of date if this start were stopped.
+        (out / FIGURES).unlink(missing_ok=True)
         manifest.model = session.record
         manifest.save(out)
         _keep_sources(spec)

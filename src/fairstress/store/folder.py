@@ -40,6 +40,7 @@ from fairstress.store.tables import SetReplies as SetReplies
 T = TypeVar("T")
 
 EDIT_COPY, LEDGER, JOBS = "mitigation.safetensors", "usage.json", "batches"
+FIGURES = "figures.json"
 _READ_ATTEMPTS = 4
 # Of Parquet. A batch takes hundreds of times as much memory while it is scored.
 _BATCH_BYTES = 500_000

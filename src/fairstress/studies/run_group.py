@@ -10,7 +10,7 @@ from fairstress.engine.launch import launch
 from fairstress.engine.spec import RunSpec, manner_of_study
 from fairstress.files.writing import default_folder
 from fairstress.plan.base import Design
-from fairstress.report.assessment import Assessment, assess_run
+from fairstress.report.assessment import Assessment
 from fairstress.report.glossary import TITLES
 from fairstress.stats.intervals import Estimate, estimate
 from fairstress.stats.metrics import Metric, headline_metrics
@@ -48,10 +48,9 @@ class RunGroup:
         say(f"{spec.out.relative_to(self.out)}: {spec.plan.design.prompts:,} prompts")
         # Frees the weights of the run before, which this one loads again.
         gc.collect()
-        launch(spec)
-        assessment = assess_run(folder := open_run(spec.out))
+        assessment = launch(spec)
         if not assessment.is_settled:
-            item_id, said = folder.first_error()
+            item_id, said = open_run(spec.out).first_error()
             raise RunStoppedError(f"Some items ended in an error, such as {item_id} ({said}).")
         return assessment
 
