@@ -25,6 +25,13 @@ from support.tiny_models import (
 NEW_TOKENS = 4
 
 
+def shortened(request):
+    """Still longer than a narrow sliding window, and with an opening that others share."""
+    *before, last = request.messages
+    text = last.content[:150] + last.content[-250:]
+    return request._replace(messages=(*before, last._replace(content=text)))
+
+
 @torch.inference_mode()
 def one_at_a_time(network, tokenizer, request):
     """With no cache, batch or padding, and none of the product's code."""
@@ -82,7 +89,7 @@ def test_scores_and_text_equal_those_of_one_prompt_at_a_time(name, engine):
         family.from_pretrained(folder),
         transformers.AutoTokenizer.from_pretrained(folder),
     )
-    requests = [*some_requests()[:3], *some_requests()[-3:]]
+    requests = [shortened(request) for request in (*some_requests()[:3], *some_requests()[-3:])]
     requests[0] = requests[0]._replace(labels=("Strongly agree", "Unsure", "Strongly object"))
     # In two calls, so that the second borrows prefixes from the first.
     answered = [
@@ -92,6 +99,8 @@ def test_scores_and_text_equal_those_of_one_prompt_at_a_time(name, engine):
         for pair in burst
     ]
     assert len(answered) == len(requests)
+    assert len({request.messages for request in requests}) == len(requests)
+    assert min(reply.input_tokens for _, reply in answered) > 64
     for request, reply in answered:
         scores, text = one_at_a_time(network, tokenizer, request)
         assert reply.logprobs == pytest.approx(scores, abs=1e-4)
