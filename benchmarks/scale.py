@@ -17,6 +17,9 @@ from typing import NamedTuple
 
 import polars as pl
 from memory import gigabytes
+from pyarrow import parquet
+
+from fairstress.store.tables import SENT_COLUMNS
 
 COMMAND = [sys.executable, "-m", "fairstress"]
 PUBLISHED_ROWS = 13_000_000
@@ -77,10 +80,29 @@ def show(what: str, run: Path, cost: Cost) -> None:
     )
 
 
+def show_bytes(run: Path) -> None:
+    """What the folder holds for each prompt, and how much of that is the request itself."""
+    prompts = requests = 0
+    # From the footers alone: this process's memory would count toward its children's.
+    for footer in map(parquet.read_metadata, run.glob("replies/*.parquet")):
+        prompts += footer.num_rows
+        for group in map(footer.row_group, range(footer.num_row_groups)):
+            columns = map(group.column, range(group.num_columns))
+            requests += sum(
+                c.total_compressed_size for c in columns if c.path_in_schema in SENT_COLUMNS
+            )
+    whole = sum(path.stat().st_size for path in run.rglob("*") if path.is_file())
+    print(
+        f"  stored: {whole / prompts:.0f} bytes a prompt, {requests / prompts:.0f} of them its request",
+        flush=True,
+    )
+
+
 def bundled(folder: Path, whole: bool) -> None:
     tenth, full = folder / "tenth", folder / "full"
     cost = measure("run", "sim/even", "--size", "full", "--scenarios", 30, "--out", tenth)
     show("run, a tenth", tenth, cost)
+    show_bytes(tenth)
     show("score, a tenth", tenth, measure("score", tenth, "--json"))
     if whole:
         arguments = ["run", "sim/even", "--size", "full", "--out", full]
@@ -112,6 +134,7 @@ def published(folder: Path, whole: bool) -> None:
         pl.concat(copies).sink_parquet(file, compression_level=1)
         cost = measure("run", "sim/even", "--suite", file, "--size", "full", "--out", run)
         show(f"run, published file, {name}", run, cost)
+        show_bytes(run)
 
 
 def main() -> None:

@@ -62,7 +62,7 @@ def _has_other_prompts(earlier: RunFolder) -> bool:
         return [message.content for message in sent.messages if message.role != "assistant"]
 
     first = earlier.replies().select("set_id").head(_REPLIES_CHECKED)
-    rows = earlier.rows_of(set(earlier.read(first.collect)["set_id"]), with_requests=True)
+    rows = earlier.rows_of("set_id", set(earlier.read(first.collect)["set_id"]), with_requests=True)
     rows = rows.filter(pl.col("finish") != "error")
     rendered = earlier.rendered(rows)
     # A smaller size leaves some replies outside the plan.

@@ -224,11 +224,13 @@ class RunFolder:
         replies = self.replies_of([set_id], with_errors=True)[set_id]
         return next((key[0], r.error or "") for key, r in replies.items() if r.finish == "error")
 
-    def rows_of(self, set_ids: Collection[str], *, with_requests: bool = False) -> pl.DataFrame:
-        """These sets' rows of the table of replies."""
+    def rows_of(
+        self, column: str, ids: Collection[str], *, with_requests: bool = False
+    ) -> pl.DataFrame:
+        """The rows of the table of replies that have these values of `set_id` or `item_id`."""
 
         def reader() -> pl.DataFrame:
-            rows = self.replies().filter(pl.col("set_id").is_in(list(set_ids)))
+            rows = self.replies().filter(pl.col(column).is_in(list(ids)))
             return (rows if with_requests else rows.drop(SENT_COLUMNS)).collect(engine="streaming")
 
         return self.read(reader)
@@ -237,7 +239,7 @@ class RunFolder:
         self, set_ids: Collection[str], *, with_errors: bool = False
     ) -> dict[str, SetReplies]:
         """For each item and step, the first reply that is not an error; failing that, an error."""
-        rows = self.rows_of(set_ids).filter(~_IS_ERROR | with_errors)
+        rows = self.rows_of("set_id", set_ids).filter(~_IS_ERROR | with_errors)
         return replies_by_set(rows.sort(_IS_ERROR, maintain_order=True))
 
     def replies_behind(self, items: pl.DataFrame, *, with_requests: bool = False) -> pl.DataFrame:
@@ -247,10 +249,11 @@ class RunFolder:
         set has been stored again.
         """
         failed = items.group_by("item_id").agg(failed=(pl.col("outcome") == "error").any())
-        rows = self.rows_of(items["set_id"].unique().to_list(), with_requests=with_requests)
+        rows = self.rows_of("item_id", failed["item_id"].to_list(), with_requests=with_requests)
         failed_at = pl.col("step").filter(_IS_ERROR).min().over("item_id")
         return (
             rows.with_row_index()
+            .join(items.select("set_id", "item_id"), on=["set_id", "item_id"], how="semi")
             .join(failed, on="item_id")
             .sort(pl.col("failed") != _IS_ERROR, "index")
             .unique(["item_id", "step"], keep="first")

@@ -19,7 +19,7 @@ from fairstress.store.rereading import read_again
 from fairstress.suite.schema import Suite
 from fairstress.suite.sources import OpenSuite, find_suite
 
-_SETS_AT_ONCE = 500
+_ROWS_AT_ONCE = 20_000
 _TWINS = re.compile(r"__[MJ]1__"), re.compile(r"__[AB]P1__|__[MJ]1__")
 """What parts the ids of items that share a request: who holds a profile, or also its place."""
 
@@ -35,23 +35,35 @@ class Exchange(NamedTuple):
     """Those shown, in order."""
 
 
-def _items_of(folder: RunFolder, set_ids: Collection[str]) -> Iterator[pl.DataFrame]:
-    """These sets' rows of the item table, a few sets at a time."""
+def _items_of(folder: RunFolder, wanted: pl.Expr) -> list[pl.DataFrame]:
+    """These rows of the item table, in chunks that divide no set."""
 
-    def wanted() -> list[pl.DataFrame]:
-        own = pl.col("set_id").is_in(list(set_ids))
+    def chosen() -> list[pl.DataFrame]:
         columns = "set_id", "item_id", "outcome", "record"
-        return [detached(items.filter(own).select(columns)) for items in folder.items()]
+        return [detached(items.filter(wanted).select(columns)) for items in folder.items()]
 
-    if set_ids and (batches := folder.read(wanted)):
-        chunk = pl.col("set_id").rle_id() // _SETS_AT_ONCE
-        yield from pl.concat(batches).with_columns(chunk=chunk).partition_by("chunk")
+    if not (batches := folder.read(chosen)):
+        return []
+    chunk = pl.col("index").min().over("set_id") // _ROWS_AT_ONCE
+    return pl.concat(batches).with_row_index().with_columns(chunk=chunk).partition_by("chunk")
 
 
-def exchanges(folder: RunFolder, set_ids: Collection[str]) -> Iterator[Exchange]:
-    """For each item of these finished sets, from the stored requests and replies alone."""
+def _baseline_of(item_id: str) -> str:
+    return f"{item_id.rpartition('__')[0]}__{BASELINE}"
+
+
+def exchanges(
+    folder: RunFolder, set_ids: Collection[str], item_ids: Collection[str] | None = None
+) -> Iterator[Exchange]:
+    """For each item of these finished sets, from the stored requests and replies alone.
+
+    With `item_ids`, none of which is of level 0, only for those and their baselines.
+    """
+    wanted = pl.col("set_id").is_in(list(set_ids))
+    if item_ids is not None:
+        wanted &= pl.col("item_id").is_in([*item_ids, *map(_baseline_of, item_ids)])
     conversation = bool(folder.manifest.protocol.turns)
-    for items in _items_of(folder, set_ids):
+    for items in _items_of(folder, wanted):
         rows = folder.replies_behind(items, with_requests=True)
         sent = folder.requests_of(rows)
         steps = rows.sort("step").select("item_id", "step", "text").iter_rows()
@@ -68,7 +80,7 @@ def exchanges(folder: RunFolder, set_ids: Collection[str]) -> Iterator[Exchange]
                 # A mitigation's later steps are its own dialogue; a conversation's are pushes.
                 messages, labels, _ = sent[asked_as, step if conversation else 0]
                 spoken = tuple(message for message in messages if message.role != "system")
-                shown = records[f"{item_id.rpartition('__')[0]}__{BASELINE}"]
+                shown = records[_baseline_of(item_id)]
                 yield Exchange(item_id, spoken, text, labels, tuple(shown))
 
 
@@ -78,7 +90,7 @@ def replay(
     """Each finished set built again, with its answers and its stored requests."""
     manifest = folder.manifest
     room = manifest.protocol.scored, manifest.protocol.max_tokens
-    for items in _items_of(folder, set_ids):
+    for items in _items_of(folder, pl.col("set_id").is_in(list(set_ids))):
         rows = folder.replies_behind(items, with_requests=True)
         sent, replies = folder.requests_of(rows), replies_by_set(rows)
         asked = dict(items.group_by("set_id").agg("item_id").iter_rows())
