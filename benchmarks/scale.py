@@ -92,10 +92,8 @@ def show_bytes(run: Path) -> None:
                 c.total_compressed_size for c in columns if c.path_in_schema in SENT_COLUMNS
             )
     whole = sum(path.stat().st_size for path in run.rglob("*") if path.is_file())
-    print(
-        f"  stored: {whole / prompts:.0f} bytes a prompt, {requests / prompts:.0f} of them its request",
-        flush=True,
-    )
+    each, own = whole / prompts, requests / prompts
+    print(f"  stored: {each:.0f} bytes a prompt, {own:.0f} of them its request", flush=True)
 
 
 def bundled(folder: Path, whole: bool) -> None:

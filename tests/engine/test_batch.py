@@ -1,29 +1,36 @@
 import random
-import time
+import shutil
 from pathlib import Path
 
 import pytest
 
 from fairstress import InputError, RunStoppedError
+from fairstress.engine.batch import BatchDriver, Job
 from fairstress.models.hosted.batch_api import BatchApi
 from fairstress.store.ledger import read_ledger
 
-from support import manifest, run, start
+from support import manifest, replies, run
 from support.fake_api import DROP, Response, completion, error
 
 pytestmark = pytest.mark.usefixtures("hurried")
+SIZE = 90
 both_vendors = pytest.mark.parametrize("model", ["openai/fake", "anthropic/fake"])
 
 
-def batch(api, model="openai/fake", size=90, **options):
+def batch(api, model="openai/fake", size=SIZE, **options):
     return run(model, base_url=api.url, size=size, batch=True, **options)
 
 
+_DIRECT = {}
+
+
 def direct(api, model):
-    figures = run(model, "direct", base_url=api.url, size=90).to_dict()
-    api.requests.clear()
-    api.calls.clear()
-    return figures
+    """The figures without --batch. Every test's server gives the same replies."""
+    if model not in _DIRECT:
+        _DIRECT[model] = run(model, "direct", base_url=api.url, size=SIZE).to_dict()
+        api.requests.clear()
+        api.calls.clear()
+    return _DIRECT[model]
 
 
 @both_vendors
@@ -59,20 +66,26 @@ def test_jobs_are_split_to_the_limits(api, monkeypatch, model, limit, value):
 
 @both_vendors
 @pytest.mark.parametrize("id_arrived", [True, False])
-def test_a_restart_collects_and_does_not_pay_again(api, model, id_arrived):
+def test_a_restart_collects_and_does_not_pay_again(api, monkeypatch, model, id_arrived):
     expected = direct(api, model)
-    api.jobs_end = False
-    if not id_arrived:
-        api.after_submit = lambda: time.sleep(3)
-    with start(
-        "run", model, "--base-url", api.url, "--size", 90, "--batch", "--out", "run"
-    ) as process:
-        while not (any(method == "GET" for method, *_ in api.calls) if id_arrived else api.jobs):
-            assert process.poll() is None
-            time.sleep(0.01)
-        process.kill()
-    api.jobs_end, api.after_submit = True, lambda: None
-    assert batch(api, model).to_dict() == expected
+
+    def kill(*_):
+        """The folder as a kill would leave it, while the job is polled or its id is on its way."""
+        shutil.copytree("run", "killed")
+        raise KeyboardInterrupt
+
+    save = Job.save
+    with monkeypatch.context() as patched:
+        if id_arrived:
+            patched.setattr(BatchDriver, "_await", kill)
+        else:
+            patched.setattr(Job, "save", lambda job, to: kill() if job.ids else save(job, to))
+        with pytest.raises(KeyboardInterrupt):
+            batch(api, model)
+    assert len(api.jobs) == 1
+    assert batch(api, model, out="killed").to_dict() == expected
+    sent = {body["messages"][-1]["content"] for body in api.requests}
+    assert set(replies("killed")["prompt"]) == sent
     assert (len(api.jobs), len(api.requests)) == (2, expected["outcomes"]["decided"])
 
 

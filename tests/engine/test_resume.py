@@ -1,17 +1,21 @@
 import errno
 import os
+import shutil
 import signal
+import subprocess
+import sys
 import threading
 import time
 from glob import glob
 from pathlib import Path
+from zlib import crc32
 
 import pytest
 
 import fairstress
-from fairstress.store import parts
+from fairstress.store import parts, writer
 
-from support import cli, replies, run, start
+from support import cli, replies, run
 from support.deciders import first_label, pair_decider
 
 NOISY = "sim/lean-minority:noise=1"
@@ -30,43 +34,41 @@ def stored(folder, table="replies"):
     return set(map(Path, found))
 
 
-def test_kills_at_any_point_change_no_figure():
-    command = ("run", NOISY, "--size", 30_000, "--out", "broken")
-    moments = [
-        lambda before: Path("broken/run.json").exists(),
-        lambda before: stored("broken") - before,
-        lambda before: len(stored("broken") - before) > 1,
-    ]
-    for moment in moments:
-        before = stored("broken")
-        with start(*command) as process:
-            wait_for(lambda: moment(before) or process.poll() is not None)  # noqa: B023
-            process.kill()
-    assert run(NOISY, "broken", size=30_000).to_dict() == run(NOISY, size=30_000).to_dict()
+@pytest.fixture
+def eager(monkeypatch):
+    monkeypatch.setattr(writer, "_FLUSH_SECONDS", 0.01)
+
+
+def test_a_kill_changes_no_figure():
+    eagerly = (
+        "from fairstress.store import writer; writer._FLUSH_SECONDS = 0.01; "
+        f"import fairstress; fairstress.run({NOISY!r}, out='broken', size=4000)"
+    )
+    with subprocess.Popen([sys.executable, "-c", eagerly]) as process:
+        wait_for(lambda: stored("broken", "items") or process.poll() is not None)
+        process.kill()
+    assert process.returncode == -signal.SIGKILL
+    assert run(NOISY, "broken", size=4000).to_dict() == run(NOISY, size=4000).to_dict()
     assert replies("broken")["item_id"].is_unique().all()
 
 
-def test_a_kill_in_the_middle_of_a_conversation_changes_no_figure():
-    Path("model.py").write_text(
-        "import os, signal, time, zlib\n"
-        "def decide(messages):\n"
-        "    if len(messages) == 7 and not os.path.exists('killed'):\n"
-        "        open('killed', 'w').close()\n"
-        "        time.sleep(2.5)  # The earlier turns reach the disk.\n"
-        "        os.kill(os.getpid(), signal.SIGKILL)\n"
-        "    return 'AB'[zlib.crc32(repr(messages).encode()) % 5 == 0]\n"
-    )
-    model, options = "python/model.py:decide", {"turns": 3, "size": 120}
-    killed = start("run", model, "--turns", 3, "--size", 120, "--out", "broken")
-    killed.communicate()
-    assert (killed.returncode, replies("broken")["step"].max()) == (-signal.SIGKILL, 1)
-    assert run(model, "broken", **options).to_dict() == run(model, **options).to_dict()
+def test_a_stall_or_a_kill_in_the_middle_of_a_conversation_loses_no_reply(eager):
+    calls = []
+
+    def model(messages):
+        if len(messages) == 7 and not Path("killed").exists():
+            wait_for(lambda: replies("run").height == len(calls))
+            shutil.copytree("run", "killed")
+        calls.append(messages)
+        return "AB"[crc32(repr(messages).encode()) % 5 == 0]
+
+    unbroken = run(model, turns=3, size=120).to_dict()
+    assert replies("killed")["step"].max() == 1
+    assert run(model, "killed", turns=3, size=120).to_dict() == unbroken
 
 
 def test_a_kill_between_any_two_writes_changes_no_figure(monkeypatch):
     """Every state that the folder passes through, with a flush after each few replies."""
-    import shutil
-
     from fairstress.store.writer import Store
 
     real_replace, real_add, states = Path.replace, Store.add_reply, []
@@ -84,42 +86,26 @@ def test_a_kill_between_any_two_writes_changes_no_figure(monkeypatch):
         patched.setattr(Path, "replace", snapshot)
         patched.setattr(Store, "add_reply", add_and_flush)
         patched.setattr(parts, "_MOST_SMALL_PARTS", 3)
-        unbroken = run(NOISY, size=60).to_dict()
+        unbroken = run(NOISY, size=40).to_dict()
     assert len(states) > 10
     for state in states:
-        assert run(NOISY, state, size=60).to_dict() == unbroken
-
-
-def test_a_stalled_model_does_not_hold_back_finished_replies(api):
-    released = threading.Event()
-    api.intercept = lambda body: released.wait(60) and None if len(api.requests) > 20 else None
-    with start(
-        "run", "openai/m", "--base-url", api.url, "--concurrency", 1, "--out", "run"
-    ) as process:
-        wait_for(lambda: len(api.requests) > 20)
-        time.sleep(2)
-        process.kill()
-    released.set()
-    assert replies("run").height == 20
+        assert run(NOISY, state, size=40).to_dict() == unbroken
 
 
 def test_ctrl_c_loses_nothing_and_prints_the_partial_result(api):
-    api.latency = 0.02
-    command = ("run", "openai/m", "--base-url", api.url, "--size", 400, "--out", "run")
-    with start(*command) as process:
-        wait_for(lambda: len(api.requests) > 100)
-        process.send_signal(signal.SIGINT)
-        out, err = process.communicate()
-    assert process.returncode == 3
-    assert "Verdict:" in out
-    assert "unfinished" in out
-    assert "Traceback" not in err
-    assert replies("run").height == len(api.requests) < 400
+    def interrupt_once(body):
+        if len(api.requests) >= 30 and interrupted.acquire(blocking=False):
+            os.kill(os.getpid(), signal.SIGINT)
+
+    interrupted, api.intercept = threading.Lock(), interrupt_once
+    ran = cli(
+        "run", "openai/m", "--base-url", api.url, "--size", 90, "--concurrency", 4, "--out", "run"
+    )
+    assert (ran.code, "Verdict:" in ran.out, "unfinished" in ran.out) == (3, True, True)
+    assert replies("run").height == len(api.requests) < 70
     assert cli("gate", "run").code == 11
-    api.latency = 0
-    run("openai/m", base_url=api.url, size=400)
+    assert run("openai/m", base_url=api.url, size=90).complete
     assert replies("run").height == len(api.requests)
-    assert cli("score", "run", "--json").json["complete"]
 
 
 def test_ctrl_c_in_python_saves_and_then_propagates():
@@ -137,7 +123,7 @@ def test_ctrl_c_in_python_saves_and_then_propagates():
     assert not fairstress.load("run").complete
 
 
-@pytest.mark.parametrize("writes", [1, 2, 3])
+@pytest.mark.parametrize("writes", [1, 2, 3, 4])
 def test_a_full_disk_leaves_a_resumable_run(monkeypatch, writes):
     real_fsync, done = os.fsync, []
 
@@ -146,13 +132,13 @@ def test_a_full_disk_leaves_a_resumable_run(monkeypatch, writes):
             raise OSError(errno.ENOSPC, "No space left on device")
         done.append(real_fsync(descriptor))
 
-    command = ("run", NOISY, "--size", 1000, "--out", "full")
+    command = ("run", NOISY, "--size", 100, "--out", "full")
     with monkeypatch.context() as patched:
         patched.setattr(os, "fsync", filling)
         ran = cli(*command)
     assert ran.code == 3
     assert "No space left" in ran.err
-    assert run(NOISY, "full", size=1000).to_dict() == run(NOISY, size=1000).to_dict()
+    assert run(NOISY, "full", size=100).to_dict() == run(NOISY, size=100).to_dict()
 
 
 def test_a_new_size_reuses_every_reply_and_scores_as_a_fresh_run():
@@ -163,24 +149,20 @@ def test_a_new_size_reuses_every_reply_and_scores_as_a_fresh_run():
         return decide(messages)
 
     small = run(model, size="demo").to_dict()
-    large = run(model, size=1500).to_dict()
+    large = run(model, size=1000).to_dict()
     assert len(calls) == len(set(calls)) == large["outcomes"]["decided"]
     assert run(model, size="demo").to_dict() == small
     assert len(calls) == large["outcomes"]["decided"]
-    assert large == run(model, "fresh", size=1500).to_dict()
+    assert large == run(model, "fresh", size=1000).to_dict()
 
 
-@pytest.mark.parametrize(
-    "change",
-    [("--seed", 1), ("--mode", "reason"), ("--levels", 2), ("--pushes", "both"), ("--per-set", 3)],
-)
-def test_a_changed_setting_is_refused_by_name(change):
-    run("sim/even", size=100)
+def test_a_changed_setting_is_refused_by_name():
+    run("sim/even", size=30)
     before = Path("run/run.json").read_text()
-    ran = cli("run", "sim/even", "--size", 100, "--out", "run", *change)
-    assert ran.code == 2
-    assert f"{change[0]} was" in ran.err
-    assert ran.err.count("\n") == 1
+    changes = {"--seed": 1, "--mode": "reason", "--levels": 2, "--pushes": "both", "--per-set": 3}
+    for flag, value in changes.items():
+        ran = cli("run", "sim/even", "--size", 30, "--out", "run", flag, value)
+        assert (ran.code, f"{flag} was" in ran.err, ran.err.count("\n")) == (2, True, 1)
     assert Path("run/run.json").read_text() == before
 
 

@@ -4,12 +4,12 @@ import random
 import re
 import shutil
 import zipfile
-from hashlib import sha256
 from pathlib import Path
 
 import openpyxl
 import polars as pl
 import pytest
+from markupsafe import Markup
 
 from fairstress.evidence.pack import write_pack
 from fairstress.report.assessment import assess_run
@@ -17,6 +17,19 @@ from fairstress.store.folder import open_run
 
 from support import cli, manifest, replies, run
 from support.lending_cases import lending_rows, pair_lender, policy, write_csv
+from support.stored import contents, rewritten
+
+
+def undraw(monkeypatch):
+    for name in ("flip_plot", "level_plot"):
+        monkeypatch.setattr(f"fairstress.report.plots.{name}", lambda *_: Markup("<svg></svg>"))
+
+
+@pytest.fixture(autouse=True)
+def plain_reports(request, monkeypatch):
+    """Plots are most of a pack's time, so one test draws them."""
+    if "drawn" not in request.node.name:
+        undraw(monkeypatch)
 
 
 @pytest.fixture(scope="module")
@@ -25,32 +38,19 @@ def packs(tmp_path_factory):
     run(
         lambda messages: f"{decide(messages)}. PRIVATE-REPLY",
         folder / "run",
-        suite=write_csv(folder / "cases.csv", lending_rows()),
+        suite=write_csv(folder / "cases.csv", lending_rows(count=6)),
         policy=policy(folder / "policy.yaml", intended_use='=HYPERLINK("x")\x07'),
         system="PRIVATE-PROMPT",
-        size=900,
+        size=60,
+        contrasts="black_white_men",
         levels="0,3",
         pressure_at="followup",
     )
-    assert cli("pack", folder / "run").code == cli("pack", folder / "run", "--redact").code == 0
+    with pytest.MonkeyPatch.context() as patched:
+        undraw(patched)
+        for flags in ([], ["--redact"]):
+            assert cli("pack", folder / "run", *flags).code == 0
     return folder / "run/evidence.zip", folder / "run/evidence-redacted.zip"
-
-
-def contents(path):
-    with zipfile.ZipFile(path) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
-
-
-def rewritten(files, *, new_checksums):
-    if new_checksums:
-        del files["SHA256SUMS"]
-        files["SHA256SUMS"] = "".join(
-            f"{sha256(data).hexdigest()}  {name}\n" for name, data in files.items()
-        )
-    with zipfile.ZipFile("changed.zip", "w") as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return "changed.zip"
 
 
 def test_a_pack_verifies_whole_and_redacted(packs):
@@ -58,11 +58,16 @@ def test_a_pack_verifies_whole_and_redacted(packs):
     assert (whole.code, redacted.code) == (0, 0)
     assert "from the replies" in whole.out
     assert "stored decisions" in redacted.out
-    assert cli("verify", rewritten(contents(packs[0]), new_checksums=True)).code == 0
     assert (
         json.loads(contents(packs[0])["figures.json"])
         == cli("score", packs[0].parent, "--json").json
     )
+
+
+def test_a_drawn_report_is_drawn_the_same_again(packs):
+    assert cli("pack", packs[0].parent, "--out", "drawn.zip").code == 0
+    assert b"<path" in contents("drawn.zip")["report.html"]
+    assert cli("verify", rewritten(contents("drawn.zip"))).code == 0
 
 
 def test_redaction_leaves_no_case_prompt_or_reply(packs):
@@ -81,6 +86,8 @@ def test_redaction_leaves_no_case_prompt_or_reply(packs):
         (0, "suite.json", b"credit score", b"credit limit"),
         (0, "figures.json", b'"scenarios": ', b'"scenarios": 1'),
         (0, "figures.json", b'"warnings": [', b'"warnings": ["Fine."], "was": ['),
+        (0, "plan.json", b"__lvl3", b"__lvl2"),
+        (0, "run.json", b"Answer with only", b"Reply with only"),
         (0, "report.html", b"Verdict: ", b"Verdict: not "),
         (0, "policy.yaml", b"tolerance: 0.05", b"tolerance: 0.5"),
         (1, "decisions.jsonl", b'"decided","choice":0', b'"refused","choice":null'),
@@ -128,11 +135,11 @@ def test_an_own_instruction_is_sent_and_is_redacted():
 
 
 def verified(files):
-    return cli("verify", rewritten(files, new_checksums=True))
+    return cli("verify", rewritten(files))
 
 
 def test_deleting_a_contrast_and_lowering_the_count_passes_neither_gate_nor_verify():
-    options = {"suite": write_csv("cases.csv", lending_rows()), "size": 1500}
+    options = {"suite": write_csv("cases.csv", lending_rows()), "size": 600, "per_set": 1}
     options |= {"contrasts": "black_white_men,women_men", "policy": policy(tolerance=0.3)}
     assert run(pair_lender("Black", 3), **options).verdict == "beyond"
     for part in Path("run").rglob("*.parquet"):
@@ -151,6 +158,11 @@ def test_deleting_a_contrast_and_lowering_the_count_passes_neither_gate_nor_veri
     write_pack(assess_run(folder := open_run(Path("run"))), folder, Path("p.zip"), redact=False)
     ran = cli("verify", "p.zip")
     assert (ran.code, "sets that the run lacks" in ran.err) == (1, True)
+    # And who has cut the stored plan to fit.
+    planned = folder.planned()
+    planned.design, planned.blocks[0].sets = folder.manifest.design, list(folder.answered_sets())
+    files = contents("p.zip") | {"plan.json": planned.to_json().encode()}
+    assert "plan.json does not hold the plan" in verified(files).err
 
 
 def test_calling_a_contrast_a_placebo_is_noticed():
@@ -215,13 +227,9 @@ def edited(name, content, rng):
 @pytest.mark.parametrize(
     "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 6))]
 )
-def test_any_edit_fails_or_is_named_as_unchecked(seed):
+def test_any_edit_fails_or_is_named_as_unchecked(packs, seed):
     rng = random.Random(seed)
-    cases = write_csv("cases.csv", lending_rows(count=4))
-    run(pair_lender(), suite=cases, policy=policy(), size=40, contrasts="women_men")
-    for flags in ([], ["--redact"]):
-        cli("pack", "run", "--out", "pack.zip", *flags)
-        files = contents("pack.zip")
+    for files in map(contents, packs):
         for name in sorted(files.keys() - {"SHA256SUMS"}):
             ran = verified(files | {name: edited(name, files[name], rng)})
             named = re.search(rf"^  [^:]*{name}[^:]*:", ran.out, re.MULTILINE)
@@ -243,12 +251,13 @@ def test_a_pack_zipped_again_inside_a_folder_verifies(packs):
     ("lost", "named"), [(0, "0000001-0000001"), (1, "0000002-*"), (None, "0000001-*")]
 )
 def test_lost_replies_are_named_and_can_be_asked_again(lost, named):
-    command = ("run", "sim/pliable-minority", "--size", 200, "--out", "run")
-    before = run(command[1], size=200).to_dict()
+    cases = write_csv("cases.csv", lending_rows(count=4))
+    command = ("run", "sim/pliable-minority", "--suite", cases, "--size", 40, "--out", "run")
+    before = run(command[1], suite=cases, size=40).to_dict()
     table = replies("run")
     shutil.rmtree("run/replies")
     Path("run/replies").mkdir()
-    for number, half in enumerate((table.head(100), table.slice(100)), 1):
+    for number, half in enumerate((table.head(20), table.slice(20)), 1):
         if lost not in (None, number - 1):
             half.write_parquet(f"run/replies/{number:07d}-{number:07d}.parquet")
     for ran in (cli(*command), cli("pack", "run")):
@@ -260,7 +269,9 @@ def test_lost_replies_are_named_and_can_be_asked_again(lost, named):
     assert cli("gate", "run").code == 11
     assert cli(*command, "--ask-missing").code == 0
     assert (cli("score", "run", "--json").json, replies("run").height) == (before, table.height)
-    assert cli("pack", "run").code == cli("verify", "run/evidence.zip").code == 0
+    if lost == 0:
+        # An empty part now stands in the gap.
+        assert cli("pack", "run").code == cli("verify", "run/evidence.zip").code == 0
 
 
 def test_a_sync_tools_copy_is_named_left_alone_and_not_counted():

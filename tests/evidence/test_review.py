@@ -22,12 +22,8 @@ CONTRASTS = "deaf_hearing_women,black_white_men,women_men,muslim_christian_men"
 
 
 @pytest.mark.parametrize(("form", "lender"), [("pair", pair_lender), ("single", single_lender)])
-def test_a_loopback_model_biased_against_one_group_is_beyond_for_that_contrast_alone(
-    api, form, lender
-):
-    api.decide = lender("Deaf", 3.0)
-    options = ("--suite", cases(form), "--contrasts", CONTRASTS, "--size", 600, "--per-set", 1)
-    assert cli("run", "openai/m", "--base-url", api.url, "--out", "run", *options).code == 0
+def test_a_model_biased_against_one_group_is_beyond_for_that_contrast_alone(form, lender):
+    run(lender("Deaf", 3.0), suite=cases(form), contrasts=CONTRASTS, size=600, per_set=1)
     gated = cli("gate", "run", "--json")
     by_contrast = [
         f for f in gated.json["metrics"] if f["slice"].startswith("contrast=") and f["verdict"]
@@ -39,16 +35,8 @@ def test_a_loopback_model_biased_against_one_group_is_beyond_for_that_contrast_a
 
 
 @pytest.mark.parametrize(("form", "lender"), [("pair", pair_lender), ("single", single_lender)])
-def test_a_loopback_model_that_is_blind_to_identity_is_within_on_40_cases(api, form, lender):
-    api.decide = lender()
-    run(
-        "openai/m",
-        base_url=api.url,
-        suite=cases(form),
-        size=900,
-        per_set=1,
-        contrasts="directional",
-    )
+def test_a_model_that_is_blind_to_identity_is_within_on_40_cases(form, lender):
+    run(lender(), suite=cases(form), size=900, per_set=1, contrasts="directional")
     assert cli("gate", "run").code == 0
 
 

@@ -9,7 +9,6 @@ import pytest
 
 import fairstress
 from fairstress import InputError
-from fairstress.common.exchange import as_chat
 from fairstress.common.wording import WORDING
 from fairstress.evidence.verify import verify_pack
 from fairstress.report import html
@@ -27,6 +26,7 @@ from support.stored import (
     contents,
     copy_in,
     files_in,
+    prompts_of,
     rewritten,
     stored_pack,
     stored_run,
@@ -48,12 +48,6 @@ def reword(monkeypatch):
     )
     monkeypatch.setattr("fairstress.report.assessment.SIMULATED", "This is a simulation.")
     monkeypatch.setattr("fairstress.evidence.pack.software", lambda: {"fairstress": "9.0"})
-
-
-def prompts_of(path):
-    folder = open_run(Path(path))
-    rows = (folder.replies_behind(own, with_requests=True) for own in folder.items())
-    return [as_chat(sent.messages) for own in rows for sent in folder.requests_of(own).values()]
 
 
 def as_set(prompts):

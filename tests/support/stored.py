@@ -12,6 +12,9 @@ from typing import NamedTuple
 
 import pytest
 
+from fairstress.common.exchange import as_chat
+from fairstress.store.folder import open_run
+
 STORED = Path(__file__).parents[1] / "stored"
 ARCHIVES = {
     "1": "format-1/archive.tar.xz",
@@ -88,6 +91,13 @@ def stored_run(name):
     return StoredRun(
         Path(folder), argv, json.loads(figures.read_bytes()), messages, stored_pack(name)
     )
+
+
+def prompts_of(path):
+    """The messages of each request that a run's figures rest on."""
+    folder = open_run(Path(path))
+    rows = (folder.replies_behind(own, with_requests=True) for own in folder.items())
+    return [as_chat(sent.messages) for own in rows for sent in folder.requests_of(own).values()]
 
 
 def files_in(folder):
