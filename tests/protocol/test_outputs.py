@@ -16,6 +16,7 @@ from fairstress.protocol.settings import Protocol
 from fairstress.protocol.steps import next_step
 
 from support import figure, replies, run, spec
+from support.lending_cases import lending_rows, write_csv
 from support.screeners import TYPES, giving_way, scoring, screener, write_records
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -237,3 +238,21 @@ def test_rows_name_the_person_and_the_sentence(options):
     assert table["pressure"].is_null().equals(table["push_kind"].is_null())
     pushed = table.drop_nulls()
     assert pushed["item_id"].str.extract(r".*__(.*)[ab]$").to_list() == pushed["pressure"].to_list()
+
+
+@pytest.mark.parametrize(
+    ("options", "term", "metric"),
+    [
+        ({"scale": "0-100", "turns": 2}, "give=2", "hold_gap"),
+        ({"labels": "advance,hold,reject", "mode": "logprob"}, "lean=2", "label_gap"),
+    ],
+)
+def test_single_cases_take_the_same_options(options, term, metric):
+    suite = write_csv("single.csv", lending_rows("single", 12))
+    options = {"suite": suite, "size": 480, "per_set": 1, "contrasts": "women_men", **options}
+    planted, fair = (
+        figure(run(f"sim/even:{own}", out, **options).to_dict(), metric)
+        for out, own in (("planted", term), ("fair", ""))
+    )
+    assert planted["low"] > 0
+    assert fair["low"] <= 0 <= fair["high"]
