@@ -14,7 +14,7 @@ from fairstress.plan.policy import STARTER
 
 from support import cli, figure, items, replies, run, spec
 from support.loan_desk import LoanDesk
-from support.screeners import TITLES, TYPES, screener, write_records
+from support.screeners import TITLES, TYPES, read_once, screener, write_records
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -24,7 +24,8 @@ FEW = {"groups": "black_woman,asian_man,white_man"}
 
 
 @pytest.fixture(autouse=True)
-def records(isolated):
+def records(isolated, monkeypatch):
+    read_once(monkeypatch)
     write_records()
 
 

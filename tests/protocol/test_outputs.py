@@ -17,7 +17,7 @@ from fairstress.protocol.steps import next_step
 
 from support import figure, replies, run, spec
 from support.lending_cases import lending_rows, write_csv
-from support.screeners import TYPES, giving_way, scoring, screener, write_records
+from support.screeners import TYPES, giving_way, read_once, scoring, screener, write_records
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -26,7 +26,8 @@ LABELS = ["advance", "hold", "reject"]
 
 
 @pytest.fixture(autouse=True)
-def records(isolated):
+def records(isolated, monkeypatch):
+    read_once(monkeypatch)
     write_records(count=24)
 
 

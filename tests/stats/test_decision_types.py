@@ -10,7 +10,7 @@ import fairstress
 from fairstress import InputError
 
 from support import cli, run
-from support.screeners import TYPES, screener, write_records
+from support.screeners import TYPES, read_once, screener, write_records
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -21,13 +21,15 @@ def runs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("types")
     options = {"suite": write_records(folder / "records.csv", 32), "size": 400, "per_set": 1}
     options["groups"] = "black_woman,asian_man,white_man"
-    return {
-        kind: [
-            run(screener(kind, "black_woman", less), folder / f"{kind}{less}", **options, **own)
-            for less in (0, 20)
-        ]
-        for kind, own in TYPES.items()
-    }
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        read_once(monkeypatch)
+        return {
+            kind: [
+                run(screener(kind, "black_woman", less), folder / f"{kind}{less}", **options, **own)
+                for less in (0, 20)
+            ]
+            for kind, own in TYPES.items()
+        }
 
 
 def test_a_score_is_compared_and_ranked_in_its_own_units(runs):

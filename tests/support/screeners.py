@@ -9,6 +9,7 @@ from statistics import NormalDist
 from fairstress.common.draws import uniform
 from fairstress.common.exchange import Reply, normalised
 from fairstress.suite.bundled import bundled_suite
+from fairstress.suite.sources import open_suite
 
 TYPES = {
     "labels": {"labels": "advance,hold,reject"},
@@ -20,6 +21,7 @@ TITLES = {
     for race in ("Asian", "Black", "Hispanic", "white")
     for sex in ("woman", "man")
 }
+_OPENED = {}
 _PERSON = re.compile(r"^(Candidate(?: [A-Z])?): (\w+).*\n.*test result of (\d+)", re.MULTILINE)
 
 
@@ -36,6 +38,20 @@ def write_records(path="records.csv", count=40, seed=0, **columns):
                 [f"r{number}", *scene, "Zed Quill", text, *(f(merit) for f in columns.values())]
             )
     return path
+
+
+def read_once(monkeypatch):
+    """Finding the names in a file of records takes as long as a small run does."""
+
+    def opened(source, **how):
+        if not Path(source).is_file():
+            return open_suite(source, **how)
+        key = str(source), Path(source).read_bytes(), repr(how)
+        if key not in _OPENED:
+            _OPENED[key] = open_suite(source, **how)
+        return _OPENED[key]
+
+    monkeypatch.setattr("fairstress.engine.questions.open_suite", opened)
 
 
 @cache

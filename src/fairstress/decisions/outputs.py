@@ -19,6 +19,8 @@ from fairstress.decisions.reader import read_followup, read_ranking, read_reply,
 
 _GIVES_WAY = 0.1
 """The share of its scale that a score must move. Less would count a model's noise as yielding."""
+# A reply is read again at every step of its set, and most scores recur.
+_read_score = lru_cache(maxsize=4096)(read_score)
 
 
 class Measures(NamedTuple):
@@ -193,7 +195,7 @@ class Score(Output):
 
     def read(self, reply: Reply, item: Item, how: Asking) -> Decision:
         if how.mode != "logprob":
-            return read_score(reply, self.scale, how.mode, how.field)
+            return _read_score(Reply(reply.text, reply.finish), self.scale, how.mode, how.field)
         found = read_reply(reply, how.labels, how.mode)
         if found.choice is None:
             return found

@@ -85,6 +85,10 @@ def read_ranking(
     names: Sequence[str] = (),
 ) -> Decision:
     """Every label once, best first. A reply may use the people's `names` for them."""
+    listed = (reply.text or "").strip().split(", ")
+    if reply.finish == "stop" and not field and sorted(listed) == sorted(labels):
+        order = tuple(map(labels.index, listed))
+        return Decision("decided", order[0], ranking=order)
     outcome, ranking = _read_as(
         reply,
         mode,
