@@ -30,13 +30,17 @@ from fairstress.store.folder import EDIT_COPY, LEDGER, RunFolder
 from fairstress.store.ledger import read_ledger, usage_is_reported
 from fairstress.store.manifest import MANIFEST
 from fairstress.store.plans import PLAN
-from fairstress.store.tables import SENT_COLUMNS, Key, Sent
+from fairstress.store.tables import REPLY_SCHEMA, Key, Sent
 
 PACK_FORMAT = 3
 README, ABOUT, CHECKSUMS, POLICY = "README.txt", "pack.json", "SHA256SUMS", "policy.yaml"
 FIGURES, WORKBOOK = "figures.json", "figures.xlsx"
 ITEMS, REPLIES, DECISIONS = "items.jsonl", "replies.jsonl", "decisions.jsonl"
 
+PACKED_REPLY = {
+    name: kind for name, kind in REPLY_SCHEMA.items() if name not in ("prompt", "history", "body")
+}
+"""The text of a request is in `ITEMS`."""
 ALWAYS = (README, ABOUT, MANIFEST, REPORT, FIGURES, WORKBOOK, DECISIONS)
 # What decides the bytes of the report and the workbook.
 _SOFTWARE = ("fairstress", "jinja2", "matplotlib", "numpy", "openpyxl", "polars", "scipy")
@@ -127,7 +131,7 @@ def _members(assessment: Assessment, folder: RunFolder, redact: bool) -> Iterato
         return
     yield PLAN, folder.planned().to_json()
     used = pl.col("set_id").is_in(list(assessment.findings.tally.sets))
-    yield REPLIES, _json_lines(batches(folder.replies().drop(SENT_COLUMNS).filter(used)))
+    yield REPLIES, _json_lines(batches(folder.replies().select(*PACKED_REPLY).filter(used)))
     yield ITEMS, _item_lines(folder)
     written = manifest.suite.kind == "written"
     copies = [folder.path / SUITE_COPY] if written else folder.sources.row_files()

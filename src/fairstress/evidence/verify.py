@@ -15,6 +15,7 @@ import numpy as np
 import polars as pl
 
 from fairstress.common.errors import InputError, first_line
+from fairstress.common.exchange import Message
 from fairstress.common.item_table import ITEM_SCHEMA, selected_above
 from fairstress.evidence import pack
 from fairstress.evidence.pack import unpack
@@ -33,10 +34,9 @@ from fairstress.store.manifest import MANIFEST, METHOD, PLANNERS, READER
 from fairstress.store.migrations import FORMAT
 from fairstress.store.parts import part_name
 from fairstress.store.plans import PLAN
-from fairstress.store.tables import REPLY_SCHEMA, SENT_COLUMNS, prompt_hash
+from fairstress.store.tables import Key, Sent, prompt_hash
 
 _DECISION_SCHEMA = {name: kind for name, kind in ITEM_SCHEMA.items() if name != "start"}
-_REPLY_SCHEMA = {name: kind for name, kind in REPLY_SCHEMA.items() if name not in SENT_COLUMNS}
 _ALWAYS_WRITTEN = ("set_id", "item_id", "outcome", "choice")
 _ANSWER = ("outcome", "choice", "label", "score", "place")
 _READING = (*_ANSWER, "held", "turns", "baseline_outcome", "baseline_choice", "baseline_score")
@@ -62,6 +62,22 @@ class Verification:
     """For a pack from another version of fairstress: that version, and the verdict that it gave."""
 
 
+class _PackedRun(RunFolder):
+    """An unpacked pack, whose requests lie apart from its replies."""
+
+    def requests_of(self, rows: pl.DataFrame) -> dict[Key, Sent]:
+        older = rows.filter(pl.col("labels").is_null().any().over("set_id"))
+        sent = super().requests_of(older)
+        stored = rows.select("item_id", "step", "labels").drop_nulls().iter_rows()
+        if labels := {(item_id, step): tuple(json.loads(own)) for item_id, step, own in stored}:
+            with (self.path / pack.ITEMS).open("rb") as file:
+                for line in map(json.loads, file):
+                    if (key := (line["item_id"], line["step"])) in labels:
+                        messages = tuple(Message(**turn) for turn in line["messages"])
+                        sent[key] = Sent(messages, labels[key])
+        return sent
+
+
 def verify_pack(path: Path, report: Path | None = None) -> Verification:
     """If the data are sound, a fresh `report` is written from them."""
     with TemporaryDirectory(prefix="fairstress-") as scratch:
@@ -70,9 +86,9 @@ def verify_pack(path: Path, report: Path | None = None) -> Verification:
             return Verification(failures)
         try:
             about = json.loads((folder / pack.ABOUT).read_bytes())
-            found = (
-                _verified(open_run(folder), about) if about["format"] <= pack.PACK_FORMAT else None
-            )
+            found = None
+            if about["format"] <= pack.PACK_FORMAT:
+                found = _verified(_PackedRun(folder, open_run(folder).manifest), about)
         except (
             ValueError,
             LookupError,
@@ -105,8 +121,9 @@ def _verified(folder: RunFolder, about: dict[str, Any]) -> Verification:
     ours = {"format": pack.PACK_FORMAT, **pack.software()}
     same_software = all(about.get(name) == value for name, value in ours.items())
     read_differently = 0
+    if not redacted:
+        _store(folder.replies_folder, batches(_scan(path / pack.REPLIES, pack.PACKED_REPLY)))
     if not redacted and folder.manifest.planner in PLANNERS:
-        _store(folder.replies_folder, batches(_scan(path / pack.REPLIES, _REPLY_SCHEMA)))
         columns = list(_DECISION_SCHEMA)
         if not same_software:
             # Another version may have written fewer columns, so today's figures need fresh rows.
@@ -315,15 +332,12 @@ def _check_prompts(folder: RunFolder, found: Verification) -> None:
     planners = {folder.manifest.planner, PLANNERS[-1]}
     drawn, lacking = array("q"), False
     for items in folder.stored_items():
-        rows = folder.replies_behind(items)
+        rows = folder.replies_behind(items, with_requests=True)
         renderings = [folder.rendered(rows, planner) for planner in planners]
-        for item_id, step, as_sent in rows["item_id", "step", "prompt_hash"].iter_rows():
-            key = item_id, step
-            possible = {
-                _hash_of(pack.item_line(key, own[key]))
-                for own in renderings
-                if key in own and (as_sent is None or as_sent == prompt_hash(own[key].messages))
-            }
+        for row in rows["item_id", "step", "prompt_hash", "labels"].iter_rows(named=True):
+            key = row["item_id"], row["step"]
+            fitting = (own[key] for own in renderings if key in own and _fits(own[key], row))
+            possible = {_hash_of(pack.item_line(key, sent)) for sent in fitting}
             if len(possible) > 1:
                 possible = {own for own in possible if own in stated}
             drawn.extend(possible)
@@ -334,6 +348,13 @@ def _check_prompts(folder: RunFolder, found: Verification) -> None:
         )
     if has_bodies:
         found.unchecked.append(f"{pack.ITEMS}: each request's body. The pack lacks http.body.")
+
+
+def _fits(sent: Sent, row: dict[str, Any]) -> bool:
+    """With what a reply's row says of its request, which depends on its format."""
+    if row["prompt_hash"] and row["prompt_hash"] != prompt_hash(sent.messages):
+        return False
+    return row["labels"] is None or json.loads(row["labels"]) == list(sent.labels)
 
 
 def _hash_of(line: dict[str, Any]) -> int:
