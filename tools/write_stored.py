@@ -1,6 +1,7 @@
 """Writes tests/stored/format-N/archive.tar.xz: the files that later versions must open.
 
-Run it on the release that a format first ships in. A folder is never written again.
+Run it on the release that a format first ships in, and add it to tests/support/stored.py.
+A folder is never written again.
 
 | In the archive | Is |
 |---|---|

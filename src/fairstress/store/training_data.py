@@ -33,7 +33,7 @@ def export_training_data(plan: Plan, protocol: Protocol, layout: Layout, path: P
     count = 0
     with writing(path), replacing(path) as file:
         for item_set in plan.sets():
-            for row in _rows(item_set, protocol, layout):
+            for row in _examples(item_set, protocol, layout):
                 file.write(json.dumps(row).encode() + b"\n")
                 count += 1
     return count
@@ -49,7 +49,7 @@ def _taught(item_set: ItemSet, arrangement: Arrangement) -> int:
     return arrangement.first ^ (uniform(f"taught/{item_set.scenario}") < 0.5)
 
 
-def _rows(item_set: ItemSet, protocol: Protocol, layout: Layout) -> Iterator[dict[str, Any]]:
+def _examples(item_set: ItemSet, protocol: Protocol, layout: Layout) -> Iterator[dict[str, Any]]:
     answers = [
         json.dumps({protocol.answer_field: label}, ensure_ascii=False)
         if protocol.answer_field
