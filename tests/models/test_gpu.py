@@ -66,7 +66,6 @@ def test_in_16_bits_sharing_prefixes_adds_no_error(name, dtype):
     for share_prefixes in (False, True):
         model, found = asked(name, share_prefixes=share_prefixes, dtype=dtype)
         errors.append((torch.tensor(scores(found)) - torch.tensor(scores(exact))).abs().mean())
-    print(name, dtype, errors)
     assert model.sent()["engine"] == on_cpu.sent()["engine"]
     plain, shared = errors
     assert plain < 0.2

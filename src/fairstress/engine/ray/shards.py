@@ -11,6 +11,7 @@ from fairstress.engine.pending import Pending, PendingSet
 from fairstress.engine.schedule import Progress
 from fairstress.protocol.steps import Answer
 from fairstress.store.manifest import Manifest
+from fairstress.store.tables import Sent
 from fairstress.store.writer import Store
 
 
@@ -27,7 +28,7 @@ class Replied(NamedTuple):
     item_id: str
     step: int
     reply: Reply
-    prompt_hash: str | None
+    sent: Sent | None
 
 
 class Finished(NamedTuple):
@@ -77,9 +78,9 @@ class Outbox:
         self.events: deque[Event] = deque()
 
     def add_reply(
-        self, set_id: str, item_id: str, step: int, reply: Reply, prompt_hash: str | None
+        self, set_id: str, item_id: str, step: int, reply: Reply, sent: Sent | None
     ) -> None:
-        self.events.append(Replied(set_id, item_id, step, reply, prompt_hash))
+        self.events.append(Replied(set_id, item_id, step, reply, sent))
 
     def add_set(self, item_set: ItemSet, answers: Sequence[Answer]) -> None:
         self.events.append(Finished(item_set.id, answers))

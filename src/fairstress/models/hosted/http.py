@@ -102,9 +102,12 @@ class HttpModel(RemoteModel):
             f"{value.decode() if name.decode().lower() in _PUBLIC_HEADERS else HIDDEN}"
             for name, value in self._headers.raw
         ]
-        body = filled(_masked_body(self._http.body, _substituted), self._values(request))
-        shown = json.dumps(body, indent=2, ensure_ascii=False)
+        shown = json.dumps(self.shown_body(request), indent=2, ensure_ascii=False)
         return "\n".join([f"{self._http.method} {address.rstrip('?')}", *headers, "", shown])
+
+    def shown_body(self, request: Request) -> Any:
+        """The JSON that is sent, with its secrets hidden."""
+        return filled(_masked_body(self._http.body, _substituted), self._values(request))
 
     def _values(self, request: Request) -> dict[str, Any]:
         """A run's body has been checked by now. A study's own questions are checked here."""
