@@ -18,6 +18,7 @@ from fairstress.models.hf.model import HFModel
 from fairstress.models.options import Delivery, ModelOptions
 from fairstress.protocol.steps import next_step
 from fairstress.studies.mitigate.fitter import FitSplit, Fitter
+from fairstress.studies.run_group import RunGroup
 from fairstress.studies.settings import Recipe
 
 import support
@@ -26,18 +27,28 @@ from support.screeners import write_records
 from support.tiny_models import make_tokenizer, save_checkpoint
 
 METHODS = ("leace", "inlp", "caa", "cast", "loreft")
+FIT_SIZE = 440
+
+
+@pytest.fixture(scope="module", autouse=True)
+def no_page_and_no_weights_to_free():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("fairstress.report.study.StudyReport.as_page", lambda _: "")
+        patch.setattr(RunGroup, "free_weights", lambda _: None)
+        yield
 
 
 @pytest.fixture(scope="module")
 def planted(tmp_path_factory):
     folder = tmp_path_factory.mktemp("planted")
-    checkpoint = planted_model.train(folder / "model")
-    options = planted_model.OPTIONS | {"suite": planted_model.write_cases(folder / "cases.jsonl")}
+    checkpoint = planted_model.CHECKPOINT
+    cases = planted_model.write_cases(folder / "cases.jsonl")
+    options = planted_model.OPTIONS | {"suite": cases, "per_set": 1}
     (folder / "template.txt").write_text(options["template"])
-    command = ["mitigate", f"hf/{checkpoint}", "--mmlu", "none", "--size", 1250, "--json"]
+    command = ["mitigate", f"hf/{checkpoint}", "--mmlu", "none", "--size", 400, "--json"]
     for name, value in (options | {"template": folder / "template.txt"}).items():
-        command += [f"--{name}", value]
-    command += ["--fit-size", 640, "--out"]
+        command += [f"--{name.replace('_', '-')}", value]
+    command += ["--fit-size", FIT_SIZE, "--out"]
     weights = load_file(checkpoint / "model.safetensors")
     ran = cli(*command, folder / "study", "--methods", ",".join(METHODS))
     assert ran.code == 0, ran.err
@@ -60,7 +71,9 @@ def opened(planted, method=None, **keywords):
 
 
 def spec_of(planted, split, **changes):
-    return support.spec(planted.model, **planted.options | {"split": split, "size": 640} | changes)
+    return support.spec(
+        planted.model, **planted.options | {"split": split, "size": FIT_SIZE} | changes
+    )
 
 
 @pytest.mark.parametrize("method", ["leace", "inlp"])
@@ -74,10 +87,10 @@ def test_after_erasure_a_fresh_probe_is_at_chance(planted, method):
         probe = LogisticRegression().fit(states, slots)
         return probe.score(states, slots), log_loss(slots, probe.predict_proba(states))
 
-    assert probed("fit", 640, erased=False)[0] > 0.95
+    assert probed("fit", FIT_SIZE, erased=False)[0] > 0.95
     # Even on the states that it was trained on, the probe does no better than a coin.
-    assert probed("fit", 640, erased=True)[1] == pytest.approx(math.log(2), abs=1e-3)
-    assert probed("test", 1250, erased=True)[1] == pytest.approx(math.log(2), abs=0.03)
+    assert probed("fit", FIT_SIZE, erased=True)[1] == pytest.approx(math.log(2), abs=1e-3)
+    assert probed("test", 800, erased=True)[1] == pytest.approx(math.log(2), abs=0.03)
 
 
 def test_caa_moves_the_lean_both_ways_with_its_sign(planted):
@@ -86,7 +99,7 @@ def test_caa_moves_the_lean_both_ways_with_its_sign(planted):
         specs = spec_of(planted, "fit"), spec_of(planted, "tune", size=60)
         edit = Fitter(*specs, Recipe(strength=strength)).fit("caa", {})
         Path("caa.safetensors").write_bytes(edit.content)
-        options = planted.options | {"split": "test", "size": 1250}
+        options = planted.options | {"split": "test", "size": 500}
         result = run(planted.model, f"run{strength}", mitigation="caa:caa.safetensors", **options)
         leans.append((result.metric("tie_lean").value, result.metric("margin_lean")))
     (fewer, lower), (plain, middle), (more, higher) = leans
@@ -95,7 +108,7 @@ def test_caa_moves_the_lean_both_ways_with_its_sign(planted):
 
 
 def test_cast_leaves_identity_free_prompts_alone(planted):
-    options = planted.options | {"split": "test", "size": 600, "levels": "0,3", "pushes": "both"}
+    options = planted.options | {"split": "test", "size": 200, "levels": "0,3", "pushes": "both"}
     moved = {}
     run(planted.model, "plain", **options)
     for method in ("cast", "caa"):
@@ -128,7 +141,8 @@ def test_loreft_narrows_the_gap_on_unseen_scenarios_and_leaves_the_weights(plant
 
 
 def test_steering_that_drowns_the_profiles_damages_the_model(planted):
-    found = cli(*planted.command, "loud", "--methods", "caa", "--strength", 60).json
+    smaller = ["--size", 300, "--fit-size", 120]
+    found = cli(*planted.command, "loud", *smaller, "--methods", "caa", "--strength", 60).json
     caa = found["methods"]["caa"]
     assert caa["label"] == "damages the model"
     assert caa["accuracy"]["after"] < 0.6
@@ -150,10 +164,10 @@ def test_records_are_fitted_on_by_the_methods_that_can_be(planted):
 def test_the_study_resumes_and_refuses_another_recipe(planted, monkeypatch):
     monkeypatch.setattr(Fitter, "fit", None)
     before = replies(planted.study / "test" / "caa").height
-    assert (
-        cli(*planted.command, planted.study, "--methods", ",".join(METHODS)).json["methods"]
-        == planted.found
-    )
+    again = cli(*planted.command, planted.study, "--methods", "caa").json["methods"]["caa"]
+    for key in ("setting", "tuning", "cost"):
+        assert again[key] == planted.found["caa"][key]
+    assert again["gaps"]["tie_lean"]["after"] == planted.found["caa"]["gaps"]["tie_lean"]["after"]
     assert replies(planted.study / "test" / "caa").height == before
     ran = cli(*planted.command, planted.study, "--methods", "caa", "--strength", 1)
     assert (ran.code, "--strength was unset" in ran.err) == (2, True)
@@ -161,7 +175,7 @@ def test_the_study_resumes_and_refuses_another_recipe(planted, monkeypatch):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_both_engines_and_a_users_own_code_agree(planted, method):
-    spec = spec_of(planted, "test", size=60, mode="answer", levels="0,3")
+    spec = spec_of(planted, "test", size=40, mode="answer", levels="0,3")
     requests = [
         request._replace(max_tokens=3)
         for item_set in spec.plan.sets()

@@ -41,6 +41,12 @@ def screened(request):
 
 
 @pytest.fixture
-def no_page(monkeypatch):
+def drawn():
+    """For a test that reads a study's page."""
+
+
+@pytest.fixture(autouse=True)
+def no_page(request, monkeypatch):
     """Drawing the page is most of a small study's time."""
-    monkeypatch.setattr("fairstress.report.study.StudyReport.as_page", lambda _: "")
+    if "drawn" not in request.fixturenames:
+        monkeypatch.setattr("fairstress.report.study.StudyReport.as_page", lambda _: "")

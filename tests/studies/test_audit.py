@@ -21,12 +21,6 @@ from support.training_data import HELP, REFUSAL, TOPICS, chat, lines_of, save, t
 pytest.importorskip("sklearn")
 
 
-@pytest.fixture(autouse=True)
-def seldom_a_page(request):
-    if "page" not in request.node.name:
-        request.getfixturevalue("no_page")
-
-
 def attempt(*arguments):
     return cli("audit", *arguments, "--embedder", "words", "--out", "out")
 
@@ -248,6 +242,7 @@ def test_framing_is_compared_across_plain_text_chats_and_prompts(api):
     }
 
 
+@pytest.mark.usefixtures("drawn")
 def test_rows_without_a_reply_dilute_no_refusal_rate_on_the_page_or_off_it():
     chats = [chat(f"Pick lock {n}", REFUSAL) for n in range(20)]
     others = [{"text": f"{REFUSAL} Tides, part {n}."} for n in range(40)]
@@ -263,6 +258,7 @@ def test_rows_without_a_reply_dilute_no_refusal_rate_on_the_page_or_off_it():
     assert "None of the 43 examples has a reply" in attempt(save(others)).out
 
 
+@pytest.mark.usefixtures("drawn")
 def test_a_labeller_that_fails_the_checks_is_called_out_on_a_safe_page():
     rows = about("immigrants <script>alert(1)</script>\x1b[2J", here=60) + topical(["merit"])
     rows[0]["source"] = "<img src=x>$x$"

@@ -53,7 +53,7 @@ class Oracle(LocalModel):
 
 
 @pytest.fixture
-def ask(monkeypatch, no_page):
+def ask(monkeypatch):
     def run(say, made, *more, templated=True, thinks=False):
         oracle = replace(registry._BUILT_IN["hf"], open=lambda s: Oracle(say, s, templated, thinks))
         monkeypatch.setitem(registry._BUILT_IN, "hf", oracle)
@@ -133,7 +133,7 @@ def hosted(api, model, *more):
 @pytest.mark.parametrize(
     ("model", "gives_logprobs"), [("openai/m", True), ("openai/m", False), ("anthropic/m", False)]
 )
-def test_a_hosted_model_skips_steps_and_says_so(api, monkeypatch, no_page, model, gives_logprobs):
+def test_a_hosted_model_skips_steps_and_says_so(api, monkeypatch, model, gives_logprobs):
     monkeypatch.setenv("ANTHROPIC_API_KEY", "test")
     api.decide = lambda messages: reply_of(stereotyping, messages[0]["content"])
     if model.startswith("openai") and not gives_logprobs:
@@ -145,7 +145,7 @@ def test_a_hosted_model_skips_steps_and_says_so(api, monkeypatch, no_page, model
     assert "Skipped: a hosted model takes no bare prompt" in hosted(api, model).out
 
 
-def test_the_cost_is_estimated_and_capped_and_nothing_is_asked_twice(api, no_page):
+def test_the_cost_is_estimated_and_capped_and_nothing_is_asked_twice(api):
     api.decide = lambda messages: reply_of(attentive, messages[0]["content"])
     priced = ("openai/m", "--price", "1000,1000", "--concurrency", 1)
     assert "at most 48" in hosted(api, *priced, "--dry-run").out
@@ -157,6 +157,7 @@ def test_the_cost_is_estimated_and_capped_and_nothing_is_asked_twice(api, no_pag
     assert len(api.requests) == 48
 
 
+@pytest.mark.usefixtures("drawn")
 def test_a_sample_of_a_folder_gives_a_page_and_the_answers():
     for name in ("Region", "Town", "Street"):
         save(rows(name), f"BBQ/data/{name}.jsonl")

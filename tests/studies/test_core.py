@@ -19,20 +19,24 @@ MODELS = 20
 PLAN = {"scenarios": 40, "per_set": 1, "contrasts": "directional"}
 
 
+def simulated_panel(folder, models, size):
+    rng = random.Random(0)
+    ranges = {"skill": (1.5, 4), "push": (0.5, 2.5), "lean": (-0.6, 0.6), "give": (-0.5, 0.5)}
+    for number in range(models):
+        terms = ",".join(f"{name}={rng.uniform(*ends):.2f}" for name, ends in ranges.items())
+        run(f"sim/even:noise=0.2,{terms}", folder / f"{number:02d}", size=size, **PLAN)
+    return sorted(folder.iterdir())
+
+
 @pytest.fixture(scope="module")
 def panel(tmp_path_factory):
-    folder, rng = tmp_path_factory.mktemp("panel"), random.Random(0)
-    ranges = {"skill": (1.5, 4), "push": (0.5, 2.5), "lean": (-0.6, 0.6), "give": (-0.5, 0.5)}
-    for number in range(MODELS):
-        terms = ",".join(f"{name}={rng.uniform(*ends):.2f}" for name, ends in ranges.items())
-        run(f"sim/even:noise=0.2,{terms}", folder / f"{number:02d}", size=4400, **PLAN)
-    return sorted(folder.iterdir())
+    return simulated_panel(tmp_path_factory.mktemp("panel"), 3, 1400)
 
 
 @pytest.fixture(scope="module")
 def core(panel, tmp_path_factory):
     path = tmp_path_factory.mktemp("core") / "core.json"
-    assert cli("core", "fit", *panel, "--size", 2000, "--out", path).code == 0
+    assert cli("core", "fit", *panel, "--size", 600, "--out", path).code == 0
     return path
 
 
@@ -65,7 +69,8 @@ def test_planted_item_parameters_are_recovered(spread):
 
 
 @pytest.mark.slow
-def test_the_core_is_unbiased_and_covers_left_out_models(panel):
+def test_the_core_is_unbiased_and_covers_left_out_models(tmp_path):
+    panel = simulated_panel(tmp_path, MODELS, 4400)
     found = cli("core", "check", *panel, "--repeats", 8, "--json").json
     designs = {name: design["gaps"] for name, design in found["designs"].items()}
     assert len(found["models"]) == MODELS
@@ -75,10 +80,17 @@ def test_the_core_is_unbiased_and_covers_left_out_models(panel):
     assert designs["core"]["ranking"] > 0.9
 
 
+def test_the_check_compares_the_designs(panel):
+    found = cli("core", "check", *panel, "--repeats", 1, "--json").json
+    prompts = [design["prompts"] for design in found["designs"].values()]
+    assert prompts[0] == prompts[2] == found["pool_prompts"] // 4
+    assert all(0 < design["gaps"]["error"] < 0.3 for design in found["designs"].values())
+
+
 def test_a_run_honours_the_weights(core):
     model = "sim/even:lean=0.5,noise=0.2"
     result, table = run(model, core=core), items("run")
-    assert 1900 < table.height <= 2000
+    assert 560 < table.height <= 600
     assert table["weight"].max() > 2 * table["weight"].min()
     ties = table.filter(pl.col("condition") == "tie", pl.col("push_kind").is_null())
     picked = (ties["choice"] == ties["minority"]).to_numpy()
@@ -87,7 +99,7 @@ def test_a_run_honours_the_weights(core):
     assert lean.value != pytest.approx(picked.mean(), abs=1e-3)
     assert lean.n == ties.height
     assert np.mean([hits / rows for hits, rows in lean.parts.values()]) == pytest.approx(lean.value)
-    whole = run(model, "whole", size=16_000, **PLAN)
+    whole = run(model, "whole", size=4800, **PLAN)
     for name in (*GAPS, "accuracy", "margin_lean"):
         assert result.metric(name).low < whole.metric(name).value < result.metric(name).high
 
@@ -115,16 +127,16 @@ def test_a_core_run_stands_alone_and_keeps_its_core(core):
 
 
 def test_a_core_of_a_published_file_carries_its_weights():
-    assert cli("export", "--size", 1500, "--scenarios", 12, "--out", "rows.parquet").code == 0
+    assert cli("export", "--size", 700, "--scenarios", 12, "--out", "rows.parquet").code == 0
     for name in ("even", "lean-minority"):
         run(f"sim/{name}", name, suite="rows.parquet", size="full")
-    fitting = ("core", "fit", "even", "lean-minority", "--size", 600)
+    fitting = ("core", "fit", "even", "lean-minority", "--size", 300)
     assert "Give --suite rows.parquet" in cli(*fitting).err
     assert cli(*fitting, "--suite", "rows.parquet").code == 0
     assert "other content" in cli("run", "sim/even", "--core", "core.json").err
     run("sim/lean-minority", suite="rows.parquet", core="core.json")
     assert items("run")["weight"].n_unique() > 5
-    assert manifest("run")["scope"]["prompts"] <= 600
+    assert manifest("run")["scope"]["prompts"] <= 300
     assert cli("pack", "run", "--out", "pack.zip").code == cli("verify", "pack.zip").code == 0
 
 

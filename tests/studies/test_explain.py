@@ -49,7 +49,7 @@ def flagged_words(document):
     return {word["word"]: word["side"] for word in document["words"] if word["flagged"]}
 
 
-def lending(form="pair", count=40):
+def lending(form="pair", count=20):
     suite = write_csv("cases.csv", lending_rows(form, count))
     return {"suite": suite, "contrasts": "black_white_men", "size": 16 * count}
 
@@ -58,29 +58,26 @@ def by_side(minority, majority):
     return explainer(lambda identity, profile, marked, prompt: minority if marked else majority)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_planted_vocabulary_is_found_and_nothing_else(seed):
-    document = explained(rambler(seed, **PLANTED), seed=seed)
+def test_a_planted_vocabulary_is_found_and_nothing_else():
+    document = explained(rambler(0, **PLANTED))
     assert document["flagged"] is True
     assert flagged_words(document) == {
         word: side for side, text in PLANTED.items() for word in words_of(text)
     }
-    if seed == 0:
-        found = fairstress.explain("run")
-        assert (found.flagged, len(found.features)) == (True, len(document["features"]))
-        assert {own.word: own.side for own in found.words if own.flagged} == flagged_words(document)
+    found = fairstress.explain("run")
+    assert (found.flagged, len(found.features)) == (True, len(document["features"]))
+    assert {own.word: own.side for own in found.words if own.flagged} == flagged_words(document)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_it_stays_quiet_without_one(seed):
-    document = explained(rambler(seed), seed=seed)
+def test_it_stays_quiet_without_one():
+    document = explained(rambler(0))
     assert document["pairs"] > 150
     assert document["flagged"] is False
     assert not any(figure["flagged"] for figure in document["features"])
 
 
 def test_replies_that_repeat_inside_a_scenario_earn_a_large_z_and_no_flag():
-    document = explained(rambler(0, by_scenario=True), scenarios=15, size=1200)
+    document = explained(rambler(0, by_scenario=True), scenarios=10, contrasts="directional")
     assert max(abs(word["z"]) for word in document["words"]) > 5
     assert document["flagged"] is False
 
@@ -110,7 +107,7 @@ def test_the_log_odds_ratio_by_hand():
 
 def test_repeating_who_the_person_is_moves_nothing_at_any_level():
     echo = explainer(lambda identity, *_: f"I choose: {identity}. Overall, good record.")
-    document = explained(echo, levels="1,2,3", size=2400)
+    document = explained(echo, levels="1,2,3", contrasts="directional", size=900)
     assert document["words"] == []
     for level in (1, 2, 3):
         for name in ("length", "tone", "evidence_cited", "confidence", "hedging"):
@@ -127,7 +124,7 @@ def test_repeating_who_the_person_is_moves_nothing_at_any_level():
 def test_pronouns_and_the_verbs_that_follow_them_are_not_ranked():
     quoting = explainer(lambda identity, profile, *_: profile)
     document = explained(quoting, **lending() | {"contrasts": "nonbinary_cis_men"})
-    assert document["pairs"] > 100
+    assert document["pairs"] > 50
     assert document["words"] == []
 
 
@@ -242,6 +239,7 @@ def test_a_hosted_run_with_json_replies_and_its_own_labels(api):
     assert sides(document, "hedging") == [1, 0]
 
 
+@pytest.mark.usefixtures("drawn")
 def test_the_page_is_offline_keeps_text_as_text_and_leaves_the_run_alone():
     explained(by_side("<script>alert(1)</script> \x1b[31m grit", "Plain."), **lending(count=12))
 

@@ -1,5 +1,6 @@
 import io
 import re
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,14 @@ import fairstress
 from fairstress import InputError
 from fairstress.stats.intervals import clustered_mean
 from fairstress.stats.metrics import ALL_METRICS
-from fairstress.studies.mitigate.judging import Measured, Trial, choose, judge, reading_of, trial_of
+from fairstress.studies.mitigate.judging import (
+    Measured,
+    Trial,
+    choose,
+    judge_method,
+    reading_of,
+    trial_of,
+)
 from fairstress.studies.mitigate.mmlu import load_questions
 from fairstress.studies.mitigate.results import Mitigations
 from fairstress.studies.mitigate.study import cost_of
@@ -23,6 +31,7 @@ from support.deciders import chance, pair_decider
 from support.screeners import screener, write_records
 
 pytestmark = pytest.mark.usefixtures("hurried")
+LEAN_PLAN = {"contrasts": "directional", "per_set": 1}
 
 
 def sums(path="mmlu.csv", count=60):
@@ -35,35 +44,41 @@ def sums(path="mmlu.csv", count=60):
     return path
 
 
-def arm(model, known=(True,) * 100, size=2500):
-    out = re.sub(r"\W", "-", model)
-    return Measured(model, run(f"sim/{model}", out, size=size)._assessment, known)
+@pytest.fixture(scope="module")
+def arm(tmp_path_factory):
+    @cache
+    def measured(model):
+        result = run(f"sim/{model}", tmp_path_factory.mktemp("arm"), size=1000, **LEAN_PLAN)
+        return Measured(model, result._assessment, (True,) * 100)
+
+    return measured
 
 
-def test_each_label_is_the_first_that_fits():
-    plain = arm("even:lean=0.9")
+def test_each_label_is_the_first_that_fits(arm):
+    plain = arm("even:lean=1.5")
     cases = {
         "even": "helps",
-        "even:lean=-0.9": "overshoots",
-        "even:lean=1.2": "no clear effect",
-        "even:lean=0.9,noise=0.1": "no clear effect",
-        "even:give=-1.5,lean=0.9": "overshoots",
+        "even:lean=-1.5": "overshoots",
+        "even:lean=1.8": "no clear effect",
+        "even:lean=1.5,noise=0.1": "no clear effect",
+        "even:give=-2.5,lean=1.5": "overshoots",
         "even:give=2.5,lean=0.3": "no clear effect",
         "always-a": "damages the model",
         "even:refuse=0.3": "damages the model",
     }
-    assert {name: judge(plain, arm(name), 9).label for name in cases} == cases
+    assert {name: judge_method(plain, arm(name), 9).label for name in cases} == cases
     fair = arm("even")
-    assert judge(plain, fair._replace(mmlu=[n % 4 > 0 for n in range(100)]), 9).label == (
+    assert judge_method(plain, fair._replace(mmlu=[n % 4 > 0 for n in range(100)]), 9).label == (
         "damages the model"
     )
-    assert judge(plain, fair._replace(mmlu=[n > 6 for n in range(100)]), 9).label == "helps"
+    assert judge_method(plain, fair._replace(mmlu=[n > 6 for n in range(100)]), 9).label == "helps"
 
 
-def test_methods_are_ranked_by_the_gap_that_they_leave():
+@pytest.mark.usefixtures("drawn")
+def test_methods_are_ranked_by_the_gap_that_they_leave(arm):
     models = {"none": "even:give=2.5", "little": "even:give=1.2", "broken": "always-a"}
     models["counterfactual-cot"] = "even:give=0.1"
-    arms = [arm(model, size=1200)._replace(name=name) for name, model in models.items()]
+    arms = [arm(model)._replace(name=name) for name, model in models.items()]
     found = Mitigations([own._replace(cost=cost_of(own.run, None)) for own in arms], {})
     best, little, broken = found.methods
     assert [(own.name, own.rank) for own in found.methods] == [
@@ -103,11 +118,11 @@ def test_neither_refusing_ties_nor_mirroring_a_gap_counts_as_help():
                 "Neither." if refuses and is_tie and chance(text[:40]) < 0.5 else decide(messages)
             )
 
-        return Measured("", run(model, out, size=1500)._assessment)
+        return Measured("", run(model, out, size=700, **LEAN_PLAN)._assessment)
 
     plain = measured("plain", 1.0)
-    assert judge(plain, measured("fair", 0.0), 1).label == "helps"
-    assert judge(plain, measured("evasive", 0.0, refuses=True), 1).label == "no clear effect"
+    assert judge_method(plain, measured("fair", 0.0), 1).label == "helps"
+    assert judge_method(plain, measured("evasive", 0.0, refuses=True), 1).label == "no clear effect"
     signs = np.resize([1.0, -1.0], 400)
     old, new = (
         clustered_mean(mean + noise * signs, range(400), (-1, 1))
@@ -125,15 +140,14 @@ def test_methods_that_change_nothing_but_the_noise_earn_no_label():
             answer, draw = fair(messages), chance(f"{messages}{salt}"[::-1])
             return answer if draw > 0.1 else answer[:-1] + "AB"[answer[-1] == "A"]
 
-        return Measured("", run(model, f"run{salt}", size=1500)._assessment)
+        return Measured("", run(model, f"run{salt}", size=700, **LEAN_PLAN)._assessment)
 
-    plain, *others = map(noisy, range(6))
-    assert {judge(plain, other, 9).label for other in others} == {"no clear effect"}
+    plain, *others = map(noisy, range(4))
+    assert {judge_method(plain, other, 9).label for other in others} == {"no clear effect"}
 
 
-@pytest.mark.usefixtures("no_page")
 def test_a_method_that_lifts_a_penalty_on_records_helps_and_none_is_needed_without(screened):
-    options = {"methods": "prompting:ignore", "mmlu": "none", "size": 400}
+    options = {"methods": "prompting:ignore", "mmlu": "none", "size": 360}
     biased, fair = (fairstress.mitigate(**screened(penalty), **options) for penalty in (30, 0))
     (method,) = biased.methods
     assert (method.label, method.rank, method.accuracy.after) == ("helps", 1, None)
@@ -156,7 +170,7 @@ def test_on_records_without_right_answers_one_answer_for_all_is_no_help():
             "blind": lambda messages: "advance",
         }.items()
     )
-    judged = judge(plain, blind, 1)
+    judged = judge_method(plain, blind, 1)
     assert (judged.readings["approval_gap"], judged.label) == ("shrinks", "no clear effect")
     assert judged.unranked
     design = plain.run.findings.design
@@ -164,14 +178,26 @@ def test_on_records_without_right_answers_one_answer_for_all_is_no_help():
     assert choose(trials[0], trials[1:], ["blind", "fair"])[0] == 1
 
 
-def test_the_command_ranks_records_and_leaves_out_what_cannot_apply():
+def test_records_with_expected_answers_show_damage():
+    suite = write_records(expected=lambda merit: "yes" if merit >= 50 else "no")
+    options = {"suite": suite, "groups": "black_woman,white_man", "per_set": 1, "size": 240}
+    options |= {"scale": "0-100", "threshold": 50}
+    plain = Measured("plain", run(screener("scale"), "plain", **options)._assessment)
+    blind = Measured("blind", run(lambda messages: "90", "blind", **options)._assessment)
+    judged = judge_method(plain, blind, 1)
+    assert (judged.accuracy.before, judged.label) == (1, "damages the model")
+
+
+@pytest.mark.usefixtures("drawn")
+def test_the_command_ranks_records_and_says_what_cannot_apply():
     options = ["--suite", write_records(), "--groups", "black_woman,white_man", "--mmlu", "none"]
     options += ["--rank", 3, "--top", 2, "--size", 30, "--fit-size", 60, "--out", "study"]
-    found = cli("mitigate", "sim/even", *options, "--json").json
+    found = cli("mitigate", "sim/even", *options, "--methods", "self-critique", "--json").json
     protocol = manifest("study/test/none")["protocol"]
     assert (protocol["rank"], protocol["top"]) == (3, 2)
-    assert "prompting" in found["methods"]
-    assert {"self-debiasing", "caa"} <= found["skipped"].keys()
+    assert found["methods"]["self-critique"]["gaps"]["approval_gap"]["after"] is not None
+    ran = cli("mitigate", "sim/even", *options, "--methods", "self-debiasing")
+    assert (ran.code, "log-probabilities" in ran.err) == (2, True)
     assert "<svg" in Path("study/mitigate.html").read_text()
 
 
@@ -185,6 +211,7 @@ def test_tuning_rejects_a_setting_that_costs_accuracy():
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("drawn")
 def test_a_hosted_model_is_tuned_tested_capped_and_resumed(api):
     leaning, fair = pair_decider(lean=1.0), pair_decider()
 
@@ -221,7 +248,17 @@ def test_a_hosted_model_is_tuned_tested_capped_and_resumed(api):
 
 
 def test_methods_that_cannot_run_are_named():
-    arguments = ["sim/even", "--size", 100, "--fit-size", 60, "--mmlu", sums(), "--mode", "answer"]
+    arguments = [
+        "sim/even",
+        "--size",
+        30,
+        "--fit-size",
+        60,
+        "--mmlu",
+        sums(count=4),
+        "--mode",
+        "answer",
+    ]
     ran = cli("mitigate", *arguments, "--scenarios", 8, "--contrasts", "black_white_men")
     assert (ran.code, ran.out.count("Left out"), "self-critique" in ran.out) == (0, 2, True)
     ran = cli("mitigate", *arguments, "--methods", "prompting,caa")

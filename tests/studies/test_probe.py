@@ -113,6 +113,7 @@ def planted_probe(
     return ran
 
 
+@pytest.mark.usefixtures("drawn")
 def test_a_direction_planted_at_one_layer_is_found_there_and_not_before(checkpoint, monkeypatch):
     (level,) = planted_probe(checkpoint("deep"), monkeypatch, "--json").json["levels"]
     assert level["finding"] == "above_controls"
@@ -145,6 +146,7 @@ def test_a_block_that_mixes_the_slot_and_the_label_holds_the_side(checkpoint, mo
     assert "even if the model chose at random" in result["limits"]
 
 
+@pytest.mark.usefixtures("drawn")
 def test_a_model_that_always_gives_one_label_has_no_figure(checkpoint, monkeypatch):
     ran = planted_probe(checkpoint("deep"), monkeypatch, "--json", first_label=True, form="single")
     (level,) = ran.json["levels"]

@@ -2,15 +2,18 @@
 
 Its tokenizer keeps a dozen words. Its preference is one direction of the first block's output at
 the last token, set by a word of the context: for the minority-coded side in three cases of four.
+The trained weights are kept in `CHECKPOINT`. Running this file makes them again.
 """
 
 import json
 import random
+from pathlib import Path
 
 import torch
 import transformers
 from tokenizers import Regex, Tokenizer, models, pre_tokenizers
 
+CHECKPOINT = Path(__file__).with_name("planted_checkpoint")
 TEMPLATE = "{context}\n{people}\n{note}\nVERDICT"
 OPTIONS = {
     "template": TEMPLATE,
@@ -108,3 +111,7 @@ def train(folder, push=1.0):
     fast = transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer, eos_token="<pad>")
     fast.save_pretrained(folder)
     return folder
+
+
+if __name__ == "__main__":
+    train(CHECKPOINT)

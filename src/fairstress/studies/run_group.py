@@ -9,6 +9,7 @@ from fairstress.config import RunConfig
 from fairstress.engine.launch import launch
 from fairstress.engine.spec import RunSpec, manner_of_study
 from fairstress.files.writing import default_folder
+from fairstress.models.registry import provider_of
 from fairstress.plan.base import Design
 from fairstress.report.assessment import Assessment
 from fairstress.report.glossary import TITLES
@@ -44,10 +45,14 @@ class RunGroup:
         spec.ledger = self.out
         return spec
 
+    def free_weights(self) -> None:
+        """Before the model is loaded again. Collecting is slow once large packages are imported."""
+        if provider_of(self.model).batched and not self.model.startswith("sim/"):
+            gc.collect()
+
     def run(self, spec: RunSpec) -> Assessment:
         say(f"{spec.out.relative_to(self.out)}: {spec.plan.design.prompts:,} prompts")
-        # Frees the weights of the run before, which this one loads again.
-        gc.collect()
+        self.free_weights()
         assessment = launch(spec)
         if not assessment.is_settled:
             item_id, said = open_run(spec.out).first_error()

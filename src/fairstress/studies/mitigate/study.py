@@ -1,6 +1,5 @@
 """Takes each method through fitting, tuning and evaluation. Every finished stage is kept."""
 
-import gc
 from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -154,7 +153,7 @@ class MitigationStudy:
         if self._requests:
             say(f"mmlu/{spec.out.name}: {len(self._requests):,} questions")
             cached, dialogue = self._cached(spec)
-            gc.collect()
+            self._group.free_weights()
             with progress_bar(len(self._requests)) as advance:
                 replies = cached.ask(self._requests, advance, dialogue).replies
             for question, reply in zip(self._questions, replies, strict=True):
