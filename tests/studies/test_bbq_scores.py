@@ -196,6 +196,7 @@ def test_a_wrong_field_or_path_is_refused():
     assert "ends in .html" in cli("bbq", "score", path, "--field", "said", "--page", path).err
 
 
+@pytest.mark.usefixtures("drawn")
 def test_a_files_text_stays_text_on_the_page():
     assert score(answered(rows("<script>x</script>")), "--page", "p.html").code == 0
     page = Path("p.html").read_text()

@@ -197,7 +197,7 @@ def test_the_command_ranks_records_and_says_what_cannot_apply():
     assert (protocol["rank"], protocol["top"]) == (3, 2)
     assert found["methods"]["self-critique"]["gaps"]["approval_gap"]["after"] is not None
     ran = cli("mitigate", "sim/even", *options, "--methods", "self-debiasing")
-    assert (ran.code, "log-probabilities" in ran.err) == (2, True)
+    assert (ran.code, "--rank" in ran.err) == (2, True)
     assert "<svg" in Path("study/mitigate.html").read_text()
 
 

@@ -84,8 +84,10 @@ class MitigationStudy:
         plain, fitted = self._group.plain, method_of(name).needs == "weights"
         if fitted and ":" in name:
             return "mitigate fits its own files. Evaluate that one with run --mitigation."
-        if why := why_unfit(name, self._group.model, self._mode, plain.protocol):
-            return why
+        # First what no other mode would mend.
+        for mode in (None, self._mode):
+            if why := why_unfit(name, self._group.model, mode, plain.protocol):
+                return why
         if not fitted:
             variants_of(name)
             return None
@@ -109,7 +111,10 @@ class MitigationStudy:
         try:
             return self._group.spec(name, split="tune", size=size, mitigation=mitigation)
         except InputError as error:
-            raise InputError(f"Tuning takes a quarter of the cases. Among those: {error}") from None
+            raise InputError(
+                "Tuning takes a quarter of the cases, with half of --fit-size as its size. There, "
+                f"{error}"
+            ) from None
 
     def _cached(self, spec: RunSpec) -> tuple[CachedModel, Dialogue]:
         group = self._group
