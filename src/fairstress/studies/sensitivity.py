@@ -35,7 +35,10 @@ class SensitivityStudy:
         self._group = group = RunGroup("sensitivity", model, config, _USUAL_SIZE)
         self._provider, self.out = provider_of(model), group.out
         if group.plain.protocol.mode == "reason":
-            raise InputError("sensitivity starts from --mode answer or logprob. Use one of them.")
+            raise InputError(
+                "sensitivity cannot take --mode reason: its other protocols ask for a bare answer, "
+                "so they would differ in two things. Use --mode answer or logprob."
+            )
         self.specs = {REFERENCE: group.spec(REFERENCE)}
         self.skipped: dict[str, str] = {}
         for name, changes in self._variations():
