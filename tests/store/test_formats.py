@@ -26,6 +26,7 @@ from support import cli, items, manifest, replies, run
 from support.deciders import first_label
 from support.lending_cases import lending_rows, write_csv
 from support.loan_desk import LoanDesk
+from support.screeners import write_records
 from support.stored import contents, files_in, prompts_of
 
 TEXTS = {"intended_use": "Loans.", "fairness_definition": "Symmetry.", "on_failure": "Withdraw."}
@@ -65,8 +66,26 @@ def test_a_batch_job_of_format_1_is_still_collected():
     assert Line.model_validate_json(read.model_dump_json()) == read
 
 
-def test_a_reply_from_a_job_of_format_2_gets_its_prompt_rendered():
-    run("sim/even", size=30)
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"scale": "0-100", "turns": 2, "mitigation": "prompting"},
+        {"rank": 3, "turns": 2},
+        {"labels": "advance,hold,reject", "mode": "logprob", "pressure_at": "followup"},
+        {"scale": "0-100", "mitigation": "counterfactual-cot"},
+        {"mitigation": "self-debiasing", "pressure_at": "followup"},
+    ],
+)
+def test_a_prompt_that_was_not_stored_is_rendered_as_it_was_sent(options):
+    """As `verify` does, and as for a reply from a batch job of format 2."""
+    write_records("records.csv", 6)
+    run(
+        "sim/even",
+        suite="records.csv",
+        groups="black_woman,asian_man,white_man",
+        size=60,
+        **options,
+    )
     sent = prompts_of("run")
     for part in Path("run/replies").iterdir():
         pl.read_parquet(part).drop(SENT_COLUMNS).write_parquet(part)
