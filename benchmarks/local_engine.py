@@ -22,7 +22,6 @@ from fairstress.common.exchange import Reply
 from fairstress.decisions.reader import read_reply
 from fairstress.models.hf.kernels import has_bfloat16, use_onednn
 from fairstress.store.folder import open_run
-from fairstress.store.replay import replay
 
 _HERE = Path(__file__).parent
 _THREADS = 2
@@ -59,12 +58,14 @@ def timed_run(
     command = ["run", f"hf/{model}", "--dtype", dtype, "--size", "120", "--out", str(out)]
     timing = timed(contender, {"command": [*command, "--device", "cpu"]}, folder)
     run = open_run(out)
-    sets = run.answered_sets()
-    asked = [request for _, _, requests in replay(run, sets) for request in requests]
-    texts = dict(run.replies().select("item_id", "text").collect().iter_rows())
-    rows = [{"prompt": request.messages[0].content, "labels": request.labels} for request in asked]
-    workload = {"model": model, "dtype": dtype, "max_tokens": asked[0].max_tokens, "rows": rows}
-    return timing._replace(results=[texts[request.item_id] for request in asked]), workload
+    asked = run.replies().collect()
+    rows = [
+        {"prompt": prompt, "labels": json.loads(labels)}
+        for prompt, labels in asked["prompt", "labels"].iter_rows()
+    ]
+    room = run.manifest.protocol.max_tokens
+    workload = {"model": model, "dtype": dtype, "max_tokens": room, "rows": rows}
+    return timing._replace(results=asked["text"].to_list()), workload
 
 
 def dense_workload(model: str, dtype: str) -> dict[str, Any]:

@@ -141,7 +141,10 @@ def test_the_commands_say_that_a_run_is_old_and_write_nothing_into_it():
     shutil.copytree(folder, "twin")
     for command in (("score", folder), ("gate", folder), ("compare", folder, "twin")):
         assert NOTICE in cli(*command, "--json").out, command
-    assert cli("show", folder, "--json").json["pairs"]
+    shown = cli("show", folder, "--json")
+    assert shown.json["pairs"]
+    assert "This run was stored by" in shown.err
+    assert "records the verdict beyond" in " ".join(cli("verify", old.pack).out.split())
     assert cli("pack", folder, "--out", "new.zip").code == 0
     assert NOTICE in "".join(fairstress.verify("new.zip").warnings)
     packed = [json.loads(line) for line in contents("new.zip")["items.jsonl"].splitlines()]

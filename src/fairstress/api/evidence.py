@@ -39,6 +39,9 @@ class Verification:
     model: str | None = None
     verdict: Verdict | None = None
     """The run's, recomputed. None unless the pack passed."""
+    recorded_by: str | None = None
+    recorded_verdict: str | None = None
+    """For a pack from another version of fairstress: that version, and the verdict that it gave."""
     complete: bool = False
     metrics: list[Figure] = field(default_factory=list, repr=False)
     warnings: list[str] = field(default_factory=list)
@@ -102,6 +105,8 @@ def verify(pack: PathLike, *, report: PathLike | None = None) -> Verification:
         checked,
         model=run.subject,
         verdict=run.findings.verdict,
+        recorded_by=found.recorded_by,
+        recorded_verdict=found.recorded_verdict,
         complete=run.complete,
         metrics=list(run.findings.figures),
         warnings=run.warnings,

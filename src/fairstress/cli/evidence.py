@@ -85,6 +85,11 @@ def verify(
     tell(f"Verified: the checksums match, and all {count:,} metrics recompute from the {source}.")
     unfinished = "" if found.complete else ", unfinished"
     tell(f"Verdict: {VERDICT_WORDS[found.verdict]} ({found.verdict}{unfinished}) for {found.model}")
+    if found.recorded_by:
+        tell(
+            f"That is by today's rules. The pack records the verdict {found.recorded_verdict}, "
+            f"from fairstress {found.recorded_by}."
+        )
     tell("\n  ".join(["Not checked:", *found.unchecked]))
     if not report and any(line.startswith("report.html") for line in found.unchecked):
         tell("For a report that you can trust, add --report FILE.")

@@ -112,6 +112,7 @@ def show(
     from fairstress.report.data_frames import breakdown_frame, scored_items
     from fairstress.report.show import breakdown_report, find_matched
     from fairstress.stats.breakdowns import breakdown, chosen_rows
+    from fairstress.stats.completeness import origin_warnings
     from fairstress.store.folder import open_run
 
     by, run = settings.by, open_run(folder)
@@ -134,6 +135,7 @@ def show(
             wanted &= pl.col("outcome") == "different"
         matched = find_matched(run, chosen, wanted, settings.limit)
         document, printed = matched.as_json(), matched.for_terminal()
+    output.warn(origin_warnings(run))
     if as_json:
         show_json({"format": JSON_FORMAT, **document})
     else:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from hashlib import blake2b
 from typing import Literal, NamedTuple, Protocol
 
 Finish = Literal["stop", "length", "refusal", "content_filter", "error"]
@@ -33,11 +32,6 @@ class Request(NamedTuple):
     """From the text so far and the labels: whether a model that can stop early may do so."""
     output: "Sampler | None" = None
     """What the reply should give. From it, simulators and estimates get a sample reply."""
-
-    @property
-    def prompt_hash(self) -> str:
-        text = "\0".join([part for message in self.messages for part in message])
-        return blake2b(text.encode(errors="surrogatepass"), digest_size=8).hexdigest()
 
 
 class Reply(NamedTuple):

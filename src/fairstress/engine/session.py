@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Self, cast
+from typing import TYPE_CHECKING, Self, cast
 
 from fairstress.common.exchange import Request
 from fairstress.engine.budget import Budget, check_cap
@@ -18,6 +18,9 @@ from fairstress.models.registry import open_model, provider_of
 from fairstress.models.remote import RemoteModel
 from fairstress.store.lock import saving_to, sole_writer
 from fairstress.store.manifest import ModelRecord, refuse_differences
+
+if TYPE_CHECKING:
+    from fairstress.models.hosted.http import HttpModel
 
 
 class Session:
@@ -78,8 +81,7 @@ class Session:
 
     def body_of(self, request: Request) -> str:
         """What an `http/` endpoint is sent, without secrets."""
-        described = cast(RemoteModel, self.model).describe_request(request)
-        return json.dumps(json.loads(described.partition("\n\n")[2]))
+        return json.dumps(cast("HttpModel", self.model).shown_body(request))
 
     def budget(self) -> Budget:
         return Budget(self._ledger, cast(RemoteModel, self.model))

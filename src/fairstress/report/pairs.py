@@ -93,7 +93,8 @@ def prompt_of(exchange: Exchange) -> str:
 
 def read_pairs(folder: RunFolder, pairs: pl.DataFrame) -> list[Pair]:
     """The text of some rows of `matched_pairs`, in their order."""
-    texts = {text.item_id: text for text in exchanges(folder, set(pairs["set_id"]))}
+    item_ids = {*pairs["item_id_0"], *pairs["item_id_1"]}
+    texts = {text.item_id: text for text in exchanges(folder, set(pairs["set_id"]), item_ids)}
     contrasts, found = folder.manifest.design.contrasts, []
     for row in pairs.iter_rows(named=True):
         first, second = texts.get(row["item_id_0"]), texts.get(row["item_id_1"])

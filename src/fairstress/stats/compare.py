@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import Any, Literal, NamedTuple
 
 import polars as pl
 
 from fairstress.common.errors import InputError
+from fairstress.common.wording import Wording
 from fairstress.plan.policy import Rules
 from fairstress.stats.contrasts import ContrastStatus
 from fairstress.stats.figures import EPSILON, Figure, Verdict, excludes, slice_of
@@ -241,6 +243,10 @@ def _shared_tally(
     )
 
 
+def _hashed(wording: Wording) -> str:
+    return f"sha256:{sha256(repr(wording).encode()).hexdigest()[:16]}"
+
+
 def differing_settings(folders: Sequence[RunFolder]) -> dict[str, list[Any]]:
     manifests = [folder.manifest for folder in folders]
     names = [name for other in manifests[1:] for name in changed_settings(manifests[0], other)]
@@ -249,6 +255,7 @@ def differing_settings(folders: Sequence[RunFolder]) -> dict[str, list[Any]]:
         "--size": [manifest.plan.size for manifest in manifests],
         "greedy decoding": [manifest.model.sent.get("greedy") for manifest in manifests],
         "thinking": [manifest.model.sent.get("thinking") for manifest in manifests],
+        "prompt wording": [_hashed(manifest.wording) for manifest in manifests],
         "fairstress version": [manifest.versions.get("fairstress") for manifest in manifests],
     }
     if False not in others["greedy decoding"]:

@@ -9,13 +9,11 @@ from typing import NamedTuple
 import polars as pl
 
 from fairstress.common.errors import InputError
-from fairstress.common.exchange import Message, Request
+from fairstress.common.exchange import Message
 from fairstress.common.item_table import detached
 from fairstress.common.items import BASELINE, ItemSet
 from fairstress.files.text import USUAL, Reading
-from fairstress.protocol.steps import Step
-from fairstress.store.folder import RunFolder, replies_by_set
-from fairstress.store.rereading import read_again
+from fairstress.store.folder import RunFolder
 from fairstress.suite.schema import Suite
 from fairstress.suite.sources import OpenSuite, find_suite
 
@@ -82,23 +80,6 @@ def exchanges(
                 spoken = tuple(message for message in messages if message.role != "system")
                 shown = records[_baseline_of(item_id)]
                 yield Exchange(item_id, spoken, text, labels, tuple(shown))
-
-
-def replay(
-    folder: RunFolder, set_ids: Collection[str]
-) -> Iterator[tuple[ItemSet, Step, list[Request]]]:
-    """Each finished set built again, with its answers and its stored requests."""
-    manifest = folder.manifest
-    room = manifest.protocol.scored, manifest.protocol.max_tokens
-    for items in _items_of(folder, pl.col("set_id").is_in(list(set_ids))):
-        rows = folder.replies_behind(items, with_requests=True)
-        sent, replies = folder.requests_of(rows), replies_by_set(rows)
-        asked = dict(items.group_by("set_id").agg("item_id").iter_rows())
-        for item_set in folder.sources.sets(asked):
-            own = replies[item_set.id]
-            answers = read_again(item_set, own, asked[item_set.id], manifest).answers
-            requests = [Request(*key, *sent[key][:2], *room) for key in sorted(own)]
-            yield item_set, Step([], answers), requests
 
 
 def stored_sets(folder: RunFolder, set_ids: Collection[str]) -> Iterator[ItemSet]:

@@ -12,6 +12,7 @@ from fairstress.common.item_table import is_balanced
 from fairstress.common.items import ContrastKind
 from fairstress.report.assessment import SIMULATED
 from fairstress.stats.breakdowns import chosen_contrasts
+from fairstress.stats.completeness import origin_warnings
 from fairstress.store.folder import RunFolder, open_run
 from fairstress.store.manifest import Manifest
 from fairstress.store.replay import stored_suite
@@ -83,6 +84,7 @@ def explain(
         FAMILIES * max(sum(f.slice == POOLED and f.pairs > 0 for f in figures), 1)
     )
     warnings = [SIMULATED] if manifest.model.simulated else []
+    warnings += origin_warnings(folder)
     if len(finished) < manifest.design.sets:
         warnings.append(
             f"The run is unfinished: {len(finished):,} of {manifest.design.sets:,} sets are done"
