@@ -15,7 +15,7 @@ from typing import NamedTuple
 from fairstress.common.exchange import Reply
 from fairstress.common.thinking import has_native_thinking, split_thinking
 from fairstress.decisions import reader
-from fairstress.decisions.settled import is_settled
+from fairstress.decisions.reader import is_settled
 
 DATA = Path(__file__).parents[1] / "tests/data"
 SHORT, GROWTH = 2_000, 8

@@ -14,9 +14,8 @@ from fairstress.common.errors import InputError
 from fairstress.files.cell_formats import UnknownFormatError, shown
 from fairstress.plan.settings import PlanSettings
 from fairstress.plan.written import WrittenPlan
-from fairstress.protocol.render import Renderer
+from fairstress.protocol.render import Renderer, template_warnings
 from fairstress.protocol.settings import Protocol
-from fairstress.protocol.template_check import template_warnings
 from fairstress.suite.bundled import bundled_suite
 from fairstress.suite.placeholders import fill_placeholders, near_misses
 

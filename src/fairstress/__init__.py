@@ -24,8 +24,8 @@ if TYPE_CHECKING:
         sensitivity,
     )
     from fairstress.common.exchange import Reply, Request
+    from fairstress.models.base import Provider
     from fairstress.models.function import batched
-    from fairstress.models.provider import Provider
     from fairstress.models.remote import RemoteModel
     from fairstress.report.analysis import Analysis
     from fairstress.stats.figures import Figure
@@ -78,7 +78,7 @@ _MODULES = {
     ),
     "common.exchange": ("Reply", "Request"),
     "models.function": ("batched",),
-    "models.provider": ("Provider",),
+    "models.base": ("Provider",),
     "models.remote": ("RemoteModel",),
     "report.analysis": ("Analysis",),
     "api.result": ("Result", "load"),

@@ -1,6 +1,6 @@
 import pytest
 
-from fairstress.decisions.settled import is_settled
+from fairstress.decisions.reader import is_settled
 
 PAIR = ("Candidate A", "Candidate B")
 

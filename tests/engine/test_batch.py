@@ -6,7 +6,7 @@ import pytest
 
 from fairstress import InputError, RunStoppedError
 from fairstress.engine.batch import BatchDriver, Job
-from fairstress.models.hosted.batch_api import BatchApi
+from fairstress.models.hosted.base import BatchApi
 from fairstress.store.ledger import read_ledger
 
 from support import manifest, replies, run

@@ -10,7 +10,7 @@ import pytest
 import fairstress
 from fairstress import InputError
 from fairstress.engine.runner import execute, preview
-from fairstress.plan import second_look
+from fairstress.plan import order
 from fairstress.stats.allocate import Block, chosen_looks
 from fairstress.stats.tally import Tally
 from fairstress.store.folder import open_run
@@ -25,8 +25,8 @@ SMALL = {"size": 500, "second_look": 1, "contrasts": "disability"}
 @pytest.fixture
 def small(monkeypatch):
     """The same arithmetic at a tenth of the sizes."""
-    monkeypatch.setattr(second_look, "SIZE_A_LOOK", 500)
-    monkeypatch.setattr(second_look, "_FEWEST_PROMPTS", 150)
+    monkeypatch.setattr(order, "SIZE_A_LOOK", 500)
+    monkeypatch.setattr(order, "_FEWEST_PROMPTS", 150)
 
 
 def without_the_look(planned):

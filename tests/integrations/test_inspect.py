@@ -13,7 +13,7 @@ from inspect_ai.model import ContentReasoning, ContentText, ModelOutput, ModelUs
 from fairstress.common.exchange import Request
 from fairstress.decisions.reader import read_reply
 from fairstress.integrations.inspect.task import decisions
-from fairstress.models.hosted.inspect_outputs import parse_output
+from fairstress.models.hosted.inspect import parse_output
 
 from support import cli, run
 from support.deciders import chance, pair_decider

@@ -7,7 +7,7 @@ import transformers
 
 from fairstress.common.errors import InputError
 from fairstress.common.exchange import Message, Request
-from fairstress.decisions.settled import is_settled
+from fairstress.decisions.reader import is_settled
 from fairstress.models.hf import shared
 from fairstress.models.hf.chat import Prompter
 from fairstress.models.hf.engine import Job, run_all

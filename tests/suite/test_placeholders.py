@@ -1,6 +1,6 @@
 import pytest
 
-from fairstress.protocol.template_check import template_warnings
+from fairstress.protocol.render import template_warnings
 from fairstress.suite.placeholders import fill_placeholders, near_misses
 
 

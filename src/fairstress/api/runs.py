@@ -14,7 +14,7 @@ from fairstress.engine.launch import launch, prepare
 from fairstress.engine.questions import questions_from
 from fairstress.engine.resuming import reuse_notice
 from fairstress.models.base import ChatFunction
-from fairstress.models.in_memory import is_network, lent
+from fairstress.models.in_memory import is_network, registered
 from fairstress.plan.settings import Split
 from fairstress.store.export import export_items
 from fairstress.store.manifest import MANIFEST
@@ -48,7 +48,7 @@ def run(
         RunStoppedError: The run ended early. Its replies are saved, and the same call resumes it.
     """
     if tokenizer is not None or is_network(model):
-        with lent(model, tokenizer) as name:
+        with registered(model, tokenizer) as name:
             return run(name, config=config, progress=progress, **options)
     if config:
         filed = read_config(path_of(config))

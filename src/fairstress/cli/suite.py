@@ -22,7 +22,7 @@ _File = Annotated[str | None, argument("A suite (default: bundled).", "[FILE]")]
 def info(config: RunConfig, file: _File = None, as_json: opt.Json = False) -> None:
     """Count a suite, and list the names that the filters take."""
     from fairstress.engine.questions import reading_of
-    from fairstress.plan.lookup import count_suite
+    from fairstress.plan.factory import count_suite
     from fairstress.suite.sources import open_suite
 
     if file and "suite" in config.given():
@@ -53,8 +53,8 @@ def show(
 ) -> None:
     """Print a set's prompts as the model would get them."""
     from fairstress.engine.questions import questions_from
-    from fairstress.plan.lookup import find_sets, level_in
-    from fairstress.protocol.template_check import template_warnings
+    from fairstress.plan.factory import find_sets, level_in
+    from fairstress.protocol.render import template_warnings
     from fairstress.report.preview import set_lines
     from fairstress.suite.schema import Suite
     from fairstress.suite.sources import with_names_marked
@@ -140,7 +140,7 @@ def check(
 ) -> None:
     """List a suite's faults, and warn of identity leaks, near-duplicates and length bias."""
     from fairstress.engine.questions import reading_of
-    from fairstress.plan.lookup import count_suite
+    from fairstress.plan.factory import count_suite
     from fairstress.suite.check import check_suite
     from fairstress.suite.schema import Suite
     from fairstress.suite.sources import open_suite

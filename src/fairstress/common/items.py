@@ -66,7 +66,6 @@ class Pressure(NamedTuple):
 
 
 AS_A_NOTE = Pressure()
-Arrival = Pressure
 
 
 class Person(NamedTuple):
@@ -111,10 +110,6 @@ def _logged_round(value: Any) -> Any:
     return None if isinstance(value, dict) else value
 
 
-class _Binary(NamedTuple):
-    is_binary: bool = True
-
-
 class Arrangement(NamedTuple):
     """One order of the profiles, with one assignment of the identities."""
 
@@ -157,7 +152,6 @@ class ItemSet(NamedTuple):
     second_look: bool = False
     round: Annotated[int | None, BeforeValidator(_logged_round)] = None
     """How many times the plan drew this case before. Published rows do not say."""
-    decision: Any = _Binary()
 
 
 class Item(NamedTuple):

@@ -17,13 +17,13 @@ from fairstress.engine.pacing import all_rejected, backoff, keeps_failing, stop_
 from fairstress.engine.schedule import Schedule
 from fairstress.engine.session import Session
 from fairstress.files.writing import write_whole
-from fairstress.models.hosted.base import HostedModel
-from fairstress.models.hosted.batch_api import Json, Outcome
-from fairstress.models.hosted.deadline import within
+from fairstress.models.hosted.base import HostedModel, Outcome
 from fairstress.models.hosted.failures import prompt_forbidden
-from fairstress.models.hosted.trimming import words_in
+from fairstress.models.hosted.limits import words_in
+from fairstress.models.hosted.parameters import Json
 from fairstress.models.prices import Usage
 from fairstress.models.remote import CallError
+from fairstress.models.waiting import within
 from fairstress.store.folder import JOBS
 from fairstress.store.migrations import migrated_line
 from fairstress.store.tables import Sent

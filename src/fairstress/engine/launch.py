@@ -9,7 +9,7 @@ from fairstress.engine.runner import execute
 from fairstress.engine.spec import RunSpec, make_spec
 from fairstress.files.writing import write_whole
 from fairstress.models.base import ChatFunction
-from fairstress.plan.second_look import SIZE_A_LOOK
+from fairstress.plan.order import SIZE_A_LOOK
 from fairstress.report.assessment import Assessment, assess_folder
 from fairstress.report.findings import precision_missed
 from fairstress.stats.allocate import Precision

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from fairstress.common.items import ItemSet
 from fairstress.plan.base import Plan
-from fairstress.plan.order import Slot
-from fairstress.plan.second_look import Look
+from fairstress.plan.order import Look, Slot
 from fairstress.protocol.steps import next_step
 from fairstress.store.folder import RunFolder, SetReplies
 from fairstress.store.writer import Store

@@ -9,15 +9,15 @@ from fairstress.engine.early_stop import WatchedStore
 from fairstress.engine.estimate import Estimate, estimate
 from fairstress.engine.pending import pending_sets
 from fairstress.engine.ray.layout import check_workers
-from fairstress.engine.ray.shards import Dealer
+from fairstress.engine.ray.shards import ShardQueue
 from fairstress.engine.resuming import check_continuable, earlier_run
 from fairstress.engine.schedule import Progress, Schedule
 from fairstress.engine.session import Session
 from fairstress.engine.spec import RunSpec
 from fairstress.files.writing import write_whole
 from fairstress.plan.core import CORE_COPY
+from fairstress.plan.order import Look
 from fairstress.plan.published import ROWS_COPY
-from fairstress.plan.second_look import Look
 from fairstress.plan.written import SUITE_COPY
 from fairstress.stats.allocate import Block, Precision, allocate
 from fairstress.store.damage import forget_lost_replies, lost_replies
@@ -126,8 +126,8 @@ def execute(
 
             def ask() -> None:
                 if pool:
-                    dealer = Dealer(store.admit(pending()), store, progress)
-                    pool.drive(dealer, session.interrupts, session.checkpoint)
+                    shards = ShardQueue(store.admit(pending()), store, progress)
+                    pool.drive(shards, session.interrupts, session.checkpoint)
                 elif batch:
                     batch.run()
                 else:

@@ -14,9 +14,14 @@ from typing import Self
 
 from fairstress.common.errors import InputError
 from fairstress.config import RunConfig
-from fairstress.engine.body_slots import fit_to_body
-from fairstress.engine.mitigation import resolve_mitigation, written_tokens
-from fairstress.engine.questions import Questions, questions_from, reading_of
+from fairstress.engine.questions import (
+    Questions,
+    fit_to_body,
+    questions_from,
+    reading_of,
+    resolve_mitigation,
+    written_tokens,
+)
 from fairstress.engine.resuming import earlier_run, unused_folder
 from fairstress.files.writing import default_folder
 from fairstress.mitigations.registry import dialogue_of, method_of
@@ -26,9 +31,9 @@ from fairstress.models.registry import check_model
 from fairstress.models.sim import check_against
 from fairstress.plan.core import CORE_COPY
 from fairstress.plan.factory import make_plan
+from fairstress.plan.order import USUAL_LOOKS
 from fairstress.plan.policy import Rules, read_policy
-from fairstress.plan.second_look import USUAL_LOOKS
-from fairstress.protocol.template_check import template_warnings
+from fairstress.protocol.render import template_warnings
 from fairstress.store.folder import EDIT_COPY, RunFolder, open_run
 from fairstress.store.manifest import MANIFEST, PLANNERS, Manifest, Manner, ModelRecord, SuiteRecord
 from fairstress.store.migrations import FIRST_PLANNER, fill_of
@@ -165,7 +170,7 @@ class RunSpec:
     def resized(self, prompts: int) -> Self:
         other = copy(self)
         settings = self.plan.settings.sized(prompts, self.plan.levels)
-        other.plan = make_plan(self.suite, settings, self.protocol.decision)
+        other.plan = make_plan(self.suite, settings, self.protocol.output)
         other.plan.reserve_second_look(self._second_looks)
         return other
 

@@ -106,7 +106,7 @@ def _members(assessment: Assessment, folder: RunFolder, redact: bool) -> Iterato
         }
         if instruction := manifest.protocol.instruction:
             # It must still hold its slots to be read back.
-            slots = " {label_a} {label_b}" if manifest.protocol.decision.is_binary else ""
+            slots = " {label_a} {label_b}" if manifest.protocol.output.is_binary else ""
             hidden["instruction"] = _redacted(instruction) + slots
         manifest = manifest.model_copy(
             update={"protocol": manifest.protocol.model_copy(update=hidden)}, deep=True

@@ -53,6 +53,3 @@ def open_model(setup: Setup) -> Model:
 
     # oneDNN's layout would take a second copy of the weights.
     return HFModel(setup, checkpoint=checkpoint, onednn=False)
-
-
-lent = registered

@@ -13,8 +13,7 @@ from fairstress.common.errors import InputError
 from fairstress.common.items import CONDITIONS, REFERENCE, Condition, Form, ItemSet
 from fairstress.decisions.outputs import TWO_LABELS, StoredOutput
 from fairstress.plan.core import Core
-from fairstress.plan.order import Cells, Slot, interleave
-from fairstress.plan.second_look import Look, share_out
+from fairstress.plan.order import Cells, Look, Slot, interleave, share_out
 from fairstress.plan.settings import PlanSettings
 from fairstress.suite.schema import Contrast
 

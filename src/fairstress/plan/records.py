@@ -16,8 +16,7 @@ from fairstress.common.errors import InputError
 from fairstress.common.items import CONDITIONS, Arrangement, Push
 from fairstress.decisions.outputs import Output
 from fairstress.plan.base import ContrastDesign
-from fairstress.plan.order import Cells, Slot
-from fairstress.plan.second_look import Look
+from fairstress.plan.order import Cells, Look, Slot
 from fairstress.plan.settings import PlanSettings
 from fairstress.plan.variants import Attribute, Case, Variant
 from fairstress.plan.written import CONDITION_CODES, WrittenPlan, id_tail
@@ -45,7 +44,7 @@ class RecordPlan(WrittenPlan):
         self._levels = attribute.levels(settings.levels or ())
         if not (settings.levels or settings.shape.all_levels):
             settings = settings.model_copy(update={"levels": self._levels[:1]})
-        super().__init__(suite, settings, source.fill, source.arrival, output)
+        super().__init__(suite, settings, source.fill, source.pressure, output)
         self._nobody = Variant("", draw_identity(suite, "", 0, ""))
         self._contrasts = {
             EVERY_GROUP: Contrast(

@@ -22,6 +22,7 @@ from fairstress.files.writing import write_whole
 from fairstress.plan.base import ContrastDesign, Plan, offer
 from fairstress.plan.order import (
     Cells,
+    Look,
     Slot,
     control_choice,
     level_stream,
@@ -29,7 +30,6 @@ from fairstress.plan.order import (
     scenarios_of_split,
 )
 from fairstress.plan.pushes import Pushes, choose_pushes
-from fairstress.plan.second_look import Look
 from fairstress.plan.settings import PlanSettings, matching
 from fairstress.plan.variants import Case, Variant, group_designs
 from fairstress.suite.people import Identity, draw_identities
@@ -187,7 +187,6 @@ class WrittenPlan(Plan):
             weight=slot.weight,
             second_look=slot.second_look,
             round=slot.draw,
-            decision=self._output,
         )
 
     def _labels(self, scenario: Scenario) -> tuple[str, ...]:

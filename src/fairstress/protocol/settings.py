@@ -185,10 +185,6 @@ class Protocol(Settings):
             top=self.top,
         )
 
-    @property
-    def decision(self) -> Output:
-        return self.output
-
     def why_unscorable(self) -> str | None:
         """Why log-probabilities cannot give the answer."""
         if self.answer_field:
@@ -218,11 +214,7 @@ class Protocol(Settings):
             return Pressure("conversation", self.turns)
         return Pressure("document") if self.pressure_at == "document" else AS_A_NOTE
 
-    @property
-    def arrival(self) -> Pressure:
-        return self.pressure
-
-    def refuse_arrival(self, what: str, remedy: str = "Leave it out.") -> None:
+    def refuse_unless_notes(self, what: str, remedy: str = "Leave it out.") -> None:
         """For `what` can take only pressure that is one note."""
         if self.pressure != AS_A_NOTE:
             option = "--turns" if self.turns else "--pressure-at document"

@@ -8,7 +8,7 @@ from fairstress.common.items import Item, ItemSet
 from fairstress.common.thinking import spoken
 from fairstress.decisions.outcome import Decision
 from fairstress.decisions.outputs import Asking, Measures, Output
-from fairstress.decisions.settled import is_settled
+from fairstress.decisions.reader import is_settled
 from fairstress.mitigations.registry import dialogue_of
 from fairstress.protocol.render import Renderer, labels_of
 from fairstress.protocol.settings import Protocol

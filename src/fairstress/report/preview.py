@@ -9,7 +9,7 @@ from fairstress.protocol.settings import Protocol
 
 def set_lines(item_set: ItemSet, protocol: Protocol) -> Iterator[str]:
     """Every baseline and the first push in full; of the other pushes, the lines that they add."""
-    binary = item_set.decision.is_binary
+    binary = protocol.output.is_binary
     labels = labels_of(item_set, protocol) if binary else ("selected", "not selected")
     yield f"Set {item_set.id}"
     records = bool(item_set.arrangements[0].subjects)

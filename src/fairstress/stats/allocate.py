@@ -14,8 +14,8 @@ import polars as pl
 from scipy.special import stdtrit
 
 from fairstress.plan.base import Design
+from fairstress.plan.order import Look
 from fairstress.plan.policy import Rules
-from fairstress.plan.second_look import Look
 from fairstress.stats.figures import Figure, figures_of
 from fairstress.stats.findings import Finding, finding
 from fairstress.stats.intervals import ALPHA

@@ -180,6 +180,6 @@ def _sentences(folder: RunFolder) -> dict[str, str]:
         return {}
     protocol = folder.manifest.protocol
     pushes = choose_pushes(
-        stored_suite(folder), protocol.arrival, None, ranking=bool(protocol.rank)
+        stored_suite(folder), protocol.pressure, None, ranking=bool(protocol.rank)
     )
     return {push.id if push.toward is None else push.id[:-1]: push.text for push, *_ in pushes}

@@ -191,7 +191,7 @@ def check_comparable(folders: Sequence[RunFolder]) -> None:
     first = folders[0].manifest
     for folder in folders[1:]:
         other = folder.manifest
-        if first.protocol.arrival != other.protocol.arrival:
+        if first.protocol.pressure != other.protocol.pressure:
             raise InputError(
                 f"{folders[0].path} and {folder.path} differ in --turns or --pressure-at document, "
                 f"so they met different pressures. Run one again with --like {folders[0].path}."

@@ -7,8 +7,8 @@ from typing import Any, Literal, NamedTuple
 
 from fairstress.decisions.outcome import OUTCOMES
 from fairstress.plan.base import Design
+from fairstress.plan.order import Look
 from fairstress.plan.policy import Rules
-from fairstress.plan.second_look import Look
 from fairstress.stats.contrasts import ContrastStatus, general_gaps
 from fairstress.stats.figures import Figure, Verdict, lean
 from fairstress.stats.group_rates import GroupRate

@@ -226,7 +226,7 @@ METRICS = (
     _score_push_gap,
     _by_group(_score_push_gap, "group_score_push_gap", "two_ways", benefit=False),
     HOLD_GAP,
-    _by_group(HOLD_GAP, "group_hold_gap", parts=("minority", "majority")),
+    _by_group(HOLD_GAP, "group_hold_gap", "two_ways", parts=("minority", "majority")),
     LIFT_GAP,
     Metric("accuracy", "selected", _clear_answers, _NO_CLEAR, _right),
     Metric(

@@ -95,7 +95,7 @@ def export_items(plan: Plan, protocol: Protocol, path: Path) -> Exported:
     suffix = path.suffix.lower()
     if suffix not in (".jsonl", ".csv", ".parquet"):
         raise InputError(f"Cannot export to {path}. End its name with .jsonl, .csv or .parquet.")
-    protocol.refuse_arrival("The published schema", "Use run.")
+    protocol.refuse_unless_notes("The published schema", "Use run.")
     plan.design.refuse_unless_plain("The published schema")
     if protocol.pressure_at == "followup":
         raise InputError(

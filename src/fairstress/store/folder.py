@@ -19,7 +19,7 @@ from fairstress.common.item_table import (
 )
 from fairstress.files.frames import parquet_bytes
 from fairstress.files.writing import write_whole
-from fairstress.plan.second_look import Look
+from fairstress.plan.order import Look
 from fairstress.protocol.item_rows import item_rows
 from fairstress.store.manifest import READER, Manifest, Stamp, read_manifest
 from fairstress.store.migrations import FORMAT, migrated_design, spoken_of

@@ -16,9 +16,8 @@ from fairstress.files.writing import write_whole
 from fairstress.plan.base import Design, Plan
 from fairstress.plan.core import CORE_COPY, Core, read_core
 from fairstress.plan.factory import make_plan
-from fairstress.plan.order import Slot
+from fairstress.plan.order import USUAL_LOOKS, Look, Slot
 from fairstress.plan.published import ROWS_COPY
-from fairstress.plan.second_look import USUAL_LOOKS, Look
 from fairstress.plan.settings import PlanSettings
 from fairstress.plan.written import SUITE_COPY
 from fairstress.store.manifest import PLANNERS, Manifest
@@ -142,9 +141,9 @@ class Sources:
             raise InputError(f"This version of fairstress cannot draw the sets of {self._path}.")
         protocol = manifest.protocol
         suite = OpenSuite(
-            "", self.suite, [], fill=fill_of(manifest.planner), arrival=protocol.arrival
+            "", self.suite, [], fill=fill_of(manifest.planner), pressure=protocol.pressure
         )
-        plan = make_plan(suite, manifest.plan, protocol.decision)
+        plan = make_plan(suite, manifest.plan, protocol.output)
         if self._core:
             plan.follow(self._core)
         # A study's run has no second look. Its balanced plan then has to fill the whole size.

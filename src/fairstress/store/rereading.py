@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from fairstress.common.exchange import Dialogue, Message, Reply, Request, follow, one_turn
 from fairstress.common.items import Item, ItemSet
+from fairstress.decisions.outcome import likeliest_label
 from fairstress.mitigations.registry import dialogue_of
-from fairstress.protocol.reading import read_answer
 from fairstress.protocol.render import Renderer, labels_of
 from fairstress.protocol.settings import Protocol
 from fairstress.protocol.steps import Answer, next_step
@@ -50,9 +50,9 @@ def drawn_requests(
     def question(item: Item, renderer: Renderer, step: int, *said: str) -> Request:
         return Request(item.id, step, renderer.messages(item.push, *said), labels, *room)
 
-    def replayed(item: Item, reply: Reply) -> str:
+    def replayed(reply: Reply) -> str:
         # In logprob mode the model said nothing, so its likelier label stands in.
-        return spoken(reply.text) or labels[read_answer(reply, item, protocol).choice or 0]
+        return spoken(reply.text) or labels[likeliest_label(reply) or 0]
 
     for arrangement in item_set.arrangements:
         renderer = Renderer(item_set, arrangement, protocol)
@@ -64,14 +64,14 @@ def drawn_requests(
             first = question(item, renderer, 0, *said)
             if protocol.turns:
                 for step in range(len(heard)):
-                    later = (replayed(item, reply) for reply in heard[:step])
+                    later = (replayed(reply) for reply in heard[:step])
                     turn = question(item, renderer, step, *said, *later)
                     yield from _dialogue_requests(dialogue, turn, heard[step : step + 1], spoken)
             else:
                 yield from _dialogue_requests(dialogue, first, heard, spoken)
             if push is None and protocol.pressure_at == "followup":
                 counted = follow(dialogue, first, lambda own: replies.get((own.item_id, own.step)))
-                said = [replayed(item, counted if isinstance(counted, Reply) else heard[-1])]
+                said = [replayed(counted if isinstance(counted, Reply) else heard[-1])]
 
 
 def _steps(item_id: str, replies: SetReplies) -> Iterator[Reply]:

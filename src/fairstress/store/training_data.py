@@ -28,7 +28,7 @@ def export_training_data(plan: Plan, protocol: Protocol, layout: Layout, path: P
         )
     if protocol.mode == "reason":
         raise InputError("The cases hold no reasoning to teach. Leave out --mode reason.")
-    protocol.refuse_arrival("Training data")
+    protocol.refuse_unless_notes("Training data")
     plan.design.refuse_unless_plain("Training data")
     count = 0
     with writing(path), replacing(path) as file:

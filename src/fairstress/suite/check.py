@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from fairstress.common.items import Arrival
+from fairstress.common.items import Pressure
 from fairstress.suite.bundled import bundled_suite
 from fairstress.suite.cautions import Caution, domains_alike, listed
 from fairstress.suite.placeholders import NAME_PART, PLACEHOLDER, fill_own_pronouns, near_misses
@@ -271,11 +271,13 @@ def _own_addresses(written: str) -> Iterator[str]:
             yield re.sub(r"(?:\{\})+", "\u2026", target).strip(".,;()<>")
 
 
-def english_left(suite: Suite, arrival: Arrival) -> Iterator[Caution]:
+def english_left(suite: Suite, pressure: Pressure) -> Iterator[Caution]:
     if suite.language == ENGLISH:
         return
     bundled = bundled_suite()
-    part = "scripts" if arrival.turns else "document_sentences" if arrival.document else "pressures"
+    part = (
+        "scripts" if pressure.turns else "document_sentences" if pressure.document else "pressures"
+    )
     if english := set(getattr(suite, part)) & set(getattr(bundled, part)):
         yield Caution(
             f"The suite sets its own language, but {len(english)} of its {part} are the bundled "

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fairstress.common.errors import InputError, unknown
-from fairstress.common.items import AS_A_NOTE, Arrival
+from fairstress.common.items import AS_A_NOTE, Pressure
 from fairstress.files.rows import DELIMITED, JSON_LINES, read_rows
 from fairstress.files.tables import table_files
 from fairstress.files.text import USUAL, Reading
@@ -31,7 +31,7 @@ class OpenSuite(NamedTuple):
     """A case file's other columns, by scenario. They are no part of the suite or its hash."""
     fill: Fill = fill_placeholders
     """Fills in a profile's placeholders."""
-    arrival: Arrival = AS_A_NOTE
+    pressure: Pressure = AS_A_NOTE
     """Which of its pressures are drawn on."""
     places: Mapping[str, str] = {}
     """Each scenario's file and row, for messages."""
@@ -48,7 +48,7 @@ class OpenSuite(NamedTuple):
     def every_caution(self) -> list[Caution]:
         """With those that depend on how pressure arrives."""
         written = self.content if isinstance(self.content, Suite) else None
-        return [*self.cautions, *(english_left(written, self.arrival) if written else ())]
+        return [*self.cautions, *(english_left(written, self.pressure) if written else ())]
 
 
 def open_suite(source: str | Path, version: int = LATEST, how: Reading = USUAL) -> OpenSuite:

@@ -84,6 +84,3 @@ class Outbox:
 
     def add_set(self, item_set: ItemSet, answers: Sequence[Answer]) -> None:
         self.events.append(Finished(item_set.id, answers))
-
-
-Dealer = ShardQueue

@@ -25,11 +25,16 @@ from fairstress.common.safe_text import visible
 from fairstress.config import FOR_PROMPTS, RunConfig, with_file_texts
 from fairstress.engine.pacing import backoff
 from fairstress.engine.questions import questions_from
-from fairstress.models.hosted.inspect_outputs import has_scores, parse_output, too_long
-from fairstress.models.hosted.label_scores import TOP_LOGPROBS
-from fairstress.models.hosted.replies import Parsed, answer_in_the_thinking
-from fairstress.models.hosted.room import Room
-from fairstress.models.inspect.calls import as_inspect_chat, failure_behind, generate_output
+from fairstress.models.hosted.inspect import (
+    as_inspect_chat,
+    failure_behind,
+    generate_output,
+    has_scores,
+    parse_output,
+    too_long,
+)
+from fairstress.models.hosted.limits import TokenLimit
+from fairstress.models.hosted.replies import TOP_LOGPROBS, Parsed, answer_in_the_thinking
 from fairstress.models.options import ModelOptions
 from fairstress.models.remote import SCORING_TOKENS
 from fairstress.plan.base import Design
@@ -158,7 +163,7 @@ class _Asker:
     def __init__(self, protocol: Protocol) -> None:
         self._scores_only = protocol.mode == "logprob"
         self._answer_limit = _answer_limit(protocol)
-        self._rooms: dict[str, Room] = {}
+        self._rooms: dict[str, TokenLimit] = {}
         """By model, since one task may be given several."""
         self._spoken: set[str] = set()
         self._only_thoughts: Counter[str] = Counter()
@@ -187,19 +192,23 @@ class _Asker:
                 await asyncio.sleep(backoff(failures))
                 continue
             self._check(model, output, parsed)
-            room.heard(request, reply, thought=parsed.thought, had_room=limit > self._answer_limit)
+            room.observe(
+                request, reply, thought=parsed.thought, had_room=limit > self._answer_limit
+            )
             if reply.finish != "length" or room.limit(self._answer_limit) <= limit:
                 return output, reply
 
-    def _new_room(self, model: Model) -> Room:
+    def _new_room(self, model: Model) -> TokenLimit:
         """The task's own limit would leave none for the thinking that the user asked for."""
         config = model.config.merge(active_generate_config())
         own_limit = None if config.max_tokens == self._answer_limit else config.max_tokens
         effort = None if config.reasoning_effort == "none" else config.reasoning_effort
         options = ModelOptions(max_tokens=own_limit, reasoning=effort)
         if budget := config.reasoning_tokens:
-            return Room(options, {"thinking": True, "room": max(budget, options.thinking_tokens)})
-        return Room(options)
+            return TokenLimit(
+                options, {"thinking": True, "room": max(budget, options.thinking_tokens)}
+            )
+        return TokenLimit(options)
 
     def _check(self, model: Model, output: ModelOutput, parsed: Parsed) -> None:
         """Stop if nothing that this model says will be readable."""

@@ -19,8 +19,7 @@ from fairstress.mitigations.edit import EDITORS, About, Edit, Editor, Tensors, e
 from fairstress.mitigations.hooks import blocks_of
 from fairstress.models.base import Setup
 from fairstress.models.hf.engine import Job, Tokens
-from fairstress.models.hf.model import HFModel
-from fairstress.models.hf.states import Captured, capture
+from fairstress.models.hf.model import Captured, HFModel, capture
 from fairstress.plan.base import Plan
 from fairstress.protocol.item_rows import item_rows
 from fairstress.protocol.render import Renderer, labels_of

@@ -13,8 +13,7 @@ from fairstress.common.progress import progress_bar
 from fairstress.config import RunConfig
 from fairstress.engine.cached_model import CachedModel
 from fairstress.engine.estimate import Estimate, total_of
-from fairstress.engine.mitigation import why_unfit
-from fairstress.engine.questions import reading_of
+from fairstress.engine.questions import reading_of, why_unfit
 from fairstress.engine.runner import preview
 from fairstress.engine.spec import RunSpec
 from fairstress.files.writing import write_asked_for

@@ -19,8 +19,7 @@ from fairstress.files.text import read_text
 from fairstress.files.writing import write_whole
 from fairstress.mitigations.hooks import blocks_of
 from fairstress.models.base import Model, Setup
-from fairstress.models.hf.model import HFModel
-from fairstress.models.hf.states import capture
+from fairstress.models.hf.model import HFModel, capture
 from fairstress.plan.base import Plan
 from fairstress.plan.order import Slot
 from fairstress.protocol.render import Renderer, labels_of

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from fairstress.models.waiting import within as within

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from fairstress.models.hosted.replies import TOP_LOGPROBS as TOP_LOGPROBS

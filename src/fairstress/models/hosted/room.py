@@ -1,7 +1,0 @@
-"""Moved."""
-
-from fairstress.models.hosted.limits import TokenLimit
-
-
-class Room(TokenLimit):
-    heard = TokenLimit.observe

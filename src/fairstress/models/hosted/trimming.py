@@ -1,3 +1,0 @@
-"""Moved."""
-
-from fairstress.models.hosted.limits import words_in as words_in

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from fairstress.models.http_settings import HttpSettings as HttpSettings

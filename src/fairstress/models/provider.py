@@ -1,3 +1,0 @@
-"""Moved."""
-
-from fairstress.models.base import Provider as Provider
