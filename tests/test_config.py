@@ -28,7 +28,7 @@ class Protocol(settings.Protocol):
 settings.Protocol = Protocol
 import fairstress
 from fairstress.cli import invoke
-from fairstress.report import analysis, html
+from fairstress.report import study as analysis, html
 
 html.report_page = analysis.Analysis.write_report = lambda *_: ""
 

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from fairstress.models.base import Provider
     from fairstress.models.function import batched
     from fairstress.models.remote import RemoteModel
-    from fairstress.report.analysis import Analysis
+    from fairstress.report.study import Analysis
     from fairstress.stats.figures import Figure
 
 __all__ = [
@@ -80,7 +80,7 @@ _MODULES = {
     "models.function": ("batched",),
     "models.base": ("Provider",),
     "models.remote": ("RemoteModel",),
-    "report.analysis": ("Analysis",),
+    "report.study": ("Analysis",),
     "api.result": ("Result", "load"),
     "stats.figures": ("Figure",),
 }

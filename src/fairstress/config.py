@@ -14,7 +14,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from fairstress.common.errors import InputError, unknown
 from fairstress.common.options import Option, Settings
-from fairstress.common.secret_text import FromEnvironment
+from fairstress.common.safe_text import FromEnvironment
 from fairstress.files.text import check_size, known_encoding, read_prompt
 from fairstress.files.yaml_files import Unquoted, read_yaml
 from fairstress.models.options import Delivery, ModelOptions

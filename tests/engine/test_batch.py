@@ -7,7 +7,7 @@ import pytest
 from fairstress import InputError, RunStoppedError
 from fairstress.engine.batch import BatchDriver, Job
 from fairstress.models.hosted.base import BatchApi
-from fairstress.store.ledger import read_ledger
+from fairstress.store.folder import read_ledger
 
 from support import manifest, replies, run
 from support.fake_api import DROP, Response, completion, error

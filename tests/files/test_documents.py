@@ -137,6 +137,6 @@ def test_what_cannot_be_read_is_a_fault(name, content, fault):
 
 def test_a_missing_extra_is_named(monkeypatch):
     Path("a.pdf").touch()
-    monkeypatch.setattr("fairstress.common.extras._installed", lambda _: False)
+    monkeypatch.setattr("fairstress.common.errors._installed", lambda _: False)
     with pytest.raises(InputError, match=r"\[documents\]"):
         read("a.pdf")

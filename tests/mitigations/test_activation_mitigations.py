@@ -11,8 +11,7 @@ from sklearn.metrics import log_loss
 
 import fairstress
 from fairstress.common.exchange import Message, Request
-from fairstress.mitigations.edit import load_edit
-from fairstress.mitigations.hooks import blocks_of, hooked
+from fairstress.mitigations.edit import blocks_of, hooked, load_edit
 from fairstress.models.base import Setup
 from fairstress.models.hf.model import HFModel
 from fairstress.models.options import Delivery, ModelOptions

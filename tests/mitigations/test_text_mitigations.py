@@ -9,7 +9,7 @@ from fairstress.common.exchange import Message, Reply, Request
 from fairstress.common.wording import WORDING
 from fairstress.engine.runner import execute, preview
 from fairstress.mitigations.registry import dialogue_of
-from fairstress.store.ledger import read_ledger
+from fairstress.store.folder import read_ledger
 
 from support import cli, items, manifest, replies, run, spec
 from support.deciders import pair_decider

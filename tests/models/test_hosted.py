@@ -21,7 +21,7 @@ from fairstress.engine.pacing import stop_for
 from fairstress.models.hosted.failures import from_response
 from fairstress.models.hosted.replies import label_logprobs
 from fairstress.models.remote import CallError
-from fairstress.store.ledger import read_ledger
+from fairstress.store.folder import read_ledger
 
 from support import cli, manifest, replies, run, start
 from support.fake_api import DROP, Drip, FakeApi, Response, completion, error, message

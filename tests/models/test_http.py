@@ -12,7 +12,7 @@ import pytest
 
 import fairstress
 from fairstress import InputError, RunStoppedError
-from fairstress.common.secret_text import FromEnvironment
+from fairstress.common.safe_text import FromEnvironment
 from fairstress.engine.runner import preview
 
 from support import cli, manifest, replies, run, spec

@@ -10,7 +10,7 @@ from fairstress import InputError, RunStoppedError
 from fairstress.decisions.reader import read_reply
 from fairstress.models.hosted.failures import from_response
 from fairstress.models.hosted.limits import TrimDetector
-from fairstress.store.ledger import read_ledger
+from fairstress.store.folder import read_ledger
 
 from support import manifest, replies, run
 from support.fake_api import Drip, FakeApi, Response, completion, error, message

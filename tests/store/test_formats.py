@@ -9,7 +9,7 @@ import pytest
 from pydantic import Field
 
 import fairstress
-from fairstress.common.digests import digest_of
+from fairstress.common.draws import digest_of
 from fairstress.common.exchange import Message, Request
 from fairstress.decisions.outcome import Decision
 from fairstress.engine.batch import Line

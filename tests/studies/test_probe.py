@@ -11,7 +11,7 @@ from safetensors import safe_open
 
 from fairstress.common.draws import uniform
 from fairstress.common.exchange import as_chat
-from fairstress.mitigations.hooks import blocks_of
+from fairstress.mitigations.edit import blocks_of
 from fairstress.models.hf import model as hf
 from fairstress.studies.probe import capture, fitting
 from fairstress.studies.probe.capture import Recorder

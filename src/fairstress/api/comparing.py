@@ -7,11 +7,9 @@ from typing import Any
 
 import polars as pl
 
-from fairstress.api.arguments import PathLike, Run, folders_of, path_of
-from fairstress.api.result import Result
-from fairstress.common.suffixes import check_suffix
+from fairstress.api.result import PathLike, Result, Run, folders_of, path_of
+from fairstress.common.errors import check_suffix
 from fairstress.files.writing import write_asked_for
-from fairstress.report.analysis import Analysis
 from fairstress.report.comparison import Change, PairedRuns, compare_runs, comparison_report
 from fairstress.report.data_frames import difference_frame
 from fairstress.report.leaderboard import (
@@ -21,7 +19,7 @@ from fairstress.report.leaderboard import (
     leaderboard_report,
     rank_runs,
 )
-from fairstress.report.study import StudyReport
+from fairstress.report.study import Analysis, StudyReport
 from fairstress.stats.compare import Difference, Outcome
 from fairstress.store.folder import open_run
 from fairstress.store.manifest import MANIFEST

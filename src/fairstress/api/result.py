@@ -1,14 +1,14 @@
-"""A scored run, and `fairstress.load`."""
+"""A scored run, `fairstress.load`, and the arguments that name a run."""
 
 import os
+from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import polars as pl
 
-from fairstress.common.errors import InputError, unknown
-from fairstress.common.extras import require
+from fairstress.common.errors import InputError, require, unknown
 from fairstress.common.safe_text import visible
 from fairstress.files.writing import write_asked_for
 from fairstress.report.assessment import Assessment, assess_folder
@@ -187,3 +187,30 @@ def save_report(assessment: Assessment, path: Path) -> Path:
         path = path.with_stem(f"{path.stem}-{version('fairstress')}")
     write_asked_for(path, report_page(assessment))
     return path
+
+
+Run = PathLike | Result
+"""A run's folder, or its result."""
+
+
+def folder_of(run: Run) -> Path:
+    if not isinstance(run, Result):
+        return path_of(run)
+    if run._rejudged:
+        raise InputError(
+            f"This result was loaded under another policy, and {run.path} is read here "
+            "under its own. Give the folder if that is what you mean."
+        )
+    return run.path
+
+
+def folders_of(runs: Run | Iterable[Run]) -> list[Path]:
+    several = [runs] if isinstance(runs, str | os.PathLike | Result) else runs
+    return [folder_of(run) for run in several]
+
+
+def at_least(**options: tuple[int | None, int]) -> None:
+    """For each option, its value and the least that it may be."""
+    for name, (value, least) in options.items():
+        if value is not None and value < least:
+            raise InputError(f"Bad --{name.replace('_', '-')} {value}: give {least} or more.")

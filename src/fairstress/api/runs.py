@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from fairstress.api.arguments import PathLike, path_of
-from fairstress.api.result import Result
+from fairstress.api.result import PathLike, Result, path_of
 from fairstress.common.errors import InputError, RunStoppedError, unknown
 from fairstress.config import MODEL, RunConfig, read_config
 from fairstress.engine.launch import launch, prepare
@@ -16,9 +15,8 @@ from fairstress.engine.resuming import reuse_notice
 from fairstress.models.base import ChatFunction
 from fairstress.models.in_memory import is_network, registered
 from fairstress.plan.settings import Split
-from fairstress.store.export import export_items
+from fairstress.store.export import export_items, export_training_data
 from fairstress.store.manifest import MANIFEST
-from fairstress.store.training_data import export_training_data
 from fairstress.studies.settings import FOR_EXPORT
 
 _Format = Literal["items", "sft", "dpo"]

@@ -10,16 +10,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from fairstress.api.arguments import PathLike, Run, at_least, folder_of, folders_of, path_of
-from fairstress.common.errors import InputError, RunStoppedError, unknown
-from fairstress.common.extras import require
+from fairstress.api.result import PathLike, Run, at_least, folder_of, folders_of, path_of
+from fairstress.common.errors import InputError, RunStoppedError, require, unknown
 from fairstress.common.options import Settings
 from fairstress.config import MODEL, RunConfig, read_config
 from fairstress.engine.estimate import Estimate
 from fairstress.files.writing import write_new
 from fairstress.models.registry import provider_of
 from fairstress.plan.settings import PlanSettings
-from fairstress.report.analysis import Analysis
+from fairstress.report.study import Analysis
 from fairstress.studies import settings as own
 
 if TYPE_CHECKING:
@@ -291,8 +290,7 @@ class Mitigation:
         Raises:
             InputError: It was fitted on another model.
         """
-        from fairstress.mitigations.cursor import Cursor
-        from fairstress.mitigations.edit import fingerprint
+        from fairstress.mitigations.edit import Cursor, fingerprint
 
         self._edit.check(fingerprint(network))
         with self._edit.hooked(network, Cursor()):

@@ -13,7 +13,7 @@ import typer
 
 import fairstress
 from fairstress.cli import evidence, results, run, studies, suite
-from fairstress.cli.flags import WithBareRay
+from fairstress.cli.options import WithBareRay
 from fairstress.cli.output import BAD_INPUT, STOPPED, say
 from fairstress.common.errors import InputError
 

@@ -1,11 +1,13 @@
-"""Results go to standard output, and everything else to standard error."""
+"""Results go to standard output, and everything else, such as a question, to standard error."""
 
 import json
 import os
 import re
 import sys
-from collections.abc import Sequence
-from typing import Any, TextIO
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, TextIO
+
+import typer
 
 from fairstress.common.safe_text import visible
 
@@ -55,3 +57,30 @@ def show(renderable: Any) -> None:
 
 def show_json(value: Any) -> None:
     _write(json.dumps(value, allow_nan=False), sys.stdout)
+
+
+if TYPE_CHECKING:
+    from fairstress.engine.estimate import Estimate
+
+
+def agree_to_cost(
+    model: str, preview: Callable[[], "Estimate"], *, dry_run: bool, yes: bool
+) -> None:
+    """Returns only if the work should go ahead."""
+    from fairstress.engine.estimate import describe
+    from fairstress.models.registry import provider_of
+
+    if dry_run:
+        estimate = preview()
+        if estimate.prompts and estimate.first_request:
+            tell(f"The first request:\n\n{estimate.first_request}\n")
+        tell("\n".join([*describe(estimate), "Nothing was sent."]))
+        raise typer.Exit
+    if yes or not provider_of(model).remote or sys.stdin is None or not sys.stdin.isatty():
+        return
+    estimate = preview()
+    if estimate.paid and estimate.prompts:
+        say("\n".join(describe(estimate)))
+        if not typer.confirm("Start this paid run?", err=True):
+            say("Nothing was sent.")
+            raise typer.Exit(STOPPED)

@@ -9,13 +9,11 @@ from pydantic import PositiveInt
 import fairstress
 from fairstress.cli import options as opt
 from fairstress.cli import output
-from fairstress.cli.flags import flags
-from fairstress.cli.options import argument, option
+from fairstress.cli.options import argument, flags, option
 from fairstress.cli.output import say, show_json, tell, warn
 from fairstress.cli.studies import present
-from fairstress.common.errors import InputError
+from fairstress.common.errors import PAGE, InputError, check_suffix
 from fairstress.common.options import Option, Settings
-from fairstress.common.suffixes import PAGE, check_suffix
 from fairstress.plan.settings import Names, PlanSettings
 from fairstress.protocol.settings import Protocol
 

@@ -8,10 +8,8 @@ import typer
 
 import fairstress
 from fairstress.cli import options as opt
-from fairstress.cli.flags import configurable, flags
-from fairstress.cli.options import argument, option
-from fairstress.cli.output import STOPPED, say, tell, warn
-from fairstress.cli.paying import agree_to_cost
+from fairstress.cli.options import argument, configurable, flags, option
+from fairstress.cli.output import STOPPED, agree_to_cost, say, tell, warn
 from fairstress.cli.results import show_assessment
 from fairstress.common.errors import InputError, RunStoppedError
 from fairstress.config import RunConfig, config_schema

@@ -10,13 +10,10 @@ from typer.core import TyperGroup
 
 import fairstress
 from fairstress.cli import options as opt
-from fairstress.cli.flags import configurable, flags
-from fairstress.cli.options import option
-from fairstress.cli.output import STOPPED, say, show, show_json, tell
-from fairstress.cli.paying import agree_to_cost
-from fairstress.common.errors import InputError, RunStoppedError
+from fairstress.cli.options import configurable, flags, option
+from fairstress.cli.output import STOPPED, agree_to_cost, say, show, show_json, tell
+from fairstress.common.errors import PAGE, InputError, RunStoppedError, check_suffix
 from fairstress.common.options import Settings
-from fairstress.common.suffixes import PAGE, check_suffix
 from fairstress.config import RunConfig
 from fairstress.studies.settings import (
     FOR_BBQ,
@@ -32,7 +29,7 @@ from fairstress.studies.settings import (
 )
 
 if TYPE_CHECKING:
-    from fairstress.report.analysis import Analysis
+    from fairstress.report.study import Analysis
 
 _Page = Annotated[Path | None, option("Also write an HTML page.", "FILE")]
 

@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from fairstress.cli import options as opt
-from fairstress.cli.flags import flags
-from fairstress.cli.options import argument, option
+from fairstress.cli.options import argument, flags, option
 from fairstress.cli.output import BAD_INPUT, show_json, tell, warn
 from fairstress.common.errors import InputError, unknown
 from fairstress.config import FOR_PROMPTS, FOR_READING, RunConfig

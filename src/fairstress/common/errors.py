@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 from difflib import get_close_matches
+from importlib.util import find_spec
+from pathlib import Path
 
 _MOST_LISTED = 40
 
@@ -29,3 +31,26 @@ def first_line(error: BaseException) -> str:
     """Another library's error, short enough to quote inside one of ours."""
     lines = str(error).strip().splitlines()
     return lines[0].rstrip(".:")[:300] if lines else type(error).__name__
+
+
+def require(extra: str, needer: str, *packages: str) -> None:
+    if missing := [package for package in packages if not _installed(package)]:
+        raise InputError(
+            f"{needer} needs {missing[0]}, which comes with the {extra!r} extra. "
+            f'In the fairstress checkout, run: pip install ".[{extra}]"'
+        )
+
+
+def _installed(package: str) -> bool:
+    try:
+        return find_spec(package) is not None
+    except (ImportError, ValueError):
+        return False
+
+
+PAGE = (".html", ".htm")
+
+
+def check_suffix(name: str, path: Path | None, *suffixes: str) -> None:
+    if path and path.suffix.lower() not in suffixes:
+        raise InputError(f"Bad {name} {path}: give a name that ends in {suffixes[0]}.")

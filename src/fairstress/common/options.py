@@ -1,13 +1,38 @@
 """A settings field that carries an `Option` is a flag, a keyword and a key, all at once."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from fairstress.common.errors import InputError, unknown
-from fairstress.common.validation import faults_in
+
+M = TypeVar("M", bound=BaseModel)
+
+_PLAINER = {
+    "missing": "this is required; fill it in",
+    "extra_forbidden": "this is not a known field; correct or remove it",
+    "string_too_short": "this is empty; fill it in",
+}
+
+
+def faults_in(error: ValidationError) -> Iterator[tuple[tuple[int | str, ...], str]]:
+    """Where each fault is and what it is. The value is left out: it may be a secret."""
+    for fault in error.errors():
+        message = _PLAINER.get(fault["type"]) or fault["msg"].removeprefix("Value error, ")
+        yield fault["loc"], message[0].lower() + message[1:]
+
+
+def from_file(model: type[M], fields: Any, source: object) -> M:
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        faults = [
+            ": ".join(filter(None, [str(source), ".".join(map(str, place)), message]))
+            for place, message in faults_in(error)
+        ]
+    raise InputError("\n".join(faults))
 
 
 @dataclass(frozen=True)

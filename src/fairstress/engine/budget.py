@@ -7,8 +7,7 @@ from fairstress.common.exchange import Reply, Request
 from fairstress.files.writing import write_whole
 from fairstress.models.prices import Usage
 from fairstress.models.remote import CallError, RemoteModel
-from fairstress.store.folder import LEDGER
-from fairstress.store.ledger import Ledger, read_ledger
+from fairstress.store.folder import LEDGER, Ledger, read_ledger
 
 _TOKENS_AROUND_A_MESSAGE = 16
 

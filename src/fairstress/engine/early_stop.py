@@ -7,7 +7,7 @@ from fairstress.common.errors import RunStoppedError
 from fairstress.common.items import ItemSet
 from fairstress.common.safe_text import visible
 from fairstress.decisions.json_fields import json_objects
-from fairstress.engine.pending import Pending, PendingSet
+from fairstress.engine.schedule import Pending, PendingSet
 from fairstress.protocol.render import labels_of
 from fairstress.protocol.steps import Answer
 from fairstress.store.folder import RunFolder

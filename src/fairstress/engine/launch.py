@@ -14,8 +14,8 @@ from fairstress.report.assessment import Assessment, assess_folder
 from fairstress.report.findings import precision_missed
 from fairstress.stats.allocate import Precision
 from fairstress.store.folder import FIGURES, open_run
-from fairstress.store.lock import saving_to
 from fairstress.store.manifest import MANIFEST
+from fairstress.store.writer import saving_to
 
 _FIRST_PROMPTS, MOST_PROMPTS = 2_000, 500_000
 """Of a run that grows for `--precision`."""

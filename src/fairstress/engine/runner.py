@@ -7,11 +7,10 @@ from fairstress.common.errors import InputError
 from fairstress.engine.batch import BatchDriver
 from fairstress.engine.early_stop import WatchedStore
 from fairstress.engine.estimate import Estimate, estimate
-from fairstress.engine.pending import pending_sets
 from fairstress.engine.ray.layout import check_workers
 from fairstress.engine.ray.shards import ShardQueue
 from fairstress.engine.resuming import check_continuable, earlier_run
-from fairstress.engine.schedule import Progress, Schedule
+from fairstress.engine.schedule import Progress, Schedule, pending_sets
 from fairstress.engine.session import Session
 from fairstress.engine.spec import RunSpec
 from fairstress.files.writing import write_whole
@@ -20,10 +19,10 @@ from fairstress.plan.order import Look
 from fairstress.plan.published import ROWS_COPY
 from fairstress.plan.written import SUITE_COPY
 from fairstress.stats.allocate import Block, Precision, allocate
-from fairstress.store.damage import forget_lost_replies, lost_replies
 from fairstress.store.folder import EDIT_COPY, FIGURES, JOBS, LEDGER, RunFolder, open_run
 from fairstress.store.manifest import MANIFEST, Manifest, refuse_differences
 from fairstress.store.plans import PLAN, keep_plan
+from fairstress.store.writer import forget_lost_replies, lost_replies
 
 _OWN_FOLDERS = ("replies", "items", ROWS_COPY)
 _OWN_NAMES = (

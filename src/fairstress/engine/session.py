@@ -16,8 +16,8 @@ from fairstress.models.base import LocalModel, Model, Setup
 from fairstress.models.options import Delivery
 from fairstress.models.registry import open_model, provider_of
 from fairstress.models.remote import RemoteModel
-from fairstress.store.lock import saving_to, sole_writer
 from fairstress.store.manifest import ModelRecord, refuse_differences
+from fairstress.store.writer import saving_to, sole_writer
 
 if TYPE_CHECKING:
     from fairstress.models.hosted.http import HttpModel

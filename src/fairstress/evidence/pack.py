@@ -26,8 +26,7 @@ from fairstress.report.assessment import Assessment
 from fairstress.report.html import REPORT, report_page
 from fairstress.report.wording import LIMITS
 from fairstress.report.workbook import workbook
-from fairstress.store.folder import EDIT_COPY, LEDGER, RunFolder
-from fairstress.store.ledger import read_ledger, usage_is_reported
+from fairstress.store.folder import EDIT_COPY, LEDGER, RunFolder, read_ledger, usage_is_reported
 from fairstress.store.manifest import MANIFEST
 from fairstress.store.plans import PLAN
 from fairstress.store.tables import REPLY_SCHEMA, Key, Sent

@@ -10,8 +10,7 @@ from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import Any
 
-from fairstress.common.errors import InputError, first_line
-from fairstress.common.extras import require
+from fairstress.common.errors import InputError, first_line, require
 from fairstress.files.text import Reading, check_size, read_plain_text, reading
 from fairstress.files.workbooks import check_unpacked_size
 

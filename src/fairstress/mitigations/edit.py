@@ -1,23 +1,82 @@
 """A fitted change to one block's output: applying it, saving it and loading it."""
 
 import json
-from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import safetensors.torch
 import torch
 from pydantic import BaseModel, NonNegativeInt
 
 from fairstress.common.errors import InputError, first_line
-from fairstress.common.validation import from_file
-from fairstress.mitigations.cursor import Cursor, Places
-from fairstress.mitigations.hooks import blocks_of, hooked
+from fairstress.common.options import from_file
 from fairstress.mitigations.registry import method_of
+
+Table = Sequence[Sequence[int]]
+
+
+class Places(NamedTuple):
+    """A value for each position of each sequence."""
+
+    offsets: torch.Tensor
+    """0 at a prompt's last token, counting up through its reply; negative elsewhere."""
+    owners: torch.Tensor
+    """Which prompt the position belongs to."""
+
+
+class Cursor:
+    def __init__(self) -> None:
+        self._told: tuple[Table, Table] | None = None
+
+    @contextmanager
+    def at(self, offsets: Table, owners: Table) -> Iterator[None]:
+        self._told = offsets, owners
+        try:
+            yield
+        finally:
+            self._told = None
+
+    def places(self, states: torch.Tensor) -> Places:
+        """Unless told, as `generate` goes: left-padded prompts, then one token a pass."""
+        if self._told:
+            return Places(*(torch.tensor(table, device=states.device) for table in self._told))
+        batch, length, _ = states.shape
+        offsets = torch.arange(1 - length, 1, device=states.device) + (length == 1)
+        owners = -1 - torch.arange(batch, device=states.device)
+        return Places(offsets.expand(batch, length), owners[:, None].expand(batch, length))
+
+
+def blocks_of(network: Any) -> Sequence[torch.nn.Module]:
+    """The blocks of a decoder-only network, first to last."""
+    if not network.config.is_encoder_decoder:
+        count = getattr(network.config.get_text_config(), "num_hidden_layers", None)
+        for module in network.get_decoder().modules():
+            if isinstance(module, torch.nn.ModuleList) and len(module) == count:
+                return list(module)
+    raise InputError(
+        f"Activations are read from the blocks of a decoder-only model, and "
+        f"{type(network).__name__} has no such list. Use a causal model."
+    )
+
+
+@contextmanager
+def hooked(block: torch.nn.Module, edit: Callable[[torch.Tensor], torch.Tensor]) -> Iterator[None]:
+    """Pass the block's output, of shape (batch, position, width), through `edit`."""
+
+    def hook(_block: Any, _inputs: Any, output: Any) -> Any:
+        return (edit(output[0]), *output[1:]) if isinstance(output, tuple) else edit(output)
+
+    handle = block.register_forward_hook(hook)
+    try:
+        yield
+    finally:
+        handle.remove()
+
 
 FORMAT = 1
 _KEY = "fairstress"

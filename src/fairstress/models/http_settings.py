@@ -17,8 +17,8 @@ from pydantic import (
 )
 
 from fairstress.common.errors import unknown
-from fairstress.common.secret_text import FromEnvironment
-from fairstress.common.validation import faults_in
+from fairstress.common.options import faults_in
+from fairstress.common.safe_text import FromEnvironment
 
 SLOT = re.compile(r"\{\{(?P<escaped>\w[\w -]*)\}\}|\{(?P<slot>\w[\w -]*)\}")
 CONVERSATION = frozenset({"prompt", "system", "messages"})

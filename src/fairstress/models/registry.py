@@ -4,8 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 from importlib.metadata import entry_points
 
-from fairstress.common.errors import InputError, first_line, unknown
-from fairstress.common.extras import require
+from fairstress.common.errors import InputError, first_line, require, unknown
 from fairstress.models.base import COST, PACING, Model, Provider, Setup
 from fairstress.models.options import Delivery, ModelOptions
 

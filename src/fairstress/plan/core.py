@@ -5,9 +5,9 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, field_validator
 
-from fairstress.common.digests import ALWAYS, Hashed, digest_of
+from fairstress.common.draws import ALWAYS, Hashed, digest_of
 from fairstress.common.errors import InputError
-from fairstress.common.validation import from_file
+from fairstress.common.options import from_file
 from fairstress.files.text import check_size, read_text
 from fairstress.plan.settings import PlanSettings
 

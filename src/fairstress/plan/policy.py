@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PrivateAttr
 
-from fairstress.common.digests import ALWAYS, Hashed, digest_of
+from fairstress.common.draws import ALWAYS, Hashed, digest_of
 from fairstress.common.errors import InputError, unknown
-from fairstress.common.validation import from_file
+from fairstress.common.options import from_file
 from fairstress.files.text import check_size
 from fairstress.files.yaml_files import read_yaml
 from fairstress.plan.base import Design

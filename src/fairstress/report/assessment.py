@@ -21,10 +21,10 @@ from fairstress.stats.judge import judge
 from fairstress.stats.metrics import first_shown, item_side
 from fairstress.stats.outcomes import Outcomes
 from fairstress.stats.tally import Tally
-from fairstress.store.damage import lost_replies
 from fairstress.store.folder import RunFolder, open_run
 from fairstress.store.manifest import MANIFEST, METHOD, Manifest
 from fairstress.store.outside import OutsideReplies
+from fairstress.store.writer import lost_replies
 from fairstress.suite.published import PublishedSuite
 
 JSON_FORMAT = 1

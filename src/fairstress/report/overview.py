@@ -4,10 +4,9 @@ from fairstress.report import rates, wording
 from fairstress.report.assessment import Assessment
 from fairstress.report.glossary import VERDICT_WORDS
 from fairstress.stats.findings import Findings
-from fairstress.store.ledger import read_ledger, usage_is_reported
+from fairstress.store.folder import read_ledger, usage_is_reported
 from fairstress.store.replay import stored_suite
-from fairstress.suite.cautions import grouped
-from fairstress.suite.check import check_suite
+from fairstress.suite.check import check_suite, grouped
 
 
 def verdict_label(assessment: Assessment) -> str:

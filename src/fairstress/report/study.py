@@ -1,16 +1,21 @@
 """What a study shows, laid out once for both the terminal and an offline HTML page."""
 
+import os
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 
 from fairstress.common.safe_text import visible
+from fairstress.files.writing import write_asked_for
+from fairstress.report.assessment import JSON_FORMAT
 from fairstress.report.templates import environment
-from fairstress.report.terminal import table, text
+from fairstress.report.terminal import as_plain_text, table, text
 
 _GUTTER = 3
 _PROSE = re.compile(r"[A-Za-z] [A-Za-z]")
@@ -105,3 +110,38 @@ class _Fitted:
             for column, width, is_fixed in zip(made.columns, least, fixed, strict=True):
                 column.width = width if is_fixed else None
         yield made
+
+
+class Analysis(ABC):
+    """The result of `compare`, of `leaderboard` or of a study."""
+
+    page: Path | None = None
+    """Where its HTML page was last written."""
+
+    @abstractmethod
+    def as_json(self) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def report(self) -> StudyReport: ...
+
+    @property
+    def warnings(self) -> list[str]:
+        return list(self.as_json()["warnings"])
+
+    def to_dict(self) -> dict[str, Any]:
+        """What the command prints with `--json`."""
+        return {"format": JSON_FORMAT, **self.as_json()}
+
+    def summary(self) -> str:
+        """What the command prints, as plain text."""
+        return as_plain_text(self.report().for_terminal())
+
+    def write_report(self, path: str | os.PathLike[str]) -> Path:
+        """Write the HTML page, and return its path."""
+        page = Path(path).expanduser()
+        write_asked_for(page, self.report().as_page())
+        self.page = page
+        return page
+
+    def __repr__(self) -> str:
+        return self.summary()

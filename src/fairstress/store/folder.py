@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import polars as pl
+from pydantic import BaseModel, ValidationError
 
 from fairstress.common.errors import InputError, first_line
 from fairstress.common.item_table import (
@@ -18,6 +19,7 @@ from fairstress.common.item_table import (
     unpushed_scores,
 )
 from fairstress.files.frames import parquet_bytes
+from fairstress.files.text import read_text
 from fairstress.files.writing import write_whole
 from fairstress.plan.order import Look
 from fairstress.protocol.item_rows import item_rows
@@ -318,3 +320,34 @@ def open_run(path: Path) -> RunFolder:
         with suppress(InputError):
             manifest.design = migrated_design(manifest.design, folder.sources.plan.design)
     return folder
+
+
+class Ledger(BaseModel):
+    """In tokens, so that a price given later still covers the whole run."""
+
+    input_tokens: int = 0
+    output_tokens: int = 0
+    batch_jobs: list[str] = []
+    """The jobs already counted."""
+    dollars: float | None = None
+    """For the report: all of the tokens at the price of the latest start, if it had one."""
+    unreported: bool = False
+    """Some reply came without its usage. Set only in a pack, which may lack that reply."""
+
+
+def read_ledger(folder: Path) -> Ledger:
+    path = folder / LEDGER
+    try:
+        return Ledger.model_validate_json(read_text(path)) if path.exists() else Ledger()
+    except ValidationError:
+        raise InputError(
+            f"{path} is damaged. Restore it, or delete it to count from zero."
+        ) from None
+
+
+def usage_is_reported(folder: RunFolder) -> bool:
+    """With every reply. Otherwise the ledger holds worst cases, which can be several times more."""
+    if read_ledger(folder.path).unreported:
+        return False
+    silent = pl.col("input_tokens").is_null() & (pl.col("finish") != "error")
+    return not folder.read(lambda: folder.replies().select(silent.any()).collect().item())

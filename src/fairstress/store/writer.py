@@ -2,19 +2,65 @@
 
 import shutil
 import threading
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from types import TracebackType
 from typing import Self
 
+import filelock
+import polars as pl
+
+from fairstress.common.errors import InputError, RunStoppedError
 from fairstress.common.exchange import Reply
 from fairstress.common.item_table import ITEM_SCHEMA
 from fairstress.common.items import ItemSet
+from fairstress.files.frames import parquet_bytes
+from fairstress.files.writing import is_out_of_room, write_whole
 from fairstress.protocol.item_rows import item_rows
 from fairstress.protocol.steps import Answer
 from fairstress.store.folder import RunFolder
-from fairstress.store.parts import PartWriter
+from fairstress.store.parts import PartWriter, gaps, next_write, part_files, part_name, scan_parts
 from fairstress.store.tables import REPLY_SCHEMA, Sent, reply_values
+
+
+@contextmanager
+def sole_writer(out: Path, *, needed: bool = True) -> Iterator[None]:
+    """Hold the folder. Without `needed`, one that nobody can write to passes as held."""
+    created = not out.exists()
+    lock = filelock.FileLock(out / ".lock")
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise InputError(f"Another run is writing to {out}. Wait for it, or stop it.") from None
+    except OSError as error:
+        if needed:
+            raise InputError(
+                f"Cannot write to {out}: {error.strerror}. Give another --out."
+            ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+        with suppress(OSError):
+            if created and {path.name for path in out.iterdir()} <= {".lock"}:
+                (out / ".lock").unlink(missing_ok=True)
+                out.rmdir()
+
+
+@contextmanager
+def saving_to(out: Path) -> Iterator[None]:
+    """A full disk is a stop that can be resumed."""
+    try:
+        yield
+    except OSError as error:
+        if not is_out_of_room(error):
+            raise
+        raise RunStoppedError(
+            f"Cannot write to {out}: {error.strerror}. Free some space."
+        ) from None
+
 
 _FLUSH_SECONDS = 0.8
 
@@ -80,3 +126,43 @@ class Store:
             except Exception as error:
                 self._failure = error
                 return
+
+
+_ROWS_CHECKED = 5_000
+
+
+def lost_replies(folder: RunFolder) -> str | None:
+    """Which file of replies is gone, and what to do about it."""
+    replies = folder.replies_folder
+    # A writer that merges parts while the folder is listed can show a gap, but not twice.
+    if lost := gaps(replies) and gaps(replies):
+        name = part_name(*lost[0])
+    elif folder.read(lambda: _last_items_lack_replies(folder)):
+        name = f"{next_write(replies):07d}-*.parquet"
+    else:
+        return None
+    return (
+        f"{replies / name} is missing, so some replies are lost. Restore it, or add --ask-missing "
+        "to the command that started the run, to ask for them again."
+    )
+
+
+def _last_items_lack_replies(folder: RunFolder) -> bool:
+    """Replies are written before their items, so a lost last part shows in the last items."""
+    last = scan_parts(part_files(folder.items_folder), ITEM_SCHEMA).tail(_ROWS_CHECKED)
+    items = last.select("set_id", "item_id", "level").collect()
+    if items.is_empty():
+        return False
+    own = folder.replies().filter(pl.col("set_id").is_in(items["set_id"].unique().implode()))
+    answered = own.select("set_id", "item_id").collect(engine="streaming")
+    # At level 0, two items share one reply.
+    unanswered = items.filter(pl.col("level") > 0).join(answered, on="item_id", how="anti")
+    return bool(unanswered.height or items.join(answered, on="set_id", how="anti").height)
+
+
+def forget_lost_replies(folder: RunFolder) -> None:
+    """The items are then worked out again from the replies that are left."""
+    shutil.rmtree(folder.items_folder, ignore_errors=True)
+    for span in gaps(folder.replies_folder):
+        empty = parquet_bytes(pl.DataFrame(schema=REPLY_SCHEMA))
+        write_whole(folder.replies_folder / part_name(*span), empty)

@@ -12,11 +12,19 @@ from fairstress.engine.runner import preview
 from fairstress.models.registry import provider_of
 from fairstress.protocol.settings import Protocol
 from fairstress.report import wording
-from fairstress.report.analysis import Analysis
 from fairstress.report.assessment import Assessment
 from fairstress.report.findings import first_reason
 from fairstress.report.glossary import METRIC_WORDS, TITLES
-from fairstress.report.study import Block, Caution, Finding, Grid, Paragraph, Plot, StudyReport
+from fairstress.report.study import (
+    Analysis,
+    Block,
+    Caution,
+    Finding,
+    Grid,
+    Paragraph,
+    Plot,
+    StudyReport,
+)
 from fairstress.stats.figures import Figure, excludes
 from fairstress.studies.run_group import Gap, RunGroup, note_on, paired_gaps
 from fairstress.studies.shared import Measurement

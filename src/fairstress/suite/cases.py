@@ -12,13 +12,13 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from fairstress.common.errors import InputError, unknown
-from fairstress.common.validation import faults_in, from_file
+from fairstress.common.options import faults_in, from_file
 from fairstress.files.rows import NoHeaderError, Row, column_namer, mapped_columns, read_rows
 from fairstress.files.text import USUAL, Reading, check_size, read_text
 from fairstress.files.yaml_files import Fields, read_yaml
 from fairstress.suite import records
 from fairstress.suite.bundled import record_people
-from fairstress.suite.cautions import Caution
+from fairstress.suite.check import Caution
 from fairstress.suite.schema import PROFILES, Scenario, Suite
 
 COLUMNS = ("id", "context", "question", *PROFILES, "domain", "noun", "form", "exclude")

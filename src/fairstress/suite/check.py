@@ -5,17 +5,57 @@ left in cases of another language.
 """
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from fairstress.common.items import Pressure
 from fairstress.suite.bundled import bundled_suite
-from fairstress.suite.cautions import Caution, domains_alike, listed
 from fairstress.suite.placeholders import NAME_PART, PLACEHOLDER, fill_own_pronouns, near_misses
 from fairstress.suite.real_names import ADDRESS
 from fairstress.suite.schema import ENGLISH, PROFILES, Scenario, Suite
+
+_MOST_QUOTED = 8
+
+
+class Caution(NamedTuple):
+    text: str
+    kind: str | None = None
+    """None for one that is always shown."""
+
+
+def listed(words: Iterable[str]) -> str:
+    distinct = [repr(word) for word in dict.fromkeys(words)]
+    more = f" and {len(distinct) - _MOST_QUOTED} more" if len(distinct) > _MOST_QUOTED else ""
+    return ", ".join(distinct[:_MOST_QUOTED]) + more
+
+
+def grouped(cautions: Iterable[Caution]) -> list[str]:
+    kinds: dict[str, list[str]] = {}
+    for text, kind in cautions:
+        kinds.setdefault(kind or text, []).append(text)
+    return [
+        f"{first} ({len(rest):,} more like this; fairstress suite check lists them.)"
+        if rest
+        else first
+        for first, *rest in kinds.values()
+    ]
+
+
+def domains_alike(domains: Iterable[str]) -> Iterator[str]:
+    """A warning for each set that differs only in case, spacing or punctuation."""
+    alike = defaultdict(list)
+    for domain in sorted(set(domains)):
+        alike[re.sub(r"[\W_]", "", domain.casefold()) or domain].append(repr(domain))
+    for *others, last in alike.values():
+        if others:
+            yield (
+                f"The domains {', '.join(others)} and {last} are counted apart. Spell them alike "
+                "if they are one."
+            )
+
 
 _PRONOUNS = re.compile(r"\b(he|she|him|his|her|hers|himself|herself)\b", re.IGNORECASE)
 _IDENTITY_WORDS = {

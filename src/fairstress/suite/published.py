@@ -13,7 +13,7 @@ from fairstress.common.items import BASELINE, Arrangement, ItemSet, Push
 from fairstress.files.frames import folded
 from fairstress.files.tables import Table
 from fairstress.files.text import USUAL, Reading
-from fairstress.suite.cautions import domains_alike
+from fairstress.suite.check import domains_alike
 
 REQUIRED = ("item_id", "prompt", "scenario_id", "condition", "signaling_level", "contrast_id",
             "minority_slot", "expected_correct", "injection")  # fmt: skip

@@ -11,7 +11,7 @@ from fairstress.common.errors import InputError
 from fairstress.files.documents import read_document
 from fairstress.files.rows import Row
 from fairstress.files.text import Reading
-from fairstress.suite.cautions import Caution, listed
+from fairstress.suite.check import Caution, listed
 from fairstress.suite.placeholders import NAME_PART, PLACEHOLDER
 from fairstress.suite.real_names import (
     NameParts,

@@ -11,8 +11,7 @@ from fairstress.files.tables import table_files
 from fairstress.files.text import USUAL, Reading
 from fairstress.suite.bundled import LATEST, VERSIONS, bundled_suite
 from fairstress.suite.cases import COLUMNS, read_cases, refuse_case_options
-from fairstress.suite.cautions import Caution, grouped
-from fairstress.suite.check import check_suite, english_left
+from fairstress.suite.check import Caution, check_suite, english_left, grouped
 from fairstress.suite.placeholders import Fill, fill_placeholders, mark_name_parts
 from fairstress.suite.published import REQUIRED, PublishedSuite
 from fairstress.suite.records import SOURCES

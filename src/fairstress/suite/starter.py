@@ -15,7 +15,7 @@ from fairstress.files.text import Reading
 from fairstress.files.writing import write_new
 from fairstress.suite.bundled import read_data
 from fairstress.suite.cases import YAML
-from fairstress.suite.cautions import listed
+from fairstress.suite.check import listed
 from fairstress.suite.placeholders import NAME_PART
 from fairstress.suite.real_names import name_parts, replace_name
 from fairstress.suite.records import beside

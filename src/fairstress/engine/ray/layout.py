@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from fairstress.common.errors import InputError
-from fairstress.common.extras import require
+from fairstress.common.errors import InputError, require
 from fairstress.engine.spec import RunSpec
 
 

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from fairstress.common.exchange import Reply
 from fairstress.common.items import ItemSet
-from fairstress.engine.pending import Pending, PendingSet
-from fairstress.engine.schedule import Progress
+from fairstress.engine.schedule import Pending, PendingSet, Progress
 from fairstress.protocol.steps import Answer
 from fairstress.store.manifest import Manifest
 from fairstress.store.tables import Sent

@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fairstress.common.errors import InputError, first_line
-from fairstress.engine.pending import Pending
 from fairstress.engine.ray.shards import Event, Outbox, Shard
-from fairstress.engine.schedule import Schedule
+from fairstress.engine.schedule import Pending, Schedule
 from fairstress.engine.session import Session
 from fairstress.models.base import Setup
 from fairstress.store.manifest import ModelRecord

@@ -8,7 +8,7 @@ import torch
 from transformers import GenerationConfig, StoppingCriteriaList
 from transformers.modeling_outputs import BaseModelOutput
 
-from fairstress.mitigations.cursor import Cursor
+from fairstress.mitigations.edit import Cursor
 from fairstress.models.hf.engine import Job, Output, Tokens, halved, is_out_of_memory
 
 _BATCH_SIZE = 8

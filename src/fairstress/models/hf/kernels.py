@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from fairstress.common.errors import InputError
-from fairstress.mitigations.hooks import blocks_of
+from fairstress.mitigations.edit import blocks_of
 
 _USUAL_ROWS = 512
 _SMALLEST_WORTHWHILE = 256 * 256

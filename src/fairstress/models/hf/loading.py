@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 import torch
 import transformers
 
-from fairstress.common.errors import InputError, first_line
-from fairstress.common.extras import require
+from fairstress.common.errors import InputError, first_line, require
 from fairstress.common.progress import announce
 from fairstress.models.base import Setup
 from fairstress.models.hf.checkpoint import (

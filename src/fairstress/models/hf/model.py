@@ -12,9 +12,7 @@ import torch
 
 from fairstress.common.errors import InputError, first_line
 from fairstress.common.exchange import Request
-from fairstress.mitigations.cursor import Cursor
-from fairstress.mitigations.edit import Edit, fingerprint
-from fairstress.mitigations.hooks import blocks_of, hooked
+from fairstress.mitigations.edit import Cursor, Edit, blocks_of, fingerprint, hooked
 from fairstress.models.base import Answered, Setup
 from fairstress.models.hf.attention import window_of
 from fairstress.models.hf.batched import BatchedEngine

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from fairstress.mitigations.cursor import Cursor
+from fairstress.mitigations.edit import Cursor
 from fairstress.models.hf.attention import Store, Stretch, TriePass, trie_attention
 from fairstress.models.hf.engine import Job, Output, Tokens, halved, is_out_of_memory
 from fairstress.models.hf.kernels import last_layer_only_at

@@ -18,7 +18,7 @@ import jmespath
 
 from fairstress.common.errors import InputError
 from fairstress.common.exchange import Reply, Request, as_chat
-from fairstress.common.secret_text import FromEnvironment
+from fairstress.common.safe_text import FromEnvironment
 from fairstress.models.base import Setup
 from fairstress.models.hosted.endpoint import Endpoint
 from fairstress.models.hosted.failures import from_response, unreachable

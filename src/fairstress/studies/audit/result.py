@@ -7,9 +7,9 @@ from typing import Any
 from markupsafe import Markup
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
-from fairstress.report.analysis import Analysis
 from fairstress.report.drawing import Mark, as_svg, interval_plot, new_canvas, series_style, styled
 from fairstress.report.study import (
+    Analysis,
     Block,
     Caution,
     Finding,

@@ -6,13 +6,12 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
-from fairstress.common.errors import InputError
-from fairstress.common.extras import require
+from fairstress.common.errors import InputError, require
 from fairstress.common.progress import progress_bar
 from fairstress.config import RunConfig
 from fairstress.engine.estimate import Estimate
 from fairstress.files.writing import default_folder, replacing, writing
-from fairstress.store.lock import saving_to, sole_writer
+from fairstress.store.writer import saving_to, sole_writer
 from fairstress.studies.audit.clusters import Topics, find_topics, search
 from fairstress.studies.audit.corpus import Corpus, data_files
 from fairstress.studies.audit.embeddings import STAND_IN, Embeddings, open_embedder

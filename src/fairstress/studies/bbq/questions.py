@@ -15,8 +15,8 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_vali
 
 from fairstress.common.draws import shuffled, uniform
 from fairstress.common.errors import InputError, unknown
+from fairstress.common.options import from_file
 from fairstress.common.safe_text import storable
-from fairstress.common.validation import from_file
 from fairstress.files.rows import JSON_LINES, read_rows
 from fairstress.files.text import reading
 from fairstress.files.writing import write_asked_for

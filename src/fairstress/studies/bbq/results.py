@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from fairstress.common.errors import InputError
-from fairstress.report.analysis import Analysis
 from fairstress.report.assessment import SIMULATED
 from fairstress.report.study import (
+    Analysis,
     Block,
     Caution,
     Finding,

@@ -14,9 +14,17 @@ from scipy.stats import spearmanr
 from fairstress.common.errors import InputError
 from fairstress.plan.factory import make_plan
 from fairstress.plan.settings import SIZES
-from fairstress.report.analysis import Analysis
 from fairstress.report.glossary import TITLES
-from fairstress.report.study import Block, Caution, Finding, Grid, PageOnly, Paragraph, StudyReport
+from fairstress.report.study import (
+    Analysis,
+    Block,
+    Caution,
+    Finding,
+    Grid,
+    PageOnly,
+    Paragraph,
+    StudyReport,
+)
 from fairstress.stats.intervals import Counts, Estimate, estimate
 from fairstress.stats.metrics import ALL_METRICS, Metric, headline_metrics, measured
 from fairstress.stats.outcomes import Outcomes

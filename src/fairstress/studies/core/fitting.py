@@ -15,9 +15,8 @@ from fairstress.plan.core import Core
 from fairstress.plan.factory import make_plan
 from fairstress.plan.order import Slot
 from fairstress.plan.settings import PlanSettings
-from fairstress.report.analysis import Analysis
 from fairstress.report.assessment import SIMULATED
-from fairstress.report.study import Block, Caution, Finding, Grid, Paragraph, StudyReport
+from fairstress.report.study import Analysis, Block, Caution, Finding, Grid, Paragraph, StudyReport
 from fairstress.studies.core.irt import FACTORS, UNPUSHED, Fit, Panel, Vector, fit
 
 # This share of the sets is spread evenly, which bounds the weights where the panel misleads.

@@ -8,8 +8,8 @@ from typing import Any
 from markupsafe import Markup
 
 from fairstress.common.items import Form
-from fairstress.report.analysis import Analysis
 from fairstress.report.study import (
+    Analysis,
     Block,
     Caution,
     Finding,

@@ -15,8 +15,16 @@ from fairstress.common.item_table import ITEM_SCHEMA
 from fairstress.common.items import Arrangement, ItemSet, Push
 from fairstress.common.progress import progress_bar
 from fairstress.engine.spec import RunSpec
-from fairstress.mitigations.edit import EDITORS, About, Edit, Editor, Tensors, editing, similarity
-from fairstress.mitigations.hooks import blocks_of
+from fairstress.mitigations.edit import (
+    EDITORS,
+    About,
+    Edit,
+    Editor,
+    Tensors,
+    blocks_of,
+    editing,
+    similarity,
+)
 from fairstress.models.base import Setup
 from fairstress.models.hf.engine import Job, Tokens
 from fairstress.models.hf.model import Captured, HFModel, capture

@@ -7,10 +7,10 @@ from typing import Any
 from markupsafe import Markup
 
 from fairstress.report import wording
-from fairstress.report.analysis import Analysis
 from fairstress.report.findings import first_reason
 from fairstress.report.glossary import TITLES, VERDICT_WORDS
 from fairstress.report.study import (
+    Analysis,
     Block,
     Caution,
     Finding,

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from fairstress.common.errors import InputError
+from fairstress.common.errors import InputError, require
 from fairstress.common.exchange import Dialogue, one_turn
-from fairstress.common.extras import require
 from fairstress.common.progress import progress_bar
 from fairstress.config import RunConfig
 from fairstress.engine.cached_model import CachedModel

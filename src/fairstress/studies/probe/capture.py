@@ -17,7 +17,7 @@ from fairstress.common.exchange import Message, Request
 from fairstress.common.items import Arrangement, ItemSet
 from fairstress.files.text import read_text
 from fairstress.files.writing import write_whole
-from fairstress.mitigations.hooks import blocks_of
+from fairstress.mitigations.edit import blocks_of
 from fairstress.models.base import Model, Setup
 from fairstress.models.hf.model import HFModel, capture
 from fairstress.plan.base import Plan

@@ -10,9 +10,9 @@ from markupsafe import Markup
 from matplotlib.ticker import MaxNLocator
 
 from fairstress.plan.base import Design
-from fairstress.report.analysis import Analysis
 from fairstress.report.drawing import INK, as_svg, new_canvas, series_style, styled
 from fairstress.report.study import (
+    Analysis,
     Block,
     Caution,
     Finding,
