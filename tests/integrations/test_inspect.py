@@ -19,6 +19,7 @@ from support import cli, run
 from support.deciders import chance, pair_decider
 from support.fake_api import completion, error, message
 from support.lending_cases import lending_rows, single_lender, write_csv
+from support.screeners import TYPES, screener, write_records
 from support.server_habits import HIDDEN_THINKING, broken_off, firewall
 
 TASK = "fairstress/fairstress"
@@ -297,3 +298,13 @@ def test_logprob_mode_stops_for_a_model_without_log_probabilities():
     log = evaluate(lambda *_: "Candidate A", SMALL | {"mode": "logprob"}, limit=1)
     assert log.status == "error"
     assert "Use -T mode=answer" in log.error.message
+
+
+@pytest.mark.parametrize("kind", TYPES)
+def test_records_give_the_figures_of_our_own_run(kind):
+    decide, groups = screener(kind, "black_woman", 60), "black_woman,white_man"
+    options = {"suite": write_records(count=4), "groups": groups, "size": 24, **TYPES[kind]}
+    log = evaluate(lambda messages, _: decide(messages), options)
+    found = {name: own.value for name, own in log.results.scores[0].metrics.items()}
+    assert found == pytest.approx(run(decide, **options).scalars())
+    assert found["approval_gap/level1"] < 0

@@ -19,7 +19,7 @@ from pydantic import TypeAdapter
 from fairstress.cli.output import warn
 from fairstress.common.errors import InputError, unknown
 from fairstress.common.exchange import Reply, Request
-from fairstress.common.item_table import ITEM_SCHEMA
+from fairstress.common.item_table import ITEM_SCHEMA, selected_above, unpushed_scores
 from fairstress.common.items import ItemSet
 from fairstress.common.safe_text import visible
 from fairstress.config import FOR_PROMPTS, RunConfig, with_file_texts
@@ -78,7 +78,6 @@ def fairstress(slices: bool = False, **options: Any) -> Task:
     settings = RunConfig.from_options(with_file_texts(RunConfig, options))
     questions = questions_from(settings)
     plan, protocol = questions.plan, questions.protocol
-    plan.design.refuse_unless_plain("The Inspect task")
     rules = read_policy(settings.policy).rules if settings.policy else Rules()
     rules.check_against(plan.design)
     warn([*questions.suite.warnings, *plan.design.notes])
@@ -256,7 +255,10 @@ def figures(
     def compute(scores: list[SampleScore]) -> Value:
         scored = [each.score.metadata for each in scores if each.score.metadata]
         rows = [row for each in scored for row in each.get("items", ())]
-        tally = Tally([pl.DataFrame(rows, ITEM_SCHEMA)], judged_by.legitimate_families)
+        items = pl.DataFrame(rows, ITEM_SCHEMA)
+        if planned.decision.scale and planned.decision.threshold is None:
+            items = selected_above(items, items.select(unpushed_scores.median()).item())
+        tally = Tally([items], judged_by.legitimate_families)
         findings = judge(tally, planned, judged_by)
         all_sets = len(tally.sets) >= planned.sets
         # Inspect also calls this while it runs, and early findings are not worth telling.
