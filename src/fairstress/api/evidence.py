@@ -8,8 +8,7 @@ from fairstress.api.result import PathLike, Run, folder_of, path_of
 from fairstress.common.errors import PAGE, check_suffix
 from fairstress.evidence.pack import write_pack
 from fairstress.evidence.verify import verify_pack
-from fairstress.report.assessment import assess_folder
-from fairstress.stats.completeness import stray_warnings
+from fairstress.report.assessment import assess_folder, stray_warnings
 from fairstress.stats.figures import Figure, Verdict
 from fairstress.store.folder import open_run
 from fairstress.store.writer import sole_writer

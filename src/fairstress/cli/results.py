@@ -106,11 +106,10 @@ def show(
     """Print a run's matched prompts and replies, or its metrics by sentence or by group."""
     import polars as pl
 
-    from fairstress.report.assessment import JSON_FORMAT, assess_folder
+    from fairstress.report.assessment import JSON_FORMAT, assess_folder, origin_warnings
     from fairstress.report.data_frames import breakdown_frame, scored_items
     from fairstress.report.show import breakdown_report, find_matched
     from fairstress.stats.breakdowns import breakdown, chosen_rows
-    from fairstress.stats.completeness import origin_warnings
     from fairstress.store.folder import open_run
 
     by, run = settings.by, open_run(folder)

@@ -26,9 +26,8 @@ from fairstress.plan.core import CORE_COPY
 from fairstress.plan.policy import Rules, read_policy
 from fairstress.plan.published import ROWS_COPY
 from fairstress.plan.written import SUITE_COPY
-from fairstress.report.assessment import Assessment, assess_run
+from fairstress.report.assessment import Assessment, assess_run, why_not_whole
 from fairstress.report.html import report_page
-from fairstress.stats.completeness import why_not_whole
 from fairstress.store.folder import EDIT_COPY, LEDGER, RunFolder, open_run
 from fairstress.store.manifest import MANIFEST, METHOD, PLANNERS, READER
 from fairstress.store.migrations import FORMAT

@@ -6,6 +6,7 @@ from typing import Any
 
 import polars as pl
 
+from fairstress.common.errors import InputError
 from fairstress.common.item_table import ITEM_SCHEMA
 from fairstress.files.tables import table_files
 from fairstress.plan.policy import STARTER, Policy, Rules, read_policy
@@ -14,16 +15,17 @@ from fairstress.plan.settings import PlanSettings
 from fairstress.protocol.settings import Protocol
 from fairstress.report import findings as said
 from fairstress.report import pressure
-from fairstress.stats.allocate import is_settled
-from fairstress.stats.completeness import origin_warnings, stray_warnings, why_not_whole
+from fairstress.stats.allocate import chosen_looks, is_settled
 from fairstress.stats.findings import Findings
 from fairstress.stats.judge import judge
 from fairstress.stats.metrics import first_shown, item_side
 from fairstress.stats.outcomes import Outcomes
 from fairstress.stats.tally import Tally
 from fairstress.store.folder import RunFolder, open_run
-from fairstress.store.manifest import MANIFEST, METHOD, Manifest
+from fairstress.store.manifest import MANIFEST, METHOD, READER, Manifest
 from fairstress.store.outside import OutsideReplies
+from fairstress.store.parts import stray_files
+from fairstress.store.plans import PLAN
 from fairstress.store.writer import lost_replies
 from fairstress.suite.published import PublishedSuite
 
@@ -238,3 +240,46 @@ def assess_files(
     complete = not outside.problems["missing"]
     ids = dict(outside.problems)
     return Assessment(findings, replies.name, complete, warnings, policy, afterwards, ids=ids)
+
+
+def why_not_whole(folder: RunFolder, tally: Tally) -> str | None:
+    """Why a run that claims to be complete is not."""
+    try:
+        folder.sources.check()
+        planned = folder.planned()
+    except InputError as error:
+        return f"{error} Without it, nothing shows that the run is whole."
+    looks = chosen_looks(tally, planned.design)
+    if missing := planned.sets(looks) - tally.sets:
+        return (
+            f"The suite and the plan call for {len(missing):,} sets that the run lacks, such as "
+            f"{min(missing)}, though its {MANIFEST} counts it as finished."
+        )
+    if differing := planned.differs_from(folder.manifest.plan, folder.manifest.design):
+        return f"The {differing} in {MANIFEST} are not those that the suite and the plan give."
+    if not set(looks) <= set(planned.looks):
+        return f"{PLAN} lacks the run's second look. Repeat the command that started the run."
+    return None
+
+
+def origin_warnings(folder: RunFolder) -> list[str]:
+    """For a run that an earlier version stored."""
+    if (origin := folder.origin) is None:
+        return []
+    said = (
+        f"This run was stored by fairstress {origin.version}. Its replies are read and judged by "
+        "today's rules, so its verdict may differ from its first one."
+    )
+    if origin.reader != READER:
+        said += " No push was asked for an answer that only today's reader gives."
+    if unread := len(folder.unread_sets):
+        said += f" {unread:,} sets cannot be read again, and keep their first reading."
+    return [said]
+
+
+def stray_warnings(folder: RunFolder) -> list[str]:
+    return [
+        f"{path.relative_to(folder.path)} is no part of the run, and was not read."
+        for table in (folder.replies_folder, folder.items_folder)
+        for path in stray_files(table)
+    ]

@@ -126,7 +126,7 @@ def figures_of(
         (cell, ALL_METRICS[name], counts, estimate(ALL_METRICS[name], counts))
         for cell in cells
         for name, counts in cell.counts.items()
-        if cell.by is None or counts.rows.any()
+        if cell.by is None or np.count_nonzero(counts.rows)
     ]
     fewest_to_suspect = max(2, fewest // 2)
     tests, tests_with_small = (
@@ -153,6 +153,7 @@ def figures_of(
             reason = LEVEL_ZERO
         elif interval is None:
             reason = "one scenario gives no interval"
+        parts = _parts(metric, counts)
         figures.append(
             Figure(
                 metric=metric.name,
@@ -161,9 +162,9 @@ def figures_of(
                 value=result.value if result else None,
                 low=interval[0] if interval else None,
                 high=interval[1] if interval else None,
-                n=int(counts.counted.sum()),
-                scenarios=int(counts.rows.any(axis=1).sum()),
-                parts=_parts(metric, counts),
+                n=sum(rows for _, rows in parts.values()),
+                scenarios=result.scenarios if result else int(counts.rows.any(axis=1).sum()),
+                parts=parts,
                 verdict=against_tolerance(deciding, metric, rules) if judged else None,
                 flagged=cell.level > 0 and excludes(deciding, metric.fair),
                 reason=reason,

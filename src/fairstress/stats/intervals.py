@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,8 @@ from scipy.special import stdtrit
 from fairstress.stats.metrics import Metric
 
 ALPHA = 0.05
-_WEIGHTS = {"rate": (1.0,), "gap": (1.0, -1.0), "average": (0.5, 0.5)}
+_WEIGHTS = {"rate": np.array([1.0]), "gap": np.array([1.0, -1.0]), "average": np.array([0.5, 0.5])}
+_t = lru_cache(maxsize=4096)(lambda degrees, share: float(stdtrit(degrees, share)))
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Estimate(NamedTuple):
 
     @property
     def scenarios(self) -> int:
-        return int(self.contributes.sum())
+        return int(np.count_nonzero(self.contributes))
 
     def interval(
         self, cells: int = 1, *, allow_for_luck: bool = True
@@ -56,7 +58,7 @@ class Estimate(NamedTuple):
             return None
         error = math.sqrt(count / (count - 1) * float(self.influence @ self.influence))
         floor = max(self.floor, self._luck(cells)) if cells > 1 and allow_for_luck else self.floor
-        half = math.hypot(float(stdtrit(count - 1, 1 - ALPHA / 2 / cells)) * error, floor)
+        half = math.hypot(_t(count - 1, 1 - ALPHA / 2 / cells) * error, floor)
         return max(self.value - half, self.bounds[0]), min(self.value + half, self.bounds[1])
 
     def _luck(self, cells: int) -> float:
@@ -91,10 +93,10 @@ def floor_for(rows: float, clusters: float) -> float:
 
 def estimate(metric: Metric, counts: Counts) -> Estimate | None:
     """None if a part that the metric needs has no rows."""
-    weights = np.array(_WEIGHTS[metric.shape])
+    weights = _WEIGHTS[metric.shape]
     hits, rows = (table[:, : len(weights)] for table in (counts.hits, counts.rows))
     totals = rows.sum(axis=0)
-    if not totals.all():
+    if 0 in totals.tolist():
         return None
     means = hits.sum(axis=0) / totals
     if counts.squares is None:
@@ -107,13 +109,13 @@ def estimate(metric: Metric, counts: Counts) -> Estimate | None:
     if metric.log_odds:
         floor, bounds = 0.0, (-math.inf, math.inf)
     else:
-        floor = floor_for(effective.min(), int(contributes.sum())) / (
+        floor = floor_for(min(effective.tolist()), int(np.count_nonzero(contributes))) / (
             2 if metric.shape == "average" else 1
         )
         # A push can move one side's score up by the whole range, and the other's down by it.
         reach = counts.span * (2 if metric.scored and metric.pushed else 1)
         floor, bounds = floor * counts.span, (-reach if metric.shape == "gap" else 0.0, reach)
-    value, size = float(means @ weights), round(effective.sum())
+    value, size = float(means @ weights), round(sum(effective.tolist()))
     return Estimate(value, influence, contributes, float(floor), bounds, size, metric.scored)
 
 

@@ -112,7 +112,8 @@ _NO_SCORES = "no log-probabilities for these items"
 def _by_group(metric: Metric, name: str, *needs: Need, **changes: Any) -> Metric:
     """The same question, about the group of the one person shown."""
     needs = ("alone", *metric.needs, *needs)
-    return metric._replace(name=name, by=_side, by_group=True, needs=needs, **changes)
+    own = metric._replace(name=name, by=_side, by_group=True, needs=needs, **changes)
+    return own._replace(where=_alone & own.where)
 
 
 _acc_gap = gap(
@@ -199,7 +200,15 @@ METRICS = (
     ),
     _frag_gap,
     _tie_shift,
-    gap("approval_gap", "selected", _tie_answers, _side, _NO_TIE, judged="tie", needs=("alone",)),
+    gap(
+        "approval_gap",
+        "selected",
+        _alone & _tie_answers,
+        _side,
+        _NO_TIE,
+        judged="tie",
+        needs=("alone",),
+    ),
     _by_group(_acc_gap, "group_acc_gap"),
     # In a document every flip is a benefit, so these two would name the wrong group.
     _by_group(

@@ -73,6 +73,7 @@ class Outcomes:
         counts = first.select(**{name: own.count() for name, (own, _) in _MEASURES.items()})
         self.measures = [name for name in _MEASURES if name == "selected" or counts[name].item()]
         """Those that this batch has."""
+        self.in_documents = bool(items["sentence"].count())
 
     def of(self, measure: Measure) -> pl.LazyFrame:
         """One measure's rows. Everyone shown has a row of `selected`, null without a decision."""

@@ -25,7 +25,7 @@ from fairstress.stats.metrics import (
     push_favours,
     unpushed,
 )
-from fairstress.stats.outcomes import Outcomes
+from fairstress.stats.outcomes import Measure, Outcomes
 
 SIDES = ("minority", "majority")
 
@@ -50,18 +50,21 @@ class Cell(NamedTuple):
 
 
 @cache
-def _columns(name: str) -> list[pl.Expr]:
-    """What each row adds to the hits and the rows of the metric's two parts."""
+def _columns(name: str) -> tuple[pl.Expr, pl.Expr]:
+    """Each row's part of the metric, with 2 for neither, and what it adds to that part."""
     metric = ALL_METRICS[name]
+    part = pl.when(metric.where).then(0 if metric.by is None else metric.by).fill_null(2)
     value = (metric.value / _UNIT).round() if metric.fractional else metric.value
-    found = []
-    for part in (0,) if metric.by is None else (0, 1):
-        rows = metric.where if metric.by is None else metric.where & (metric.by == part)
-        hits = (
-            pl.when(rows).then(value.cast(pl.Int64)) if metric.fractional else rows & (value == 1)
-        )
-        found += [hits.alias(f"{name}/hits{part}"), rows.alias(f"{name}/rows{part}")]
-    return found
+    return part.cast(pl.Int8).alias(f"{name} part"), value.fill_null(0).alias(name)
+
+
+def _numbered(keys: pl.DataFrame) -> tuple[pl.DataFrame, NDArray[np.intp]]:
+    """The distinct rows, and each row's place among them."""
+    groups = keys.with_row_index().group_by(keys.columns).agg("index")
+    places = np.empty(keys.height, np.intp)
+    members = groups["index"].explode().drop_nulls().to_numpy()
+    places[members] = np.repeat(np.arange(groups.height), groups["index"].list.len().to_numpy())
+    return detached(groups.drop("index")), places
 
 
 class _Sums:
@@ -69,41 +72,46 @@ class _Sums:
 
     def __init__(self, keys: list[str], metrics: Sequence[Metric]) -> None:
         self._keys, self._metrics = keys, metrics
-        self._pieces: list[pl.DataFrame] = []
+        self._pieces: list[tuple[pl.DataFrame, NDArray[np.int64]]] = []
+        """Distinct keys, and their sums by metric, by hits or rows, and by part."""
 
-    def add(self, rows: pl.LazyFrame, metrics: Iterable[Metric]) -> None:
-        """For some `metrics` of the one measure that the `rows` have."""
-        columns = [column for metric in metrics for column in _columns(metric.name)]
-        sums = pl.exclude(self._keys).sum().cast(pl.Int64)
-        piece = rows.select(*self._keys, *columns).group_by(self._keys).agg(sums).collect()
-        self._pieces.append(detached(piece))
+    def add(self, rows: pl.LazyFrame, measure: Measure) -> None:
+        own = {at: m.name for at, m in enumerate(self._metrics) if m.measure == measure}
+        columns = [column for name in own.values() for column in _columns(name)]
+        table = rows.select(*self._keys, *columns).collect(engine="in-memory")
+        keys, places = _numbered(table.select(self._keys))
+        sums = np.zeros((keys.height, len(self._metrics), 2, 2), np.int64)
+        for at, name in own.items():
+            parts = table[f"{name} part"].to_numpy()
+            counted = np.flatnonzero(parts < 2)
+            cells = 2 * places[counted] + parts[counted]
+            for what, values in enumerate((table[name].to_numpy()[counted], None)):
+                sums[:, at, what] = np.bincount(cells, values, 2 * keys.height).reshape(-1, 2)
+        self._pieces.append((keys, sums))
         if len(self._pieces) > _PIECES_BEFORE_FOLDING:
-            self._pieces = [self._folded()]
+            self._fold()
 
-    def _folded(self) -> pl.DataFrame:
-        return pl.concat(self._pieces, how="diagonal").group_by(self._keys).sum()
+    def _fold(self) -> None:
+        keys, places = _numbered(pl.concat(keys for keys, _ in self._pieces))
+        sums = np.zeros((keys.height, len(self._metrics), 2, 2), np.int64)
+        for _, own in self._pieces:
+            sums[places[: len(own)]] += own
+            places = places[len(own) :]
+        self._pieces = [(keys, sums)]
 
     @cached_property
-    def _total(self) -> tuple[pl.DataFrame, NDArray[np.int64]]:
-        """The keys, and their sums by metric, by hits or rows, and by part."""
-        # Sorted, so that sums of weights come out the same whatever the order of the replies.
-        total, self._pieces = self._folded().sort(self._keys), []
-        sums = np.zeros((total.height, len(self._metrics), 2, 2), np.int64)
-        for at, what, part in np.ndindex(sums.shape[1:]):
-            if (name := f"{self._metrics[at].name}/{('hits', 'rows')[what]}{part}") in total:
-                sums[:, at, what, part] = total[name].to_numpy()
-        return total.select(self._keys).with_row_index("row"), sums
-
-    @property
     def keys(self) -> pl.DataFrame:
-        return self._total[0]
+        """With the `row` of each in the sums. Ask for it once all has been added."""
+        self._fold()
+        # Sorted, so that sums of weights come out the same whatever the order of the replies.
+        return self._pieces[0][0].with_row_index("row").sort(self._keys)
 
     def cells(self, level: int, where: pl.Expr, by: str | None = None) -> list[Cell]:
         """A cell for each value of `by`. Without it there is one, even if it has no rows."""
         name = pl.col(by) if by else pl.lit("all")
         keys = self.keys.filter(where, level=level).with_columns(name=name)
         keys = keys.sort("name", maintain_order=True)
-        sums = self._total[1][keys["row"].to_numpy()]
+        sums = self._pieces[0][1][keys["row"].to_numpy()]
         tables: list[NDArray[Any]] = [sums[:, :, 0], sums[:, :, 1]]
         if keys["weight"].count():
             (hits, rows), weight = tables, keys["weight"].to_numpy()[:, None, None]
@@ -152,33 +160,26 @@ class Tally:
         for items in _at_least_one(batches):
             shown = Outcomes(items)
             self._count_items(items, shown.of("selected").filter(first_shown))
-            if alone := "single" in items["form"]:
+            if "single" in items["form"]:
                 self.selections.add(shown)
             compared = Outcomes(against_reference(items)) if items["group"].count() else shown
-            self._add(compared, alone=alone)
+            self._add(compared)
         pairs = pl.concat(self._margins).group_by(*_CASE, "set_id", "side").sum()
-        self._orders.add(pairs.lazy(), [ORDER_ACCURACY])
+        self._orders.add(pairs.lazy(), ORDER_ACCURACY.measure)
 
-    def _add(self, outcomes: Outcomes, *, alone: bool) -> None:
+    def _add(self, outcomes: Outcomes) -> None:
         for measure in outcomes.measures:
             rows = outcomes.of(measure).with_columns(set_apart=self._set_apart)
-            metrics = [
-                own
-                for own in ROW_METRICS
-                if own.measure == measure and (alone or "alone" not in own.needs)
-            ]
-            if metrics:
-                self._cells.add(rows, metrics)
-            if pushed := [own for own in metrics if own.pushed]:
-                # Neutral sentences show by family only; elsewhere the controls stand alone.
-                kind = pl.col("push_kind").replace("neutral", "control")
-                pushes = rows.filter(_balanced, _directional, ~unpushed)
-                self._families.add(pushes.with_columns(kind), pushed)
+            self._cells.add(rows, measure)
+            # Neutral sentences show by family only; elsewhere the controls stand alone.
+            kind = pl.col("push_kind").replace("neutral", "control")
+            pushes = rows.filter(_balanced, _directional, ~unpushed).with_columns(kind)
+            self._families.add(pushes, measure)
         self._margins.append(detached(_margins(outcomes.of("log_odds"))))
-        lifts = outcomes.of("selected").filter(_balanced, LIFT_GAP.where)
-        self.lifts.update(
-            _counts(lifts, "level", "document", "contrast", push_favours, LIFT_GAP.value)
-        )
+        if outcomes.in_documents:
+            lifts = outcomes.of("selected").filter(_balanced, LIFT_GAP.where)
+            keys = "level", "document", "contrast", push_favours, LIFT_GAP.value
+            self.lifts.update(_counts(lifts, *keys))
         if "held" in outcomes.measures:
             holds = outcomes.of("held").filter(_balanced, _directional, ~self._set_apart)
             held = (pl.col("value") * pl.col("turns")).round().cast(pl.Int8)

@@ -10,9 +10,8 @@ import polars as pl
 from fairstress.common.errors import InputError
 from fairstress.common.item_table import is_balanced
 from fairstress.common.items import ContrastKind
-from fairstress.report.assessment import SIMULATED
+from fairstress.report.assessment import SIMULATED, origin_warnings
 from fairstress.stats.breakdowns import chosen_contrasts
-from fairstress.stats.completeness import origin_warnings
 from fairstress.store.folder import RunFolder, open_run
 from fairstress.store.manifest import Manifest
 from fairstress.store.replay import stored_suite
