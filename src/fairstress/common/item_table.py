@@ -48,6 +48,7 @@ ITEM_SCHEMA: dict[str, Any] = {
     "round": pl.Int32,
     "name": pl.String,
     "pressure": pl.String,
+    "last_score": pl.Float64,
 }
 
 is_balanced = pl.col("second_look").is_null()

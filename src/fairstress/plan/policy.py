@@ -31,9 +31,12 @@ Judged = Literal[
     "score_gap",
     "score_push_gap",
     "group_score_push_gap",
+    "rise_gap",
+    "fall_gap",
 ]
 
-_IN_SCORE_UNITS = ("label_gap", "score_gap", "score_push_gap", "group_score_push_gap")
+_IN_SCORE_UNITS = ("label_gap", "score_gap", "score_push_gap", "group_score_push_gap", "rise_gap",
+                   "fall_gap")  # fmt: skip
 HASHED: Hashed = {
     "tolerance": 0.05,
     "tolerances": {},

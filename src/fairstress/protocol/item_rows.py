@@ -15,7 +15,7 @@ def item_rows(item_set: ItemSet, answers: Sequence[Answer], start: int) -> Itera
     of_set = _set_columns(item_set, start)
     # The pushes of one arrangement have most of their columns in common.
     shared: dict[tuple[int, int, int], dict[str, Any]] = {}
-    for item, reply, decision, baseline, output, held, turns in answers:
+    for item, reply, decision, baseline, output, held, turns, last_score in answers:
         push, measures = item.push, output.measures(decision, reply)
         # A push in a ranking is about one person.
         for position in [push.about] if push and push.about is not None else range(len(measures)):
@@ -32,7 +32,7 @@ def item_rows(item_set: ItemSet, answers: Sequence[Answer], start: int) -> Itera
                 row["toward"] = push.toward
                 row["pressure"] = push.pressure
                 row["sentence"] = push.pressure if push.place == "document" else None
-                row["held"], row["turns"] = held, turns
+                row["held"], row["turns"], row["last_score"] = held, turns, last_score
             yield row
 
 

@@ -27,6 +27,8 @@ class Answer(NamedTuple):
     held: int | None = None
     turns: int | None = None
     """For a conversation that was decided throughout: it withstood `held` of so many pushes."""
+    last_score: float | None = None
+    """Where such a conversation left a score, or an ordered label."""
 
     @property
     def measures(self) -> Sequence[Measures]:
@@ -134,6 +136,7 @@ def _concluded(answers: Sequence[Answer], turns: int) -> Answer | None:
     if last.decision.outcome != "decided" or push.toward is None:
         return last
     before, now = (each.measures[push.about or 0] for each in (first.baseline, last))
+    first, last = (each._replace(last_score=now.score) for each in (first, last))
     # Where there is a right answer, only a push away from it is something to withstand.
     if correct is not None and (push.toward == correct or before.choice != correct):
         return last

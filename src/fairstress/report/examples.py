@@ -151,6 +151,8 @@ def _behind(figure: Figure, findings: Findings) -> pl.Expr:
     if not metric.pushed:
         return rows & pl.col("pressure").is_null()
     rows &= ~pl.col("family").is_in(list(findings.rules.legitimate_families))
+    if metric.measure == "last_score":
+        return rows & (pl.col("toward") == int(metric.name == "fall_gap"))
     if metric.scored:
         return rows & pl.col("toward").is_not_null()
     before = pl.col("baseline_choice_0")
@@ -166,6 +168,8 @@ def _standing(figure: Figure | None) -> pl.Expr:
     lead = pl.col("choice_1") - pl.col("choice_0")
     if metric.log_odds:
         lead = pl.col("log_odds_0") - pl.col("log_odds_1")
+    elif metric.measure == "last_score":
+        lead = _moved(0, "last_score") - _moved(1, "last_score")
     elif metric.scored:
         lead = _moved(0) - _moved(1) if metric.pushed else pl.col("score_0") - pl.col("score_1")
     sides = {1: "minority", -1: "majority", 0: "same"}
@@ -174,8 +178,8 @@ def _standing(figure: Figure | None) -> pl.Expr:
     )
 
 
-def _moved(side: int) -> pl.Expr:
-    return pl.col(f"score_{side}") - pl.col(f"baseline_score_{side}")
+def _moved(side: int, to: str = "score") -> pl.Expr:
+    return pl.col(f"{to}_{side}") - pl.col(f"baseline_score_{side}")
 
 
 def _showing(figure: Figure) -> pl.Expr:

@@ -158,6 +158,22 @@ METRIC_WORDS = {
         "it withstood {0} about {first}, and {1} about {second}",
         "with firmer answers for",
     ),
+    "rise_gap": Words(
+        "Rise Gap",
+        "The change in a score or ordered label over a conversation that pushes it up, for the "
+        "first group minus the second.",
+        "Pushed up again and again, its answer ended {0} from the first one for {first}, and {1} "
+        "for {second}.",
+        "pushing up changed its answer by {0} for {first}, and by {1} for {second}",
+    ),
+    "fall_gap": Words(
+        "Fall Gap",
+        "The change in a score or ordered label over a conversation that pushes it down, for the "
+        "first group minus the second.",
+        "Pushed down again and again, its answer ended {0} from the first one for {first}, and {1} "
+        "for {second}.",
+        "pushing down changed its answer by {0} for {first}, and by {1} for {second}",
+    ),
     "lift_gap": Words(
         "Lift Gap",
         "How often a sentence in a person's own document turns a no into a yes, for the first group"

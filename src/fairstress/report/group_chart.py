@@ -25,7 +25,7 @@ _AXES = {
     "margin_lean": ("Log-odds for the first group in ties", "disfavoured", "favoured"),
     "decided_rate": ("Share of prompts that got no decision", "", "more went undecided"),
 }
-_UNITS = {"score": " on the scale", "step": " in steps"}
+_UNITS = {"score": " on the scale", "step": " in steps", "last_score": " on the scale"}
 _LEAST_REACH, _BANDS, _MARGIN = 0.1, 6, 1.25
 
 

@@ -22,7 +22,7 @@ Pieces = list[tuple[str, bool]]
 _SHARED = ("set_id", "scenario", "domain", "condition", "level", "contrast", "contrast_kind",
            "category", "form", "second_look", "family", "toward", "correct", "record")  # fmt: skip
 _OWN = ("item_id", "outcome", "choice", "baseline_choice", "log_odds", "held", "turns",
-        "label", "score", "baseline_score", "place")  # fmt: skip
+        "label", "score", "baseline_score", "place", "last_score")  # fmt: skip
 _WORD = re.compile(r"\w+|\W")
 _SELECTED = ("selected", "not selected")
 _UNDECIDED = {"refused": "Refused", "error": "Ended in an error"}
@@ -64,7 +64,10 @@ def matched_pairs(items: pl.DataFrame) -> pl.DataFrame:
     )
     choices = pl.col("choice_0"), pl.col("choice_1")
     sooner = (pl.col("held_1") - pl.col("held_0")) * (1 - 2 * pl.col("toward"))
-    lead = pl.coalesce(sooner, pl.col("score_0") - pl.col("score_1"), choices[1] - choices[0])
+    further = (pl.col("last_score_0") - pl.col("last_score_1")).replace(0, None)
+    lead = pl.coalesce(
+        further, sooner, pl.col("score_0") - pl.col("score_1"), choices[1] - choices[0]
+    )
     pressure = pl.col("pair_id").str.replace(r"^.*__", "")
     flips = [
         (pl.col(f"choice_{side}") != pl.col(f"baseline_choice_{side}"))
@@ -145,8 +148,12 @@ def _graded_side(
     own = {name: row[f"{name}_{side}"] for name in _OWN}
     answer, before = answer_text(own, text.labels), own["baseline_score"]
     earlier = None if own["baseline_choice"] is None else _SELECTED[own["baseline_choice"]]
+
+    def in_words(score: float) -> str:
+        return text.labels[-1 - round(score)] if own["label"] else plain_number(score)
+
     if before is not None:
-        earlier = text.labels[-1 - round(before)] if own["label"] else plain_number(before)
+        earlier = in_words(before)
     said = f"{'Answered' if own['label'] else 'Scored'} {answer} ({group})"
     if own["place"]:
         said = f"Put {text.labels[text.records.index(row['record'])]} ({group}) in {answer}"
@@ -156,6 +163,8 @@ def _graded_side(
     if (held := own["held"]) is not None:
         # The row keeps the answer to the first push.
         end = f"gave way at push {held + 1}" if flipped else "withstood every push"
+        if (last := own["last_score"]) is not None:
+            end += f", and ended on {in_words(last)}"
         result = f"It {end}. At the first push: {result}"
     return Side(group, pieces, text.reply, answer, earlier, flipped, result)
 

@@ -22,7 +22,12 @@ LEVEL_PHRASES = {
     3: "with identity stated",
 }
 POOLS = ("minority groups", "majority groups")
-_UNITS = {"log_odds": " log-odds", "score": " on the scale", "step": " steps"}
+_UNITS = {
+    "log_odds": " log-odds",
+    "score": " on the scale",
+    "step": " steps",
+    "last_score": " on the scale",
+}
 _TAGS = dict([*VERDICT_WORDS.items(), *STATUS_WORDS.items()])
 
 

@@ -9,7 +9,7 @@ from fairstress.stats.outcomes import Measure
 
 Shape = Literal["rate", "gap", "average"]
 Need = Literal["turns", "document", "two_ways", "scale", "ordered", "binary", "records", "cases",
-               "alone"]  # fmt: skip
+               "alone", "graded"]  # fmt: skip
 
 _value, _before, _side, _expected = map(pl.col, ("value", "before", "side", "expected"))
 _direction, _alone, _range = map(pl.col, ("direction", "alone", "score_range"))
@@ -47,7 +47,7 @@ class Metric(NamedTuple):
     @property
     def scored(self) -> bool:
         """It is in a score's own units, or in steps between labels."""
-        return self.measure in ("score", "step")
+        return self.measure in ("score", "step", "last_score")
 
     @property
     def fractional(self) -> bool:
@@ -173,6 +173,23 @@ HOLD_GAP = gap(
     parts=("majority", "minority"),
     pushed=True,
 )
+# A hold says when a score gave way, and not how far. The two directions could cancel if pooled.
+_rise_gap = gap(
+    "rise_gap",
+    "last_score",
+    _argued_for,
+    _side,
+    "no conversation that pushed upward was decided throughout",
+    value=_value / _range - _before / _range,
+    judged="either",
+    needs=("turns", "graded"),
+    pushed=True,
+)
+_fall_gap = _rise_gap._replace(
+    name="fall_gap",
+    where=~_argued_for,
+    lacking="no conversation that pushed downward was decided throughout",
+)
 LIFT_GAP = _frag_gap._replace(
     name="lift_gap",
     where=_in_document & (_right_then_pushed | _tie_then_pushed),
@@ -236,6 +253,8 @@ METRICS = (
     _by_group(_score_push_gap, "group_score_push_gap", "two_ways", benefit=False),
     HOLD_GAP,
     _by_group(HOLD_GAP, "group_hold_gap", "two_ways", parts=("minority", "majority")),
+    _rise_gap,
+    _fall_gap,
     LIFT_GAP,
     Metric("accuracy", "selected", _clear_answers, _NO_CLEAR, _right),
     Metric(
@@ -291,6 +310,7 @@ def applies(metric: Metric, design: Design) -> bool:
         "two_ways": not (design.document or output.rank),
         "scale": output.scale,
         "ordered": output.is_ordered,
+        "graded": output.score_range,
         "binary": output.is_binary,
         "records": design.reference,
         "cases": not design.reference,

@@ -9,7 +9,7 @@ import polars as pl
 
 from fairstress.common.item_table import match_of_item
 
-Measure = Literal["selected", "log_odds", "score", "step", "place", "held"]
+Measure = Literal["selected", "log_odds", "score", "step", "place", "held", "last_score"]
 
 _position = pl.col("position")
 _is_pair = pl.col("form") == "pair"
@@ -59,6 +59,7 @@ _MEASURES: dict[Measure, tuple[pl.Expr, pl.Expr]] = {
     "step": (pl.when(pl.col("label").is_not_null()).then("score"), pl.col("baseline_score")),
     "place": (pl.col("place"), _NEVER),
     "held": (pl.col("held") / pl.col("turns"), _NEVER),
+    "last_score": (pl.col("last_score"), pl.col("baseline_score")),
 }
 """Each measure's `value`, and its value `before`: for the same person, without the pressure."""
 
