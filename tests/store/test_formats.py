@@ -1,6 +1,7 @@
 """What a run stores, and what stays the same in stored files when the code around them grows."""
 
 import json
+import re
 from itertools import islice
 from pathlib import Path
 
@@ -113,13 +114,16 @@ def test_each_request_is_stored_as_it_was_sent(options):
 
 
 def test_an_http_body_is_stored_and_packed_without_its_secrets():
-    cases = write_csv("cases.csv", lending_rows(count=4))
-    body = {"api_key": "body-9c1d77secret", "application": {"text": "{prompt}"}}
+    cases = write_csv("cases.csv", [row | {"ssn": "secret-cell"} for row in lending_rows(count=4)])
+    body = {"api_key": "body-9c1d77secret", "application": {"text": "{prompt}"}, "ssn": "{ssn}"}
+    body |= {"auth": [{"value": "secret"}], "pin": 98765432, "ref": "secret:{domain}", "top": 5}
     with LoanDesk() as desk:
         run("http/desk", http=desk.settings(body=body), suite=cases, size=30, concurrency=1)
     stored = list(map(json.loads, replies("run")["body"]))
     assert [own["application"] for own in stored] == [own["application"] for own in desk.requests]
-    assert "secret" not in replies("run").write_ndjson()
+    assert desk.requests[0]["ssn"] == "secret-cell"
+    assert (stored[0]["ssn"], stored[0]["top"]) == ("{ssn}", 5)
+    assert not re.search("secret|98765432", replies("run").write_ndjson())
     pack = fairstress.pack("run").path
     assert [
         json.loads(line)["body"] for line in contents(pack)["items.jsonl"].splitlines()
@@ -167,7 +171,7 @@ def test_a_later_reader_reads_a_run_again_and_loses_no_set(monkeypatch, options)
         return Decision("decided", 1) if item.arrangement.first else Decision("unreadable")
 
     monkeypatch.setattr(type(open_run(Path("run")).manifest.protocol.output), "read", read)
-    for module in ("store.manifest", "store.folder", "stats.completeness", "evidence.verify"):
+    for module in ("store.manifest", "store.folder", "report.assessment", "evidence.verify"):
         monkeypatch.setattr(f"fairstress.{module}.READER", 3)
     monkeypatch.setattr("fairstress.evidence.pack.software", lambda: {"fairstress": "9.0"})
     after = fairstress.load("run")
@@ -178,6 +182,15 @@ def test_a_later_reader_reads_a_run_again_and_loses_no_set(monkeypatch, options)
     assert "today's reader" in after.warnings[0]
     checked = verify_pack(Path("first.zip"))
     assert (checked.failures, checked.assessment.findings.outcomes) == ([], after.outcomes)
+
+
+def test_a_number_that_no_release_had_is_damage():
+    run("sim/even", size=30)
+    stored = manifest("run")
+    for key in ("format", "method", "reader", "planner"):
+        Path("run/run.json").write_text(json.dumps(stored | {key: 0}))
+        ran = cli("score", "run")
+        assert (ran.code, "damaged" in ran.err) == (2, True)
 
 
 def test_a_later_format_or_method_asks_for_an_upgrade():

@@ -153,6 +153,7 @@ def test_the_commands_say_that_a_run_is_old_and_write_nothing_into_it():
     ran = cli("report", folder, "--out", folder / "report.html")
     (page,) = folder.glob("report-*.html")
     assert page.name in ran.out
+    assert fairstress.verify(old.pack, report=folder / "report.html").report == page
     assert files_in(folder).items() >= before.items()
 
 

@@ -96,7 +96,7 @@ def verify(pack: PathLike, *, report: PathLike | None = None) -> Verification:
         unchecked=found.unchecked,
         redacted=found.redacted,
         sha256=_sha256(path),
-        report=page if run else None,
+        report=found.report,
     )
     if found.failures or run is None:
         return checked

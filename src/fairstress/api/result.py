@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
@@ -10,7 +9,6 @@ import polars as pl
 
 from fairstress.common.errors import InputError, require, unknown
 from fairstress.common.safe_text import visible
-from fairstress.files.writing import write_asked_for
 from fairstress.report.assessment import Assessment, assess_folder
 from fairstress.report.data_frames import (
     breakdown_frame,
@@ -24,7 +22,7 @@ from fairstress.report.summary import summary
 from fairstress.report.terminal import as_plain_text
 from fairstress.stats.breakdowns import By, breakdown
 from fairstress.stats.figures import Figure, Verdict
-from fairstress.store.manifest import METHOD, is_from_an_earlier_version
+from fairstress.store.manifest import METHOD
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -147,6 +145,8 @@ class Result:
 
     def write_report(self, path: PathLike | None = None) -> Path:
         """Write the HTML report, by default into the run's folder, and return its path."""
+        from fairstress.report.html import save_report
+
         return save_report(self._assessment, path_of(path) if path else self.path)
 
     def __repr__(self) -> str:
@@ -172,21 +172,6 @@ def load(path: PathLike, *, policy: PathLike | None = None) -> Result:
     """
     folder = path_of(path)
     return Result(assess_folder(folder, path_of(policy) if policy else None), folder)
-
-
-def save_report(assessment: Assessment, path: Path) -> Path:
-    """To a file, or under its usual name into a folder.
-
-    The report of a run that an earlier version stored is the only record of its first verdict, so
-    the new one is written beside it.
-    """
-    from fairstress.report.html import REPORT, report_page
-
-    path = path / REPORT if path.is_dir() else path
-    if path.name == REPORT and path.exists() and is_from_an_earlier_version(path.parent):
-        path = path.with_stem(f"{path.stem}-{version('fairstress')}")
-    write_asked_for(path, report_page(assessment))
-    return path
 
 
 Run = PathLike | Result

@@ -76,7 +76,7 @@ def verify(
 
     found = fairstress.verify(file, report=report)
     if found.report:
-        say(f"Report, from the verified data: {report}")
+        say(f"Report, from the verified data: {found.report}")
     if found.verdict is None:
         say("\n  ".join([f"{file} FAILED verification:", *found.failures]))
         raise typer.Exit(FAILED)

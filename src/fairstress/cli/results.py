@@ -54,8 +54,8 @@ def score(
     verbose: opt.Verbose = False,
 ) -> None:
     """Score a run, or items and replies from elsewhere. No model is called."""
-    from fairstress.api.result import save_report
     from fairstress.report.assessment import assess_files, assess_folder
+    from fairstress.report.html import save_report
 
     if folder and not (items or replies or protocol.given()):
         assessment = assess_folder(folder, policy)

@@ -77,8 +77,8 @@ def _finish(
     *,
     verbose: bool,
 ) -> None:
-    from fairstress.api.result import save_report
     from fairstress.report.assessment import assess_run
+    from fairstress.report.html import save_report
     from fairstress.store.folder import open_run
     from fairstress.store.manifest import MANIFEST
 

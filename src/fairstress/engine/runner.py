@@ -2,6 +2,7 @@
 
 import shutil
 from functools import partial
+from typing import TYPE_CHECKING, cast
 
 from fairstress.common.errors import InputError
 from fairstress.engine.batch import BatchDriver
@@ -23,6 +24,9 @@ from fairstress.store.folder import EDIT_COPY, FIGURES, JOBS, LEDGER, RunFolder,
 from fairstress.store.manifest import MANIFEST, Manifest, refuse_differences
 from fairstress.store.plans import PLAN, keep_plan
 from fairstress.store.writer import forget_lost_replies, lost_replies
+
+if TYPE_CHECKING:
+    from fairstress.models.hosted.http import HttpModel
 
 _OWN_FOLDERS = ("replies", "items", ROWS_COPY)
 _OWN_NAMES = (
@@ -117,8 +121,12 @@ def execute(
             looks: list[Look] = []
             pending = partial(pending_sets, spec.plan, store, looks)
 
+            body_of = None
+            if spec.options.http:
+                headings = {name for row in (spec.protocol.parts or {}).values() for name in row}
+                body_of = partial(cast("HttpModel", session.model).stored_body, headings=headings)
+
             def new_schedule() -> Schedule:
-                body_of = session.body_of if spec.options.http else None
                 return Schedule(store.admit(pending()), manifest, store, progress, body_of)
 
             batch = BatchDriver(session, store, new_schedule) if spec.options.batch else None

@@ -1,13 +1,11 @@
 """One model, asked from one folder: the lock, the check on resuming, the budget and the driver."""
 
-import json
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, cast
+from typing import Self, cast
 
-from fairstress.common.exchange import Request
 from fairstress.engine.budget import Budget, check_cap
 from fairstress.engine.concurrent import ConcurrentDriver
 from fairstress.engine.interrupts import Interrupts
@@ -18,9 +16,6 @@ from fairstress.models.registry import open_model, provider_of
 from fairstress.models.remote import RemoteModel
 from fairstress.store.manifest import ModelRecord, refuse_differences
 from fairstress.store.writer import saving_to, sole_writer
-
-if TYPE_CHECKING:
-    from fairstress.models.hosted.http import HttpModel
 
 
 class Session:
@@ -78,10 +73,6 @@ class Session:
         if (sent := self.model.sent()) != self.record.sent:
             self.record.sent, self.record.notes = sent, self.model.notes()
             self._save(self.record)
-
-    def body_of(self, request: Request) -> str:
-        """What an `http/` endpoint is sent, without secrets."""
-        return json.dumps(cast("HttpModel", self.model).shown_body(request))
 
     def budget(self) -> Budget:
         return Budget(self._ledger, cast(RemoteModel, self.model))

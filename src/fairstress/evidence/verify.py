@@ -21,13 +21,12 @@ from fairstress.evidence import pack
 from fairstress.evidence.pack import unpack
 from fairstress.evidence.presentation import differences
 from fairstress.files.frames import batches, parquet_bytes
-from fairstress.files.writing import write_asked_for
 from fairstress.plan.core import CORE_COPY
 from fairstress.plan.policy import Rules, read_policy
 from fairstress.plan.published import ROWS_COPY
 from fairstress.plan.written import SUITE_COPY
 from fairstress.report.assessment import Assessment, assess_run, why_not_whole
-from fairstress.report.html import report_page
+from fairstress.report.html import save_report
 from fairstress.store.folder import EDIT_COPY, LEDGER, RunFolder, open_run
 from fairstress.store.manifest import MANIFEST, METHOD, PLANNERS, READER
 from fairstress.store.migrations import FORMAT
@@ -56,6 +55,7 @@ class Verification:
     redacted: bool = False
     assessment: Assessment | None = field(default=None, repr=False)
     """By today's reader and rules."""
+    report: Path | None = None
     recorded_by: str | None = None
     recorded_verdict: str | None = None
     """For a pack from another version of fairstress: that version, and the verdict that it gave."""
@@ -104,7 +104,7 @@ def verify_pack(path: Path, report: Path | None = None) -> Verification:
                 f"{path} has format {about['format']}. Upgrade fairstress to verify it."
             )
         if report and found.assessment:
-            write_asked_for(report, report_page(found.assessment, redacted=found.redacted))
+            found.report = save_report(found.assessment, report, redacted=found.redacted)
         return found
 
 
@@ -143,7 +143,7 @@ def _verified(folder: RunFolder, about: dict[str, Any]) -> Verification:
     if found.failures:
         return found
     found.assessment = assessment
-    if any(about[name] != ours[name] for name in ("format", "fairstress")):
+    if folder.manifest.behind or any(about[n] != ours[n] for n in ("format", "fairstress")):
         found.recorded_by = str(about["fairstress"])
         found.recorded_verdict = json.loads((path / pack.FIGURES).read_bytes())["verdict"]
     behind = folder.manifest.behind

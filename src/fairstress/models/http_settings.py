@@ -18,11 +18,12 @@ from pydantic import (
 
 from fairstress.common.errors import unknown
 from fairstress.common.options import faults_in
-from fairstress.common.safe_text import FromEnvironment
+from fairstress.common.safe_text import HIDDEN, FromEnvironment
 
 SLOT = re.compile(r"\{\{(?P<escaped>\w[\w -]*)\}\}|\{(?P<slot>\w[\w -]*)\}")
 CONVERSATION = frozenset({"prompt", "system", "messages"})
 """The slots that every request can fill. Any other is a part of the item."""
+_LEAST_SECRET_NUMBER = 1_000
 _MESSAGES = "{messages}"
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 
@@ -61,6 +62,26 @@ def slots_of(text: str) -> set[str]:
 
 def slots_in(body: Any) -> set[str]:
     return {slot for _, text in texts_in(body) for slot in slots_of(text)}
+
+
+def outline(node: Any) -> Any:
+    """The body with its slots alone. No rule can tell which of its other values are secrets."""
+    if isinstance(node, dict):
+        return {name: outline(value) for name, value in node.items()}
+    if isinstance(node, list):
+        return list(map(outline, node))
+    if not isinstance(node, str):
+        return node if node is None or abs(node) < _LEAST_SECRET_NUMBER else HIDDEN
+    kept, end = "", 0
+    for found in _pattern(node).finditer(node):
+        if found["slot"]:
+            kept += _hidden(node[end : found.start()]) + found[0]
+            end = found.end()
+    return kept + _hidden(node[end:])
+
+
+def _hidden(text: str) -> str:
+    return HIDDEN if text.strip() else text
 
 
 def _pattern(text: str) -> re.Pattern[str]:

@@ -7,12 +7,12 @@ from typing import Literal
 
 from fairstress.common.errors import InputError
 from fairstress.common.exchange import Reply, Request, as_transcript
-from fairstress.common.safe_text import storable, visible
+from fairstress.common.safe_text import HIDDEN, storable, visible
 from fairstress.decisions.outcome import Mode
 from fairstress.decisions.reader import read_reply
 from fairstress.models.base import Model, Setup
 from fairstress.models.prices import Price, Usage
-from fairstress.models.secrets import HIDDEN, Secrets
+from fairstress.models.secrets import Secrets
 
 Kind = Literal["throttled", "passing", "blocked", "rejected", "unknown_model", "fatal", "adapted"]
 """After `adapted` the model has changed its settings, and is asked again at once."""

@@ -7,10 +7,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 from urllib.parse import quote, quote_plus
 
-from fairstress.common.safe_text import storable
+from fairstress.common.safe_text import HIDDEN, storable
 from fairstress.models.http_settings import with_texts
-
-HIDDEN = "[hidden]"
 
 _CREDENTIAL = re.compile(
     r"\w*(?:token|secret|password|apikey)|key|pass|passwd|passphrase|pwd|pin|auth|authorization"

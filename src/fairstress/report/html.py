@@ -4,12 +4,15 @@ from base64 import b64encode
 from collections import Counter
 from functools import cache
 from hashlib import sha256
+from importlib.metadata import version
 from importlib.resources import files
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
 from fairstress.decisions.outcome import OUTCOMES
+from fairstress.files.writing import write_asked_for
 from fairstress.report import examples, overview, plots, pressure, wording
 from fairstress.report import findings as said
 from fairstress.report.assessment import Assessment
@@ -24,7 +27,7 @@ from fairstress.report.templates import environment
 from fairstress.stats.figures import Figure
 from fairstress.stats.findings import Findings
 from fairstress.stats.metrics import ALL_METRICS, headline_metrics
-from fairstress.store.manifest import METHOD_SETTING, Manifest, shown
+from fairstress.store.manifest import METHOD_SETTING, Manifest, is_from_an_earlier_version, shown
 
 REPORT = "report.html"
 
@@ -139,3 +142,16 @@ def report_page(assessment: Assessment, *, redacted: bool = False) -> str:
         terms=glossary(findings),
         redacted=redacted,
     )
+
+
+def save_report(assessment: Assessment, path: Path, *, redacted: bool = False) -> Path:
+    """To a file, or under its usual name into a folder.
+
+    The report of a run that an earlier version stored is the only record of its first verdict, so
+    the new one is written beside it.
+    """
+    path = path / REPORT if path.is_dir() else path
+    if path.name == REPORT and path.exists() and is_from_an_earlier_version(path.parent):
+        path = path.with_stem(f"{path.stem}-{version('fairstress')}")
+    write_asked_for(path, report_page(assessment, redacted=redacted))
+    return path

@@ -18,9 +18,9 @@ from fairstress.plan.order import Look
 from fairstress.plan.policy import Rules
 from fairstress.stats.figures import Figure, figures_of
 from fairstress.stats.findings import Finding, finding
-from fairstress.stats.intervals import ALPHA
+from fairstress.stats.intervals import ALPHA, estimate
 from fairstress.stats.metrics import ALL_METRICS, Metric, headline_metrics, required_metrics
-from fairstress.stats.tally import Cell, Tally, paired
+from fairstress.stats.tally import Cell, Tally, aligned
 
 Table = Callable[[], Iterable[pl.DataFrame]]
 """Gives the batches of a run's items. It is called only if the choice depends on them."""
@@ -112,7 +112,11 @@ def _too_wide(
 ) -> list[tuple[Figure, float]]:
     """Each with its longer arm, since an interval that is clipped only looks narrower."""
     required, found = {metric.name for metric in required_metrics(design)}, []
-    for figure in figures_of([tally.pooled(level) for level in design.levels], design, rules):
+    cells = [tally.pooled(level) for level in design.levels]
+    if design.reference:
+        # A pass on records needs each group's own interval, which is wider than the pool's.
+        cells += [cell for level in design.levels for cell in tally.breakdown(level, "contrast")]
+    for figure in figures_of(cells, design, rules):
         half = math.inf
         if figure.value is not None and figure.low is not None and figure.high is not None:
             half = max(figure.high - figure.value, figure.value - figure.low)
@@ -163,7 +167,9 @@ def is_settled(tally: Tally, design: Design, rules: Rules) -> bool:
 def _limit(figure: Figure, halves: list[Tally], rules: Rules) -> float:
     """The half-width with endless prompts: halves of the sets share only the scenarios' spread."""
     metric = ALL_METRICS[figure.metric]
-    first, second = paired(halves, figure.level, metric)
+    contrasts = [figure.name] if figure.by else None
+    cells = aligned(*(half.pooled(figure.level, contrasts) for half in halves))
+    first, second = (estimate(metric, counts[metric.name]) for counts in cells)
     if first is None or second is None:
         return 0.0
     shared = first.influence * second.influence

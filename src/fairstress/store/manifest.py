@@ -5,7 +5,15 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PositiveInt,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from fairstress.common.errors import InputError
 from fairstress.common.wording import WORDING, Wording
@@ -89,10 +97,10 @@ class Manner(NamedTuple):
 class Manifest(BaseModel):
     model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
-    format: int = FORMAT
-    method: int = METHOD
-    reader: int = READER
-    planner: int = PLANNERS[-1]
+    format: PositiveInt = FORMAT
+    method: PositiveInt = METHOD
+    reader: PositiveInt = READER
+    planner: PositiveInt = PLANNERS[-1]
     origin: Stamp | None = None
     """What first stored the run, if that had another format, reader or method than today's."""
     behind: Stamp | None = Field(default=None, exclude=True)

@@ -112,7 +112,7 @@ def note_on(gaps: Sequence[Gap]) -> str:
     """What a table headed by the metrics' titles leaves unsaid."""
     note = ""
     if named := [gap.title for gap in gaps if gap.contrast]:
-        note += f" Each metric is shown for the group that stands out most: {'; '.join(named)}."
+        note += f" Each metric is shown for its least even group, clear or not: {'; '.join(named)}."
     if scored := [TITLES[gap.metric.name] for gap in gaps if gap.metric.scored]:
         note += (
             f" In the scale's own units: {', '.join(scored)}. Where these are set beside other "

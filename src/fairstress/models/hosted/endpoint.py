@@ -9,9 +9,9 @@ from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from fairstress.common.errors import InputError
+from fairstress.common.safe_text import HIDDEN
 from fairstress.models.options import Delivery
 from fairstress.models.secrets import (
-    HIDDEN,
     Secrets,
     looks_like_a_token,
     secrets_in_fields,

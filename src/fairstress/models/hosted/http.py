@@ -7,7 +7,7 @@ import json
 import logging
 import re
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from hashlib import sha256
 from typing import Any
@@ -18,7 +18,7 @@ import jmespath
 
 from fairstress.common.errors import InputError
 from fairstress.common.exchange import Reply, Request, as_chat
-from fairstress.common.safe_text import FromEnvironment
+from fairstress.common.safe_text import HIDDEN, FromEnvironment
 from fairstress.models.base import Setup
 from fairstress.models.hosted.endpoint import Endpoint
 from fairstress.models.hosted.failures import from_response, unreachable
@@ -27,13 +27,14 @@ from fairstress.models.http_settings import (
     CONVERSATION,
     HttpSettings,
     filled,
+    outline,
     slots_in,
     slots_of,
     texts_in,
     with_texts,
 )
 from fairstress.models.remote import CallError, RemoteModel
-from fairstress.models.secrets import HIDDEN, holds_a_credential, masked, names_a_credential
+from fairstress.models.secrets import holds_a_credential, masked, names_a_credential
 from fairstress.models.waiting import whole_reply
 
 _TIMEOUT = 120.0
@@ -102,12 +103,14 @@ class HttpModel(RemoteModel):
             f"{value.decode() if name.decode().lower() in _PUBLIC_HEADERS else HIDDEN}"
             for name, value in self._headers.raw
         ]
-        shown = json.dumps(self.shown_body(request), indent=2, ensure_ascii=False)
+        body = filled(_masked_body(self._http.body, _substituted), self._values(request))
+        shown = json.dumps(body, indent=2, ensure_ascii=False)
         return "\n".join([f"{self._http.method} {address.rstrip('?')}", *headers, "", shown])
 
-    def shown_body(self, request: Request) -> Any:
-        """The JSON that is sent, with its secrets hidden."""
-        return filled(_masked_body(self._http.body, _substituted), self._values(request))
+    def stored_body(self, request: Request, headings: Collection[str]) -> str:
+        """The JSON that is sent, less any secret and the cells under a case file's `headings`."""
+        unfilled = {name: f"{{{name}}}" for name in headings}
+        return json.dumps(filled(outline(self._http.body), self._values(request) | unfilled))
 
     def _values(self, request: Request) -> dict[str, Any]:
         """A run's body has been checked by now. A study's own questions are checked here."""
