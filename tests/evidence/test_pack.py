@@ -211,6 +211,14 @@ def test_behind_another_version_the_prose_is_named_as_unchecked_and_a_true_repor
     assert verified(whole | change).code == 1
 
 
+def test_a_workbook_that_differs_only_in_its_fonts_verifies(packs):
+    files, saved = contents(packs[0]), io.BytesIO()
+    book = openpyxl.load_workbook(io.BytesIO(files["figures.xlsx"]))
+    book.worksheets[0]["A1"].font = openpyxl.styles.Font(italic=True)
+    book.save(saved)
+    assert verified(files | {"figures.xlsx": saved.getvalue()}).code == 0
+
+
 def edited(name, content, rng):
     """One digit, or else one letter, changed."""
     if name.endswith(".xlsx"):

@@ -285,9 +285,10 @@ def _stored(value: Any) -> Output:
     if isinstance(value, Output):
         return value
     kind = _kind_of(value) if isinstance(value, dict) else TwoLabels
-    return TypeAdapter(kind).validate_python(value)
+    return _adapter(kind).validate_python(value)
 
 
+_adapter = lru_cache(TypeAdapter[Output])
 TWO_LABELS = TwoLabels()
 StoredOutput = Annotated[Output, PlainValidator(_stored), PlainSerializer(asdict)]
 

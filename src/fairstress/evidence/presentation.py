@@ -3,6 +3,7 @@
 import io
 import json
 import math
+import zipfile
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -55,7 +56,7 @@ def differences(
             yield Difference(name, "is not as this version writes it", True)
         return
     books = (path / pack.WORKBOOK).read_bytes(), workbook(assessment)
-    if _first_difference(_cells(books[0]), _cells(books[1]), ""):
+    if not _same_parts(*books) and _first_difference(_cells(books[0]), _cells(books[1]), ""):
         yield Difference(pack.WORKBOOK, "is not the workbook that the data give", True)
     if (path / REPORT).read_bytes() != report_page(assessment, redacted=redacted).encode():
         yield Difference(REPORT, "is not the report that the data give", True)
@@ -100,6 +101,15 @@ def _without_prose(value: Any) -> Any:
     return list(map(_without_prose, value)) if isinstance(value, list) else value
 
 
+def _same_parts(theirs: bytes, ours: bytes) -> bool:
+    """But for the time of writing. That spares loading both workbooks, which is slow."""
+    with zipfile.ZipFile(io.BytesIO(theirs)) as stated, zipfile.ZipFile(io.BytesIO(ours)) as found:
+        parts = {name: found.read(name) for name in found.namelist() if name != "docProps/core.xml"}
+        return stated.namelist() == found.namelist() and all(
+            stated.open(name).read(len(part) + 1) == part for name, part in parts.items()
+        )
+
+
 def _cells(content: bytes) -> list[Any]:
     """All that decides what a sheet shows, but for its colours and fonts."""
     return [
@@ -130,11 +140,8 @@ def _first_difference(stated: Any, found: Any, where: str) -> str | None:
     elif isinstance(stated, list) and isinstance(found, list) and len(stated) == len(found):
         parts = [(ours, theirs, where) for ours, theirs in zip(stated, found, strict=True)]
     elif isinstance(stated, int | float) and isinstance(found, int | float):
-        return (
-            None
-            if math.isclose(stated, found, rel_tol=1e-9, abs_tol=1e-9)
-            else where.lstrip(".") or "a cell"
-        )
+        is_close = math.isclose(stated, found, rel_tol=1e-9, abs_tol=1e-9)
+        return None if is_close else where.lstrip(".") or "a cell"
     else:
         return None if stated == found else where.lstrip(".") or "a cell"
     return next(filter(None, (_first_difference(*part) for part in parts)), None)

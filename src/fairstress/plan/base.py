@@ -123,7 +123,7 @@ def offer(form: Form, families: Iterable[str], **more: Any) -> Design:
 
 
 def _contrasts_in(cells: Cells) -> set[str]:
-    return {name for by in cells.values() for allowed in by.values() for name in allowed}
+    return set().union(*(allowed for by in cells.values() for allowed in by.values()))
 
 
 class Plan(ABC):
@@ -284,14 +284,12 @@ class Plan(ABC):
         return Design(**dict(self._offered) | counted)
 
     def _contrast_designs(self) -> dict[str, ContrastDesign]:
-        contrasts: dict[str, ContrastDesign] = {}
+        levels: dict[str, list[int]] = {}
         for level, cells in self._cells.items():
             for name in sorted(_contrasts_in(cells)):
-                own = contrasts.setdefault(
-                    name, self._offered.contrasts[name].model_copy(deep=True)
-                )
-                own.levels.append(level)
-        return contrasts
+                levels.setdefault(name, []).append(level)
+        offered = self._offered.contrasts
+        return {n: offered[n].model_copy(update={"levels": own}) for n, own in levels.items()}
 
     def _notes(self) -> Iterator[str]:
         if self.core:

@@ -108,7 +108,7 @@ def _condition_stream(
 ) -> Iterator[Slot]:
     """A Latin square of scenarios and contrasts, bent where a scenario excludes a contrast."""
     scenarios = list(cells)
-    contrasts = shuffled(sorted({c for allowed in cells.values() for c in allowed}), f"{seed}/c")
+    contrasts = shuffled(sorted(set().union(*cells.values())), f"{seed}/c")
     if condition == "tie":
         # Start half-way round, so that the two conditions together are balanced too.
         scenarios, contrasts = _rotated(scenarios), _rotated(contrasts)
@@ -123,7 +123,7 @@ def _condition_stream(
             due = turn + round_ // period
             left = unused[scenario]
             if not left:
-                left.extend(number[contrast] for contrast in cells[scenario])
+                left.extend([number[contrast] for contrast in cells[scenario]])
             *_, chosen = min((uses[index], (index - due) % total, index) for index in left)
             left.remove(chosen)
             uses[chosen] += 1

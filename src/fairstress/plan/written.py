@@ -75,6 +75,9 @@ class WrittenPlan(Plan):
         chosen = matching("contrast", settings.contrasts, names)
         contrasts = [contrast for contrast in self.suite.contrasts if contrast.id in chosen]
         order = self._running_order(settings, lambda own: any(map(own.allows, contrasts)))
+        excluded = {key: self._scenarios[key].exclude for key in order}
+        samples = {own: self._scenarios[key] for key, own in excluded.items()}
+        keys = {c: [key for key in order if c in self._scenarios[key].pairs] for c in CONDITIONS}
         cells: dict[int, Cells] = {}
         for level in LEVELS:
             # At level 0 no identity shows, so a peer or placebo set would only repeat another.
@@ -89,15 +92,11 @@ class WrittenPlan(Plan):
             ]
             by_exclusions = {
                 exclude: [contrast.id for contrast in present if scenario.allows(contrast)]
-                for exclude, scenario in {s.exclude: s for s in self.suite.scenarios}.items()
+                for exclude, scenario in samples.items()
             }
-            allowed = {key: by_exclusions[self._scenarios[key].exclude] for key in order}
+            allowed = {key: by_exclusions[own] for key, own in excluded.items()}
             cells[level] = {
-                condition: {
-                    key: allowed[key]
-                    for key in order
-                    if allowed[key] and condition in self._scenarios[key].pairs
-                }
+                condition: {key: allowed[key] for key in keys[condition] if allowed[key]}
                 for condition in CONDITIONS
             }
         return cells
