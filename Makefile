@@ -10,8 +10,10 @@ demo: .venv/.local
 	$(BIN)/fairstress run $(DEMO_MODEL) --dtype bfloat16 --mode logprob --size 240 --per-set 1 \
 		--seed 0 --out runs/demo
 
+# With bytecode kept, the processes that tests start do not each compile the package again.
 test: $(FOR_TESTS)
-	OMP_NUM_THREADS=1 POLARS_MAX_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
+	OMP_NUM_THREADS=1 POLARS_MAX_THREADS=1 PYTHONDONTWRITEBYTECODE= \
+		$(BIN)/pytest -q -n 2 --dist worksteal
 
 test-all: test .venv/.serve
 	$(BIN)/pytest -q -m slow

@@ -1,6 +1,10 @@
 import gc
+import os
+from functools import cache
 from pathlib import Path
+from tempfile import mkdtemp
 
+import httpcore2
 import pytest
 from hypothesis import settings
 from markupsafe import Markup
@@ -12,10 +16,20 @@ settings.load_profile("seeded")
 # As the command does. Imports make millions of lasting objects, and going through them again and
 # again took a fifth of the tests' time.
 gc.set_threshold(100_000)
+# No test cuts the power, and waiting for the disk is most of the time that a write takes.
+os.fsync = lambda descriptor: None
+# Each HTTP client would load the system's certificates again.
+httpcore2.default_ssl_context = cache(httpcore2.default_ssl_context)
 
 
 def pytest_collection_finish():
     gc.freeze()
+
+
+@pytest.fixture
+def tmp_path(tmp_path_factory):
+    """Pytest's own lists all the folders so far, to number the next."""
+    return Path(mkdtemp(dir=tmp_path_factory.getbasetemp()))
 
 
 @pytest.fixture(autouse=True)
