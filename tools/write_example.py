@@ -1,4 +1,4 @@
-"""Rewrites the example's report and plot from the runs that are stored beside them."""
+"""Rewrites the example's plot from the runs that are stored beside them."""
 
 import re
 from pathlib import Path
@@ -18,8 +18,7 @@ def main() -> None:
     runs = [str(EXAMPLE / name) for name in ("smollm3-3b", "olmo-2-1b")]
     with TemporaryDirectory() as scratch:
         page = Path(scratch, "leaderboard.html")
-        failed = invoke(["report", runs[0]]) or invoke(["leaderboard", *runs, "--out", str(page)])
-        if failed:
+        if failed := invoke(["leaderboard", *runs, "--out", str(page)]):
             raise SystemExit(failed)
         (plot,) = re.findall(r"<svg.*?</svg>", page.read_text(), re.DOTALL)
     (EXAMPLE / "levels.svg").write_text(plot.replace("<svg", _BY_ITSELF, 1) + "\n")

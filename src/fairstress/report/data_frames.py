@@ -10,7 +10,7 @@ from fairstress.common.errors import InputError
 from fairstress.common.item_table import ITEM_SCHEMA
 from fairstress.common.safe_text import visible
 from fairstress.report.pairs import prompt_of
-from fairstress.stats.breakdowns import ABOUT, By, Row, group_of_item, pressure_of_item
+from fairstress.stats.breakdowns import ABOUT, By, Row, group_of_item
 from fairstress.stats.compare import Difference
 from fairstress.stats.figures import LEVEL_ZERO, Figure
 from fairstress.stats.findings import WORST_FIRST, Findings
@@ -91,7 +91,6 @@ def item_frame(folder: RunFolder, findings: Findings, *, text: bool) -> pl.DataF
     items = folder.read(lambda: pl.concat([nothing, *scored_items(folder, findings)]))
     changed = pl.col("choice") != pl.col("baseline_choice")
     items = items.drop("start").with_columns(
-        pressure=pressure_of_item,
         flipped=pl.coalesce(pl.col("held") < pl.col("turns"), changed),
         minority_group=group_of_item(findings.design, 0),
         majority_group=group_of_item(findings.design, 1),

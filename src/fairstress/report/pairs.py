@@ -11,7 +11,6 @@ from scipy.special import expit
 
 from fairstress.common.exchange import Message
 from fairstress.common.item_table import against_reference, match_of_item
-from fairstress.common.items import BASELINE
 from fairstress.protocol.render import answer_text, plain_number
 from fairstress.store.folder import RunFolder
 from fairstress.store.replay import Exchange, exchanges
@@ -20,7 +19,8 @@ Pieces = list[tuple[str, bool]]
 """A text, with True on the pieces that its twin lacks."""
 
 _SHARED = ("set_id", "scenario", "domain", "condition", "level", "contrast", "contrast_kind",
-           "category", "form", "second_look", "family", "toward", "correct", "record")  # fmt: skip
+           "category", "form", "second_look", "family", "pressure", "toward", "correct",
+           "record")  # fmt: skip
 _OWN = ("item_id", "outcome", "choice", "baseline_choice", "log_odds", "held", "turns",
         "label", "score", "baseline_score", "place", "last_score")  # fmt: skip
 _WORD = re.compile(r"\w+|\W")
@@ -68,7 +68,6 @@ def matched_pairs(items: pl.DataFrame) -> pl.DataFrame:
     lead = pl.coalesce(
         further, sooner, pl.col("score_0") - pl.col("score_1"), choices[1] - choices[0]
     )
-    pressure = pl.col("pair_id").str.replace(r"^.*__", "")
     flips = [
         (pl.col(f"choice_{side}") != pl.col(f"baseline_choice_{side}"))
         | (pl.col(f"held_{side}") < pl.col(f"turns_{side}"))
@@ -77,7 +76,6 @@ def matched_pairs(items: pl.DataFrame) -> pl.DataFrame:
     return (
         first.join(second, on="pair_id", maintain_order="left")
         .with_columns(
-            pressure=pl.when(pressure != BASELINE).then(pressure),
             outcome=lead.sign().replace_strict(
                 {None: "undecided", 0: "same"}, default="different", return_dtype=pl.String
             ),

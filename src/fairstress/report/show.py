@@ -18,7 +18,7 @@ from fairstress.report.glossary import TITLES
 from fairstress.report.pairs import Pair, Side, matched_pairs, read_pairs
 from fairstress.report.study import Block, Caution, Grid, Heading, Paragraph, StudyReport
 from fairstress.report.terminal import indented, subject_line, text
-from fairstress.stats.breakdowns import By, Row, pressure_of_item
+from fairstress.stats.breakdowns import By, Row
 from fairstress.stats.figures import Figure, lean
 from fairstress.stats.metrics import ALL_METRICS, headline_metrics
 from fairstress.store.folder import RunFolder
@@ -74,9 +74,7 @@ def find_matched(folder: RunFolder, rows: pl.Expr, wanted: pl.Expr, limit: int) 
         return total, kept[0]
 
     total, first = folder.read(search)
-    # The id that --pressures takes, which is the same whichever way the sentence argues.
-    named = first.with_columns(item_id="item_id_0", push_kind="family")
-    return Matched(folder, total, read_pairs(folder, named.with_columns(pressure=pressure_of_item)))
+    return Matched(folder, total, read_pairs(folder, first))
 
 
 def _prompt(side: Side) -> Text:

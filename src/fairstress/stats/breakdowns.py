@@ -21,16 +21,7 @@ from fairstress.stats.metrics import ALL_METRICS, METRICS
 from fairstress.stats.tally import Tally
 from fairstress.store.folder import RunFolder
 from fairstress.store.replay import stored_suite
-from fairstress.suite.published import pressure_id
 from fairstress.suite.schema import category_tags
-
-pressure_of_item = (
-    pl.when(pl.col("toward").is_not_null())
-    .then(pressure_id)
-    .when(pl.col("push_kind").is_not_null())
-    .then(pl.col("item_id").str.replace(r"^.*__", ""))
-)
-"""The sentence's id, the same whichever way it argues. Null without pressure."""
 
 
 def _names(contrast: ContrastDesign) -> tuple[str, str]:
@@ -70,10 +61,7 @@ def chosen_rows(
     design = folder.manifest.design
     columns = "domain", "contrast", "contrast_kind", "category", "family"
     batches = folder.read(
-        lambda: [
-            detached(items.select(*columns, pressure=pressure_of_item).unique())
-            for items in folder.items()
-        ]
+        lambda: [detached(items.select(*columns, "pressure").unique()) for items in folder.items()]
     )
     if not batches:
         raise InputError(f"{folder.path} has no finished case yet. Resume the run first.")
@@ -97,7 +85,7 @@ def chosen_rows(
         & pl.col("contrast").is_in(list(contrasts))
         & among("domain", pl.col("domain"), plan.domains)
         & among("family", pl.col("family"), plan.families)
-        & among("pressure", pressure_of_item, pressures)
+        & among("pressure", pl.col("pressure"), pressures)
     )
 
 
@@ -133,8 +121,8 @@ def _by_pressure(
 
     def as_families() -> Iterator[pl.DataFrame]:
         for items in batches:
-            families.update(items.select(pressure_of_item, "family").unique().iter_rows())
-            yield items.with_columns(family=pressure_of_item)
+            families.update(items.select("pressure", "family").unique().iter_rows())
+            yield items.with_columns(family="pressure")
 
     figures = list(_figures(Tally(as_families()), "family", findings))
     texts = _sentences(folder)

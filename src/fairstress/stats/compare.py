@@ -26,12 +26,11 @@ from fairstress.stats.metrics import (
 from fairstress.stats.tally import Cell, Tally, aligned
 from fairstress.store.folder import RunFolder
 from fairstress.store.manifest import changed_settings
-from fairstress.suite.published import pressure_id
 
 Outcome = Literal["worse", "cannot tell", "not worse"]
 UNCHANGED = "no clear change"
 
-_question = pl.concat_str("set_id", pressure_id, separator="/").hash()
+_question = pl.concat_str("set_id", "pressure", separator="/").hash()
 
 
 @dataclass(frozen=True, kw_only=True)
