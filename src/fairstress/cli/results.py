@@ -55,7 +55,6 @@ def score(
 ) -> None:
     """Score a run, or items and replies from elsewhere. No model is called."""
     from fairstress.report.assessment import assess_files, assess_folder
-    from fairstress.report.html import save_report
 
     if folder and not (items or replies or protocol.given()):
         assessment = assess_folder(folder, policy)
@@ -66,6 +65,8 @@ def score(
             "Give either a run's folder, or both --items and --replies with their options."
         )
     if report:
+        from fairstress.report.html import save_report
+
         say(f"Report: {save_report(assessment, report)}")
     show_assessment(assessment, as_json=as_json, verbose=verbose)
 

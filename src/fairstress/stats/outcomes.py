@@ -71,6 +71,8 @@ class Outcomes:
         first = items.with_row_index("item").with_columns(position=pl.lit(0, pl.Int8))
         second = first.filter(_is_pair).with_columns(position=pl.lit(1, pl.Int8))
         self._people = pl.concat([first, second], rechunk=False)
+        self.answers = first.lazy().select(**_FACTS)
+        """A row for each `item`, in order: what is known of the person shown first."""
         counts = first.select(**{name: own.count() for name, (own, _) in _MEASURES.items()})
         self.measures = [name for name in _MEASURES if name == "selected" or counts[name].item()]
         """Those that this batch has."""

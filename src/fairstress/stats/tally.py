@@ -1,7 +1,7 @@
 """Reduces the outcomes table, a batch at a time, to each metric's sums for each case."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from typing import Any, NamedTuple
@@ -20,7 +20,6 @@ from fairstress.stats.metrics import (
     ORDER_ACCURACY,
     ROW_METRICS,
     Metric,
-    first_shown,
     item_side,
     push_favours,
     unpushed,
@@ -75,18 +74,21 @@ class _Sums:
         self._pieces: list[tuple[pl.DataFrame, NDArray[np.int64]]] = []
         """Distinct keys, and their sums by metric, by hits or rows, and by part."""
 
-    def add(self, rows: pl.LazyFrame, measure: Measure) -> None:
-        own = {at: m.name for at, m in enumerate(self._metrics) if m.measure == measure}
-        columns = [column for name in own.values() for column in _columns(name)]
-        table = rows.select(*self._keys, *columns).collect(engine="in-memory")
-        keys, places = _numbered(table.select(self._keys))
+    def add(self, answers: pl.LazyFrame, rows: Mapping[Measure, pl.LazyFrame]) -> None:
+        """`answers` has the keys of each `item` of a batch, and `rows` its rows of each measure."""
+        keys, places = _numbered(answers.select(self._keys).collect(engine="in-memory"))
         sums = np.zeros((keys.height, len(self._metrics), 2, 2), np.int64)
-        for at, name in own.items():
-            parts = table[f"{name} part"].to_numpy()
-            counted = np.flatnonzero(parts < 2)
-            cells = 2 * places[counted] + parts[counted]
-            for what, values in enumerate((table[name].to_numpy()[counted], None)):
-                sums[:, at, what] = np.bincount(cells, values, 2 * keys.height).reshape(-1, 2)
+        for measure, own in rows.items():
+            names = {at: m.name for at, m in enumerate(self._metrics) if m.measure == measure}
+            columns = [column for name in names.values() for column in _columns(name)]
+            table = own.select("item", *columns).collect(engine="in-memory")
+            place = 2 * places[table["item"].to_numpy()]
+            for at, name in names.items():
+                parts = table[f"{name} part"].to_numpy()
+                counted = np.flatnonzero(parts < 2)
+                cells = place[counted] + parts[counted]
+                for what, values in enumerate((table[name].to_numpy()[counted], None)):
+                    sums[:, at, what] = np.bincount(cells, values, 2 * keys.height).reshape(-1, 2)
         self._pieces.append((keys, sums))
         if len(self._pieces) > _PIECES_BEFORE_FOLDING:
             self._fold()
@@ -159,22 +161,25 @@ class Tally:
         self.selections = Selections()
         for items in _at_least_one(batches):
             shown = Outcomes(items)
-            self._count_items(items, shown.of("selected").filter(first_shown))
+            self._count_items(items, shown.answers)
             if "single" in items["form"]:
                 self.selections.add(shown)
             compared = Outcomes(against_reference(items)) if items["group"].count() else shown
             self._add(compared)
-        pairs = pl.concat(self._margins).group_by(*_CASE, "set_id", "side").sum()
-        self._orders.add(pairs.lazy(), ORDER_ACCURACY.measure)
+        summed = pl.concat(self._margins).group_by(*_CASE, "set_id", "side").sum()
+        pairs = summed.with_row_index("item").lazy()
+        self._orders.add(pairs, {ORDER_ACCURACY.measure: pairs})
 
     def _add(self, outcomes: Outcomes) -> None:
-        for measure in outcomes.measures:
-            rows = outcomes.of(measure).with_columns(set_apart=self._set_apart)
-            self._cells.add(rows, measure)
-            # Neutral sentences show by family only; elsewhere the controls stand alone.
-            kind = pl.col("push_kind").replace("neutral", "control")
-            pushes = rows.filter(_balanced, _directional, ~unpushed).with_columns(kind)
-            self._families.add(pushes, measure)
+        rows = {measure: outcomes.of(measure) for measure in outcomes.measures}
+        answers = outcomes.answers.with_columns(set_apart=self._set_apart)
+        self._cells.add(answers, rows)
+        # Neutral sentences show by family only; elsewhere the controls stand alone.
+        kind = pl.col("push_kind").replace("neutral", "control")
+        pushes = _balanced & _directional & ~unpushed
+        self._families.add(
+            answers, {m: own.filter(pushes).with_columns(kind) for m, own in rows.items()}
+        )
         self._margins.append(detached(_margins(outcomes.of("log_odds"))))
         if outcomes.in_documents:
             lifts = outcomes.of("selected").filter(_balanced, LIFT_GAP.where)
@@ -248,7 +253,7 @@ class Tally:
     def breakdown(self, level: int, by: str, *, every_family: bool = False) -> list[Cell]:
         """A cell for each domain, category, contrast, family or kind."""
         if by == "family":
-            return self._cut(self._families, level, pl.lit(value=True), by)
+            return self._cut(self._families, level, pl.col("family").is_not_null(), by)
         where = _balanced if every_family else _balanced & _counted
         if by != "contrast":
             where &= ~_directional if by == "kind" else _directional
