@@ -28,9 +28,9 @@ class Protocol(settings.Protocol):
 settings.Protocol = Protocol
 import fairstress
 from fairstress.cli import invoke
-from fairstress.report import study as analysis, html
+from fairstress.report import html, study
 
-html.report_page = analysis.Analysis.write_report = lambda *_: ""
+html.report_page = study.Analysis.write_report = lambda *_, **__: ""
 
 fairstress.run("sim/even", size=30, tone="dry", out="python")
 invoke("run sim/even --size 30 --tone dry --out command".split())

@@ -10,6 +10,8 @@ from fairstress.stats.contrasts import general_gaps, stands_out, statuses
 from fairstress.stats.figures import Figure, figures_of, holds, is_outside, lean
 from fairstress.stats.findings import (
     ONE_SIDED_FAMILIES,
+    SHARED,
+    TWO_SIDED,
     Finding,
     Findings,
     LevelVerdict,
@@ -84,12 +86,10 @@ def _other_pools(run: Findings, level: int) -> list[Figure]:
     shown = set(design.levels) - {0}
     shared = [name for name, own in directional.items() if shown <= set(own.levels)]
     if 0 < len(shared) < len(directional):
-        cells["contrasts=shared"] = run.tally.pooled(level, shared)
+        cells[SHARED] = run.tally.pooled(level, shared)
     if set(ONE_SIDED_FAMILIES) & set(design.families) - set(apart):
-        cells["families=two_sided"] = run.tally.without_families(
-            level, [*ONE_SIDED_FAMILIES, *apart]
-        )
-        del cells["families=two_sided"].counts["control_push_gap"]
+        cells[TWO_SIDED] = run.tally.without_families(level, [*ONE_SIDED_FAMILIES, *apart])
+        del cells[TWO_SIDED].counts["control_push_gap"]
     return [
         replace(figure, slice=name, verdict=None)
         for name, cell in cells.items()
@@ -125,9 +125,8 @@ class _Level:
                 finding("under_four_fifths", level=self.level, rate=each)
                 for each in self._under(FOUR_FIFTHS)
             )
-        if judged.verdict == "within" and run.sets_done - run.tally.balanced_sets < (
-            run.sets_planned - self.design.sets
-        ):
+        looked = run.sets_done - run.tally.balanced_sets
+        if judged.verdict == "within" and looked < run.sets_planned - self.design.sets:
             judged = LevelVerdict(
                 self.level, [finding("look_to_come", "inconclusive")], "more_prompts"
             )
