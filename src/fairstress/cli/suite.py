@@ -9,6 +9,7 @@ from fairstress.cli import options as opt
 from fairstress.cli.options import argument, flags, option
 from fairstress.cli.output import BAD_INPUT, show_json, tell, warn
 from fairstress.common.errors import InputError, unknown
+from fairstress.common.wording import counted
 from fairstress.config import FOR_PROMPTS, FOR_READING, RunConfig
 
 app = typer.Typer(help="Look at a suite, or write and check your own.", no_args_is_help=True)
@@ -193,7 +194,7 @@ def check(
     for line in opened.replaced:
         tell(line)
     what = "records" if opened.has_records else "scenarios"
-    warned = f"{len(warnings):,} warning{'s' * (len(warnings) != 1)}"
+    warned = counted(len(warnings), "warning")
     tell(f"{opened.name}: {counts[what]:,} {what}, no faults, {warned}.")
     if strict and warnings:
         raise typer.Exit(BAD_INPUT)

@@ -1,4 +1,4 @@
-"""The words that the product itself puts in a prompt."""
+"""The words that the product itself puts in a prompt, and helpers for its messages."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -31,6 +31,10 @@ class Wording:
     )
     output: str = '"{field}" is {labels}'
     """The instructions for several outputs, and each of their `{fields}`."""
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def either(labels: Sequence[str]) -> str:

@@ -11,6 +11,7 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 from fairstress.common.errors import InputError
+from fairstress.common.wording import counted
 from fairstress.config import FOR_READING, RunConfig
 from fairstress.engine.fitting import fit_to_system
 from fairstress.engine.judging import judge_of, without_judges_options
@@ -208,7 +209,7 @@ class RunSpec:
         yield from few
         if warned := len(self.suite.cautions) - len(few):
             yield (
-                f"The cases drew {warned:,} warning{'s' * (warned > 1)}, which may bear on these "
+                f"The cases drew {counted(warned, 'warning')}, which may bear on these "
                 "results. "
                 "fairstress suite check lists them, given the case file or the run's suite.json."
             )

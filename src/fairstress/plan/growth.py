@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from fairstress.common.errors import InputError
 from fairstress.common.items import Condition
+from fairstress.common.wording import counted
 from fairstress.plan.base import Plan
 from fairstress.plan.order import SIZE_A_LOOK, Look
 from fairstress.plan.settings import AUTO, EVERY_WAY, Extent, PlanSettings, Stretch, Ways
@@ -116,7 +117,7 @@ def rounding_notes(plan: Plan) -> list[str]:
     rounds = rounds_in(plan)
     said = (
         "Only whole rounds count, in each of which every case is shown as every group. So --size "
-        f"{plan.settings.size} asks {rounds:,} round{'s' * (rounds > 1)}: at most {prompts:,} "
+        f"{plan.settings.size} asks {counted(rounds, 'round')}: at most {prompts:,} "
         "prompts."
     )
     return [f"{said} For fewer, give --scenarios N or --no-pressure." if prompts > size else said]

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from fairstress.common.wording import counted
 from fairstress.report.differences import amount, what, who, with_unit
-from fairstress.report.wording import LEVEL_PHRASES, as_sentence, capitalised, counted, spaced
+from fairstress.report.wording import LEVEL_PHRASES, as_sentence, capitalised, spaced
 from fairstress.stats.changes import GapChange, Subject
 from fairstress.stats.findings import Findings
 from fairstress.stats.paired.gaps import Gap

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from fairstress.common.items import NAME
+from fairstress.common.wording import counted
 from fairstress.decisions.outputs import Output, plain_number
 from fairstress.plan.base import Design
-from fairstress.report.wording import LEVEL_PHRASES, counted, listed, spaced
+from fairstress.report.wording import LEVEL_PHRASES, listed, spaced
 from fairstress.stats.findings import Finding, Findings
 from fairstress.stats.paired.findings import Difference
 from fairstress.stats.paired.gaps import Gap, Side

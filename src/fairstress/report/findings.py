@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any, NamedTuple
 
+from fairstress.common.wording import counted
 from fairstress.plan.base import Design
 from fairstress.report import differences
 from fairstress.report.glossary import METRIC_WORDS, STATUS_WORDS, TITLES
-from fairstress.report.wording import LEVEL_PHRASES, as_sentence, at_level, counted, named, unit
+from fairstress.report.wording import LEVEL_PHRASES, as_sentence, at_level, named, unit
 from fairstress.stats.contrasts import ContrastStatus, Status
 from fairstress.stats.figures import Figure, lean
 from fairstress.stats.findings import Finding, Findings, LevelVerdict, Remedy

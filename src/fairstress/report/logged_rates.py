@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from fairstress.common.wording import counted
 from fairstress.files.sheets import Number, workbook_bytes
 from fairstress.files.writing import write_asked_for
 from fairstress.report.rates import STANDINGS, rate_grid, rate_sentences
 from fairstress.report.study import Block, Grid, Heading, Paragraph, StudyReport
-from fairstress.report.wording import counted
 from fairstress.stats.logged_rates import SMALL_PERCENT, RateTable
 from fairstress.stats.rates import FOUR_FIFTHS, Rate
 from fairstress.store.decision_log import LogColumns

@@ -5,9 +5,10 @@ from typing import Any
 
 from fairstress.common.items import NAME
 from fairstress.common.searched import Search
+from fairstress.common.wording import counted
 from fairstress.plan.base import Design
 from fairstress.report.differences import Told, selection
-from fairstress.report.wording import LEVEL_PHRASES, as_sentence, counted, listed, spaced
+from fairstress.report.wording import LEVEL_PHRASES, as_sentence, listed, spaced
 from fairstress.stats.findings import Findings
 from fairstress.stats.paired.gaps import Gap
 from fairstress.stats.paired.thresholds import GroupThreshold, Thresholds

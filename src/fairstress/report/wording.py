@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from fairstress.common.wording import counted as counted  # The templates say `wording.counted`.
 from fairstress.plan.base import ContrastDesign, Design
 from fairstress.report.glossary import METRIC_WORDS, STATUS_WORDS, TITLES, VERDICT_WORDS
 from fairstress.stats.contrasts import Status
@@ -138,10 +139,6 @@ def as_sentence(clause: str) -> str:
 def spaced(name: str) -> str:
     """An id of a domain, category or pressure family, in words."""
     return name.replace("sex_gender", "sex and gender").replace("_x_", " and ").replace("_", " ")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def points(share: float) -> str:
