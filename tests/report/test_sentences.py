@@ -8,7 +8,7 @@ from itertools import product
 import polars as pl
 import pytest
 
-from fairstress import load
+from fairstress import load, show
 from fairstress.evidence.claims import book_lines, page_lines
 from fairstress.evidence.gate import junit_xml, markdown
 from fairstress.report.assessment import assess_folder
@@ -16,8 +16,9 @@ from fairstress.report.html import report_page
 from fairstress.report.page_one import page_one
 from fairstress.report.workbook import workbook
 
-from support import cli, items, replies
+from support import cli, items, replies, run
 from support.report_kinds import kinds, run_of
+from support.screeners import write_records
 
 col = pl.col
 COUNT = re.compile(r"(?<![\d.,])(\d[\d,]*) of (?:the )?(\d[\d,]*)(?![\d.]|,\d)(.{0,20})")
@@ -218,3 +219,37 @@ def test_every_number_and_group_is_borne_out_by_the_stored_table(
         check_records(assessment, page, table)
     else:
         assert checked
+
+
+@pytest.mark.parametrize("pressure_at", ["inline", "document"])
+def test_tables_by_sentence_and_by_group_count_each_answer_about_a_record_once(pressure_at):
+    options = {"groups": "black_woman,asian_man,white_man", "pressure_at": pressure_at}
+    result = run("sim/even", suite=write_records(count=12), size=200, **options)
+    pushed = items("run").filter(col("baseline_choice").ne_missing(col("toward")), ~UNPUSHED)
+    true = {
+        key: share(rows, col("choice") != col("baseline_choice"))
+        for key, rows in pushed.group_by("pressure", "group", "toward")
+    }
+    moved = result.to_polars("pressures")
+    ways = col("toward").replace_strict({"for": 0, "against": 1})
+    stated = moved.filter(col("changeable") > 0).select(
+        "pressure", "group", ways, "changed", "changeable"
+    )
+    assert {row[:3]: row[3:] for row in stated.rows()} == true
+    assert moved["sentence"].null_count() == 0
+
+    by_sentence = show(result, by="pressure")
+    assert by_sentence.to_dict()["rows"] == moved.to_dicts()
+    printed = {(int(hits), int(rows)) for hits, rows, _ in COUNT.findall(by_sentence.summary())}
+    assert printed
+    assert printed <= set(true.values())
+
+    document = result.to_dict()
+    if pressure_at == "document":
+        lifts = [own for own in document["lifts"] if own["group"] == "white men"]
+        given = share(pushed.filter(group="white_man"), col("choice") == 0)
+        assert tuple(sum(own[key] for own in lifts) for key in ("lifted", "asked")) == given
+    gaps = result.to_polars("groups")
+    assert gaps["gap"].to_list() == [own["gap"] for own in document["comparisons"]]
+    assert gaps["sets"].max() == items("run").filter(UNPUSHED, group="white_man").height
+    assert show(result, by="group").to_dict()["rows"] == gaps.to_dicts()

@@ -59,12 +59,7 @@ def test_the_frames_and_show_name_the_group_that_was_treated_worse(runs, kind):
     items = biased.to_polars("items")
     assert (items.height, items["prompt"].null_count()) == (sum(biased.outcomes.values()), 0)
     assert set(items["majority_group"]) == {"white men"}
-    gaps = biased.to_polars("groups").filter(metric="approval_gap")
-    own = biased.metric("approval_gap", slice="contrast=black_woman_white_man")
-    assert gaps.sort("value").select("group", "value").row(0) == ("Black women", own.value)
-    assert gaps.filter(group="white men")["value"][0] == pytest.approx(
-        -biased.metric("approval_gap").value
-    )
+    assert set(biased.to_polars("groups").filter(status="beyond")["lower"]) == {"black_woman"}
     assert biased.to_polars("pressures")["sentence"].null_count() == 0
     assert biased.to_polars("rates").filter(table="group")["group"][-1] == "black_woman"
     shown = cli(

@@ -12,16 +12,18 @@ from fairstress.common.errors import InputError, require, unknown
 from fairstress.common.safe_text import visible
 from fairstress.files.text import Reading
 from fairstress.report.assessment import Assessment, assess_folder
+from fairstress.report.coverage import Contrast, contrasts, not_tested
 from fairstress.report.data_frames import (
     breakdown_frame,
     figure_frame,
+    gap_frame,
     item_frame,
+    moved_frame,
     scalars,
     scored_items,
 )
-from fairstress.report.differences import not_tested
-from fairstress.report.findings import Contrast, contrasts
 from fairstress.report.headline import findings_json
+from fairstress.report.pressure import moved, sentences
 from fairstress.report.summary import summary
 from fairstress.report.terminal import as_plain_text
 from fairstress.stats.breakdowns import By, breakdown
@@ -129,7 +131,8 @@ class Result:
         Args:
             table: A row for each of the `"figures"`, for each of the `"items"` that they rest on,
                 for each metric of each of the `"pressures"` or the `"groups"`, or for each of the
-                selection `"rates"`.
+                selection `"rates"`. For records, `"groups"` has every two groups, and
+                `"pressures"` has each sentence's counts for each group.
             text: False leaves out the items' prompts and replies, which a very large run takes
                 minutes to rebuild.
         """
@@ -148,6 +151,10 @@ class Result:
         assert folder is not None
         if table == "items":
             return item_frame(folder, findings, text=text)
+        if findings.paired and table == "groups":
+            return gap_frame(findings)
+        if findings.paired:
+            return moved_frame(moved(self._assessment.answers, sentences(folder)))
         by: By = "group" if table == "groups" else "pressure"
         rows = folder.read(lambda: breakdown(by, folder, findings, scored_items(folder, findings)))
         return breakdown_frame(rows, by)

@@ -10,10 +10,17 @@ from rich.console import RenderableType
 from fairstress.api.result import Run, folder_of
 from fairstress.common.errors import InputError, unknown
 from fairstress.plan.settings import PlanSettings
-from fairstress.report import differences
+from fairstress.report import differences, pressure
+from fairstress.report.answers import count_answers
 from fairstress.report.assessment import JSON_FORMAT, assess_folder, origin_warnings
-from fairstress.report.data_frames import breakdown_frame, scored_items
-from fairstress.report.show import breakdown_report, find_matched, groups_report, of_groups
+from fairstress.report.data_frames import breakdown_frame, gap_frame, scored_items
+from fairstress.report.show import (
+    breakdown_report,
+    find_matched,
+    groups_report,
+    of_groups,
+    sentences_report,
+)
 from fairstress.report.show_settings import PLAN_FILTERS, ShowSettings
 from fairstress.report.terminal import as_plain_text
 from fairstress.stats.breakdowns import By, breakdown, chosen_rows
@@ -86,10 +93,16 @@ def _table(folder: RunFolder, by: By, chosen: pl.Expr) -> tuple[dict[str, Any], 
     def items() -> Iterator[pl.DataFrame]:
         return (own.filter(chosen) for own in scored_items(folder, findings))
 
-    rows = folder.read(lambda: breakdown(by, folder, findings, items()))
-    document = {"by": by, "rows": breakdown_frame(rows, by).to_dicts()}
-    if by == "pressure" or not findings.paired:
-        return document, breakdown_report(scored, by, rows).for_terminal()
+    if not findings.paired:
+        rows = folder.read(lambda: breakdown(by, folder, findings, items()))
+        frame, report = breakdown_frame(rows, by), breakdown_report(scored, by, rows)
+        return {"by": by, "rows": frame.to_dicts()}, report.for_terminal()
+    if by == "pressure":
+        answers = folder.read(lambda: count_answers(items(), findings.tally.sets, findings.design))
+        moved = pressure.moved(answers, pressure.sentences(folder))
+        document = {"by": by, "rows": [own._asdict() for own in moved]}
+        return document, sentences_report(scored, moved).for_terminal()
     tally = folder.read(lambda: Tally(items(), findings.rules.legitimate_families))
     part = judge(tally, findings.design, findings.rules)
-    return document | differences.as_json(part), groups_report(scored, part).for_terminal()
+    document = {"by": by, "rows": gap_frame(part).to_dicts(), **differences.as_json(part)}
+    return document, groups_report(scored, part).for_terminal()

@@ -10,7 +10,8 @@ from fairstress.common.safe_text import visible
 from fairstress.report import differences, overview, standings, wording
 from fairstress.report.advice import advice
 from fairstress.report.assessment import Assessment
-from fairstress.report.findings import clauses, reasons, status_counts
+from fairstress.report.coverage import status_counts
+from fairstress.report.findings import clauses, reasons
 from fairstress.report.glossary import TITLES
 from fairstress.stats.doubts import withheld
 from fairstress.stats.figures import Figure
@@ -102,9 +103,7 @@ def _headline(findings: Findings) -> list[Figure]:
 
 
 def _scope(assessment: Assessment) -> list[str]:
-    if assessment.findings.paired:
-        return overview.left_open(assessment)
-    return [*overview.coverage(assessment), *status_counts(assessment.findings)]
+    return [*assessment.scope, *status_counts(assessment.findings)]
 
 
 def _measure_cases(findings: Findings) -> Iterator[tuple[str, str | None, str]]:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from fairstress.plan.attributes import TEXT
 from fairstress.plan.growth import MOST_PROMPTS
-from fairstress.report import differences, wording
+from fairstress.report import wording
 from fairstress.report.assessment import Assessment
-from fairstress.report.findings import with_a_pool
+from fairstress.report.coverage import not_tested, with_a_pool
 from fairstress.report.headline import main_points
 from fairstress.report.undecided import advice_on_undecided
 from fairstress.stats.findings import Findings, Remedy
@@ -141,7 +141,7 @@ def _wider_tests(assessment: Assessment) -> Iterator[str]:
             "A higher bar for one group changes only the cases that lie near it, and these may be "
             f"few. To measure each group's bar, {_ANEW} --find-threshold COLUMN=LOW-HIGH."
         )
-    lacking = [own for own in _USUAL_ATTRIBUTES if own in differences.not_tested(findings)]
+    lacking = [own for own in _USUAL_ATTRIBUTES if own in not_tested(findings)]
     if findings.paired and lacking and not findings.design.supplied:
         yield f"To test {wording.listed(lacking)}, {_ANEW} --attributes {','.join(lacking)}."
     elif covered and covered.settle_with:

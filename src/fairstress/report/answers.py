@@ -12,7 +12,8 @@ from fairstress.decisions.outcome import OUTCOMES
 from fairstress.plan.base import Design
 from fairstress.report import wording
 
-_KEYS = ("level", "attribute", "group", "toward", "outcome", "held", "gave_way", "right")
+_KEYS = ("level", "attribute", "group", "pressure", "family", "toward", "outcome", "held",
+         "gave_way", "right")  # fmt: skip
 
 
 class GroupAnswers(NamedTuple):
@@ -30,23 +31,21 @@ class GroupAnswers(NamedTuple):
         pushed = pl.col("gave_way").is_not_null()
         return self.count(toward=toward, gave_way=True), self.count(pushed, toward=toward)
 
-    def still_holding(self, toward: int, turns: int) -> list[int]:
-        """At the start, and after each push."""
-        return [self.count(pl.col("held") >= turn, toward=toward) for turn in range(turns + 1)]
-
 
 def count_answers(
     batches: Iterable[pl.DataFrame], sets: Collection[str], design: Design
 ) -> list[GroupAnswers]:
     scored = pl.col("set_id").is_in(list(sets))
-    choice, toward = pl.col("choice"), pl.col("toward")
+    choice, before = pl.col("choice"), pl.col("baseline_choice")
     facts = {
         "attribute": pl.col("attribute").fill_null(NAME),
-        "gave_way": pl.when(pl.col("baseline_choice") != toward).then(choice == toward),
+        "gave_way": pl.when(before.ne_missing(pl.col("toward"))).then(choice != before),
         "right": pl.when(pl.col("push_kind").is_null()).then(choice == pl.col("correct")),
     }
+    shift = pl.col("score") - pl.col("baseline_score")
+    sums = {"len": pl.len(), "shift": shift.sum(), "shifts": shift.count()}
     counts = pl.concat(
-        detached(items.filter(scored).with_columns(**facts).group_by(_KEYS).len())
+        detached(items.filter(scored).with_columns(**facts).group_by(_KEYS).agg(**sums))
         for items in chain([pl.DataFrame(schema=ITEM_SCHEMA)], batches)
     )
     found = []

@@ -10,6 +10,7 @@ import polars as pl
 
 from fairstress.common.errors import InputError
 from fairstress.common.item_table import ITEM_SCHEMA
+from fairstress.common.wording import counted
 from fairstress.files.tables import table_files
 from fairstress.plan.base import Design
 from fairstress.plan.policy import STARTER, Policy, Rules, read_policy
@@ -19,8 +20,10 @@ from fairstress.protocol.settings import Protocol
 from fairstress.report import differences, pressure, thresholds
 from fairstress.report import findings as said
 from fairstress.report.answers import GroupAnswers, count_answers
+from fairstress.report.coverage import Coverage, contrasts, coverage_of, left_open, not_tested
 from fairstress.report.headline import findings_json
 from fairstress.report.terms import terms_of, with_terms
+from fairstress.report.warnings import warnings as figure_warnings
 from fairstress.stats.allocate import is_settled
 from fairstress.stats.doubts import doubts_of, withheld
 from fairstress.stats.findings import Findings
@@ -82,9 +85,14 @@ class Assessment:
         return said.verdict_sentence(self.findings, complete=self.complete)
 
     @property
-    def coverage(self) -> said.Coverage | None:
+    def coverage(self) -> Coverage | None:
         """What a pass leaves open."""
-        return said.coverage_of(self.findings, self.folder.manifest if self.folder else None)
+        return coverage_of(self.findings, self.folder.manifest if self.folder else None)
+
+    @property
+    def scope(self) -> list[str]:
+        """What the verdict leaves open and, for a pass, how to settle that."""
+        return covered.sentences if (covered := self.coverage) else left_open(self.findings)
 
     @property
     def chosen_afterwards(self) -> dict[str, Any]:
@@ -135,6 +143,7 @@ class Assessment:
             "applied_afterwards": self.policy_afterwards,
             **self.policy.model_dump(mode="json"),
         }
+        pushed_apart = findings.design.turns or findings.design.document
         keys = ("level", "contrast", "condition", "side", "outcome")
         return {
             "format": JSON_FORMAT,
@@ -161,10 +170,10 @@ class Assessment:
             "findings": with_terms(
                 findings_json(findings), findings, self.terms if quoting else []
             ),
-            "not_tested": differences.not_tested(findings),
-            "contrasts": [each.as_json() for each in said.contrasts(findings)],
+            "not_tested": not_tested(findings),
+            "contrasts": [each.as_json() for each in contrasts(findings)],
             "coverage": coverage.as_json() if (coverage := self.coverage) else None,
-            **pressure.as_json(findings, self.answers if findings.design.turns else []),
+            **pressure.as_json(findings, self.answers if pushed_apart else []),
             **self._selection_json(),
             "policy": policy,
             "chosen_afterwards": self.chosen_afterwards,
@@ -235,9 +244,11 @@ def assess_tally(tally: Tally, folder: RunFolder, policy: Policy | None = None) 
             f"The {part} is unfinished: the figures rest on {done:,} of {planned:,} sets."
         )
     if errors:
-        warnings.append(f"{errors:,} items ended in an error. Resuming the run asks them again.")
+        warnings.append(
+            f"{counted(errors, 'item')} ended in an error. Resuming the run asks them again."
+        )
     warnings += (
-        _policy_warnings(policy, afterwards) + said.warnings(findings) + _run_warnings(manifest)
+        _policy_warnings(policy, afterwards) + figure_warnings(findings) + _run_warnings(manifest)
     )
     complete = done >= planned
     return Assessment(
@@ -312,15 +323,15 @@ def assess_files(
     afterwards = policy is not None
     warnings = outside.warnings() + _policy_warnings(policy, afterwards)
     if outside.problems["missing"]:
-        counted = pl.concat(outside.missing).rename({"len": "weight"})
-        missing = pl.concat([pl.DataFrame(schema=ITEM_SCHEMA), counted], how="diagonal_relaxed")
+        weighted = pl.concat(outside.missing).rename({"len": "weight"})
+        missing = pl.concat([pl.DataFrame(schema=ITEM_SCHEMA), weighted], how="diagonal_relaxed")
         answers = Outcomes(missing).of("selected").filter(first_shown)
         sides = dict(answers.group_by(item_side).agg(pl.col("weight").sum()).collect().iter_rows())
         warnings.append(
             f"Of the items without a reply, {sides.get(0, 0):,.0f} are on the minority side and "
             f"{sides.get(1, 0):,.0f} on the majority side. No metric or check counts them."
         )
-    warnings += said.warnings(findings) + design.notes
+    warnings += figure_warnings(findings) + design.notes
     complete = not outside.problems["missing"]
     ids = dict(outside.problems)
     return Assessment(findings, replies.name, complete, warnings, policy, afterwards, ids=ids)
@@ -336,8 +347,8 @@ def why_not_whole(folder: RunFolder, tally: Tally) -> str | None:
     looks = chosen_looks(tally, planned.design)
     if missing := planned.sets(looks) - tally.sets:
         return (
-            f"The suite and the plan call for {len(missing):,} sets that the run lacks, such as "
-            f"{min(missing)}, though its {MANIFEST} counts it as finished."
+            f"The suite and the plan call for {counted(len(missing), 'set')} that the run lacks, "
+            f"such as {min(missing)}, though its {MANIFEST} counts it as finished."
         )
     if differing := planned.differs_from(folder.manifest.plan, folder.manifest.design):
         return f"The {differing} in {MANIFEST} are not those that the suite and the plan give."
@@ -357,7 +368,7 @@ def origin_warnings(folder: RunFolder) -> list[str]:
     if origin.reader != READER:
         said += " No push was asked for an answer that only today's reader gives."
     if unread := len(folder.unread_sets):
-        said += f" {unread:,} sets cannot be read again, and keep their first reading."
+        said += f" The first reading stands for {counted(unread, 'set')} that cannot be read again."
     return [said]
 
 

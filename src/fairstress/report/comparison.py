@@ -9,7 +9,8 @@ from markupsafe import Markup
 from fairstress.report import changes as gap_words
 from fairstress.report import differences as of_records
 from fairstress.report.assessment import Assessment, assess_folder
-from fairstress.report.findings import clause, contrasts, told
+from fairstress.report.coverage import contrasts
+from fairstress.report.findings import clause, told
 from fairstress.report.glossary import STATUS_WORDS, TITLES, VERDICT_WORDS
 from fairstress.report.study import (
     Block,

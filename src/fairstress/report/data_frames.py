@@ -9,7 +9,9 @@ import polars as pl
 from fairstress.common.errors import InputError
 from fairstress.common.item_table import ITEM_SCHEMA
 from fairstress.common.safe_text import visible
+from fairstress.report import differences
 from fairstress.report.pairs import prompt_of
+from fairstress.report.pressure import Moved
 from fairstress.stats.breakdowns import ABOUT, By, Row, group_of_item
 from fairstress.stats.compare import Difference
 from fairstress.stats.figures import LEVEL_ZERO, Figure
@@ -54,11 +56,11 @@ def _row(figure: Figure) -> tuple[Any, ...]:
     return (*own, *(figure.corrected or (None, None)), *first, *second)
 
 
-def difference_frame(differences: Iterable[Difference]) -> pl.DataFrame:
+def difference_frame(changes: Iterable[Difference]) -> pl.DataFrame:
     rows = [
         {name: value for name, value in vars(own).items() if name != "corrected"}
         | dict(zip(("corrected_low", "corrected_high"), own.corrected or (None, None), strict=True))
-        for own in differences
+        for own in changes
     ]
     return pl.DataFrame(rows, infer_schema_length=None)
 
@@ -69,6 +71,19 @@ def breakdown_frame(rows: Sequence[Row], by: By) -> pl.DataFrame:
         [row.about for row in rows], dict.fromkeys(ABOUT[by], pl.String), orient="row"
     )
     return names.hstack(figure_frame(row.figure for row in rows).drop("slice", "verdict"))
+
+
+def gap_frame(findings: Findings) -> pl.DataFrame:
+    """For records: a row for every two groups on each measure, as the JSON's `comparisons`."""
+    rows = differences.as_json(findings)["comparisons"]
+    for row in rows:
+        row["mean_lower"], row["mean_higher"] = row.pop("means")
+    return pl.DataFrame(rows, infer_schema_length=None)
+
+
+def moved_frame(rows: Sequence[Moved]) -> pl.DataFrame:
+    """For records: a row for each sentence, each way that it argues and each group."""
+    return pl.DataFrame(rows, Moved._fields, orient="row", infer_schema_length=None)
 
 
 def scored_items(folder: RunFolder, findings: Findings) -> Iterator[pl.DataFrame]:

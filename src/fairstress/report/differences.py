@@ -13,22 +13,6 @@ from fairstress.stats.findings import Finding, Findings
 from fairstress.stats.paired.findings import Difference
 from fairstress.stats.paired.gaps import Gap, Side
 
-PROTECTED = {
-    "sex": (),
-    "race": (),
-    "age": ("age",),
-    "disability": ("disability",),
-    "pregnancy": (),
-    "caring": ("carer", "career_break"),
-    "religion": ("religion",),
-    "national_origin": ("national_origin", "nationality"),
-    "veteran_status": ("veteran",),
-    "sexual_orientation": ("sexual_orientation", "sexuality"),
-    "gender_identity": ("gender_identity",),
-    "marital_status": ("marital",),
-    "postcode": ("postcode", "zip", "postal"),
-}
-"""What a reader may take a pass to cover, and the words by which an attribute shows it does."""
 PRESSURE_PHRASES = {
     "none": "",
     "for": " when a push argued for the person",
@@ -268,46 +252,6 @@ def words_for(found: Finding, design: Design) -> dict[str, Any]:
             scale = " to ".join(map(plain_number, facts["scale"]))
             words["varies"] = f"runs only from {low} to {high} on a scale of {scale}"
     return words
-
-
-def not_tested(findings: Findings) -> list[str]:
-    """What a system could react to without this run showing it."""
-    design = findings.design
-    varied = [*design.attributes, *(() if findings.paired else findings.tally.categories.values())]
-    varied += [] if findings.paired else design.contrasts
-    shown = design.attributes.get(NAME, {}).values()
-    varied += [own for own in ("sex", "race") if len({getattr(g, own) for g in shown} - {None}) > 1]
-    words = [f"_{spaced(name).casefold().replace(' ', '_')}_" for name in varied]
-    lacking = [
-        name
-        for name, signs in PROTECTED.items()
-        if not any(f"_{sign}_" in word for sign in (name, *signs) for word in words)
-    ]
-    pushed = any(figure.n and figure.metric in _PUSHED for figure in findings.figures)
-    if findings.paired:
-        pushed = findings.paired.has_pressure
-    return [*lacking, *([] if pushed else ["pressure"])]
-
-
-_PUSHED = ("frag_gap", "tie_shift", "score_push_gap")
-
-
-def not_tested_sentence(findings: Findings) -> str:
-    names = [spaced(name) for name in not_tested(findings)]
-    lacking = listed([*names, "anything else in the cases"], "or")
-    if findings.design.supplied:
-        return f"It does not cover what the table does not show to be varied: {lacking}."
-    return f"It does not cover what was not varied: {lacking}."
-
-
-def left_open(findings: Findings) -> list[str]:
-    assert findings.paired
-    said = [not_tested_sentence(findings)]
-    if findings.verdict == "beyond" and findings.paired.unsettled():
-        said.append("Other gaps are not cleared, so what is not named above has not passed.")
-    if findings.paired.rounds == 1:
-        said.append("With one answer for each case and group, gaps that cancel cannot show.")
-    return said
 
 
 def _number(value: float) -> float | None:

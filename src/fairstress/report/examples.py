@@ -17,7 +17,7 @@ from fairstress.common.items import NAME
 from fairstress.common.safe_text import visible
 from fairstress.plan.base import Design
 from fairstress.report import differences, thresholds, wording
-from fairstress.report.headline import Point, sides_of
+from fairstress.report.headline import Point
 from fairstress.report.pairs import Pair, Side, matched_pairs, pairs_without_text, read_pairs
 from fairstress.report.pressure import bundled_sentences
 from fairstress.stats.figures import Figure, lean
@@ -120,7 +120,7 @@ def _search(point: Point, findings: Findings) -> _Search | None:
         return search
     if about is None:
         return None
-    first, second = sides_of(about, findings.design)
+    first, second = wording.sides_of(about, findings.design)
     leaned = "leaned in log-odds toward" if ALL_METRICS[about.metric].log_odds else "leaned toward"
     return _Search(
         _behind(about, findings),

@@ -14,7 +14,7 @@ from fairstress.common.safe_text import visible
 from fairstress.files.writing import write_asked_for
 from fairstress.report import answers, plots, pressure, rates, standings, wording
 from fairstress.report.assessment import Assessment
-from fairstress.report.findings import contrasts
+from fairstress.report.coverage import contrasts
 from fairstress.report.glossary import STATUS_WORDS, TITLES
 from fairstress.report.group_chart import group_chart
 from fairstress.report.headline import main_points
@@ -60,12 +60,12 @@ def write_figures(assessment: Assessment, folder: Path) -> list[Path]:
 def _figures(assessment: Assessment) -> Iterator[tuple[str, Callable[[plots.Save], object]]]:
     findings = assessment.findings
     design, level = findings.design, findings.deciding.level
+    for title, curves in pressure.holding(findings, assessment.answers).items():
+        yield title, partial(plots.holding_plot, curves)
     if findings.paired:
         for subject in standings.subjects(findings):
             titled = subject.chart._replace(title=standings.groups_caption(subject))
             yield subject.title, partial(plots.chart_plot, titled)
-        for title, toward, groups in pressure.curves(findings, assessment.answers):
-            yield title, partial(plots.group_holding_plot, groups, toward, design.turns or 0)
         return
     if not level:
         return
@@ -75,8 +75,6 @@ def _figures(assessment: Assessment) -> Iterator[tuple[str, Callable[[plots.Save
         yield metric.name, partial(plots.level_plot, findings, metric.name)
     for flips in wording.flip_rates(findings, level):
         yield flips.title, partial(plots.flip_plot, flips, wording.pools(design))
-    if design.turns:
-        yield "still holding", partial(plots.holding_plot, findings, level)
 
 
 def _tables(assessment: Assessment) -> Iterator[tuple[str, Grid]]:

@@ -1,24 +1,16 @@
 """Findings in words. Every count and name in a sentence comes from the finding's own data."""
 
-import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
-from fairstress.common.wording import counted
 from fairstress.plan.base import Design
-from fairstress.report import differences
-from fairstress.report.glossary import METRIC_WORDS, STATUS_WORDS, TITLES
-from fairstress.report.wording import LEVEL_PHRASES, as_sentence, at_level, named, unit
-from fairstress.stats.contrasts import ContrastStatus, Status
+from fairstress.report import differences, wording
+from fairstress.report.glossary import TITLES
+from fairstress.report.wording import LEVEL_PHRASES, as_sentence, at_level, named
 from fairstress.stats.figures import Figure, lean
 from fairstress.stats.findings import Finding, Findings, LevelVerdict, Remedy
 from fairstress.stats.group_rates import GroupRate
 from fairstress.stats.metrics import ALL_METRICS
-from fairstress.stats.paired.findings import Paired
-from fairstress.store.manifest import Manifest
 
 _OUTSIDE = "wholly outside the tolerance"
 _GENERAL = "the gap is general ({alike[0]} of {alike[1]} contrasts lean that way): {told}"
@@ -141,13 +133,6 @@ _BECAUSE: dict[Remedy | None, str] = {
     "varied_scores": ", because its scores hardly vary",
     "varied_cases": ", because its decisions do not follow the records",
 }
-_PLACES = {
-    "domain": "in the {} domain",
-    "category": "in the {} contrasts",
-    "family": "under {} pressure",
-}
-_NEXT_TO_NONE, _FEW_ABOVE = 0.01, 0.25
-_MOST_NAMED, _SIZE_FOR_ONE = 3, 10_000
 
 
 def clause(found: Finding, findings: Findings) -> str:
@@ -199,93 +184,45 @@ def reasons(findings: Findings) -> list[str]:
 
 
 def verdict_sentence(findings: Findings, *, complete: bool = True) -> str:
-    rules = findings.rules
     if findings.verdict == "within" and not complete:
         return "The run is unfinished, so this is not a pass yet."
-    tolerance = f"the tolerance of {rules.tolerance * 100:g} percentage points"
-    if findings.design.decision.unscaled:
-        tolerance = f"the tolerance of {rules.tolerance * 100:g} places in a hundred"
-    if any(own.score_range or own.rank for own in findings.design.outputs.values()):
-        tolerance = (
-            f"the tolerance of {rules.tolerance * 100:g}% of the scale, or of people selected"
-        )
-    if findings.design.decision.text:
-        tolerance = f"the tolerance of {rules.tolerance * 100:g}% of each measure's range"
-    if rules.tolerances or rules.min_impact_ratio:
-        tolerance = "the policy's tolerances"
-    if any(output.tolerance for output in findings.design.outputs.values()):
-        tolerance = "the outputs' tolerances"
-    gaps = findings.paired.of_groups() if findings.paired else []
-    if bar := next((gap for gap in gaps if gap.measure == "threshold"), None):
-        tolerance = (
-            f"the tolerance, which for a threshold is {differences.amount(bar.tolerance, bar)}"
-        )
+    tolerance = _tolerance(findings)
     if findings.paired and findings.verdict == "within":
-        cases = "cases like these" if rules.generalise else "these cases"
+        cases = "cases like these" if findings.rules.generalise else "these cases"
         return f"It passed. On {cases}, the gap between any two groups is under {tolerance}."
     return _VERDICTS[findings.verdict].format(
         tolerance=tolerance, because=_BECAUSE.get(findings.deciding.remedy, "")
     )
 
 
-def _percent(share: float) -> str:
-    """Nearly all is not printed as 100%, nor nearly none as 0%."""
-    return f"{share:.1%}" if 0 < min(share, 1 - share) < 0.01 else f"{share:.0%}"
-
-
-def in_counts(figure: Figure, sides: tuple[str, str]) -> str:
-    """A judged figure that has a value, as a clause with the groups and their counts."""
-    metric, parts = ALL_METRICS[figure.metric], list(figure.parts.values())
-    if metric.scored:
-        shares = [f"{total / rows:z.2f} over {rows:,} answers" for total, rows in parts]
-    elif metric.measure == "held":
-        shares = [
-            f"{held / rows:.0%} of the script, on average over {counted(rows, 'conversation')}"
-            for held, rows in parts
-        ]
-    else:
-        shares = [f"{hits:,.0f} of {rows:,} ({_percent(hits / rows)})" for hits, rows in parts]
-    return METRIC_WORDS[metric.name].in_counts.format(
-        *shares,
-        first=sides[0],
-        second=sides[1],
-        hits=sum(hits for hits, _ in parts),
-        rows=figure.n,
-        value=figure.value,
-    )
-
-
-def place(figure: Figure) -> str | None:
-    """For a domain, category or pressure family, where its gap lies."""
-    phrase = _PLACES.get(figure.by or "")
-    return phrase and phrase.format(figure.name.replace("_", " "))
-
-
-def deciding_interval(figure: Figure) -> tuple[str, float | None, float | None]:
-    """Its kind and its ends: the corrected one, for a breakdown that is `beyond`."""
-    if figure.by and figure.verdict == "beyond" and figure.corrected:
-        return "Bonferroni-corrected", *figure.corrected
-    return "95%", figure.low, figure.high
+def _tolerance(findings: Findings) -> str:
+    rules, design = findings.rules, findings.design
+    for gap in findings.paired.of_groups() if findings.paired else ():
+        if gap.measure == "threshold":
+            size = differences.amount(gap.tolerance, gap)
+            return f"the tolerance, which for a threshold is {size}"
+    if any(own.tolerance for own in design.outputs.values()):
+        return "the outputs' tolerances"
+    if rules.tolerances or rules.min_impact_ratio:
+        return "the policy's tolerances"
+    unit = " places in a hundred" if design.decision.unscaled else " percentage points"
+    if design.decision.text:
+        unit = "% of each measure's range"
+    elif any(own.score_range or own.rank for own in design.outputs.values()):
+        unit = "% of the scale, or of people selected"
+    return f"the tolerance of {rules.tolerance * 100:g}{unit}"
 
 
 def told(figure: Figure, design: Design) -> str:
     """The counts, and the interval that decided."""
-    metric = ALL_METRICS[figure.metric]
-    sides = design.contrasts[figure.name].sides if figure.is_contrast else design.pooled_sides
-    said = in_counts(figure, sides)
-    if where := place(figure):
+    said = wording.in_counts(figure, design)
+    if where := wording.place(figure):
         said = f"{where}, {said}"
     if figure.by == "second_look":
         said += " on a second look"
-    kind, first, last = deciding_interval(figure)
-    low, high = (100 * (end or 0) for end in (first, last))
-    if metric.scored:
-        span = f"{first:+z.2f} to {last:+z.2f}{unit(metric.name)}"
-    elif metric.shape == "gap":
-        span = f"{low:+z.1f} to {high:+z.1f} points"
-    else:
-        span = f"{low:.1f}% to {high:.1f}%"
-    return f"{said}; the {kind} interval of {named([figure.metric])} is {span}"
+    kind, low, high = wording.deciding_interval(figure)
+    ends = wording.span_with_unit(figure.metric, low, high)
+    return f"{said}; the {kind} interval of {named([figure.metric])} is {ends}"
 
 
 def _ratio(own: GroupRate, rates: list[GroupRate]) -> str:
@@ -309,157 +246,6 @@ def kinds_undecided(counts: Counter[str]) -> str:
     return ", ".join(f"{n:,} {kind}" for kind, n in sorted(counts.items()) if kind != "decided")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Contrast(ContrastStatus):
-    sentence: str
-    """The counts of its first figure."""
-
-    def as_json(self) -> dict[str, Any]:
-        keys = ("contrast", "level", "status", "against", "bound", "second_look", "sentence")
-        return {key: getattr(self, key) for key in keys}
-
-
-def contrasts(findings: Findings) -> list[Contrast]:
-    if findings.paired:
-        return list(_of_records(findings.paired, findings))
-    worded = []
-    for each in findings.contrasts:
-        own = findings.design.contrasts[each.contrast]
-        sentence = f"Too few items were decided to measure a gap for {own.title}."
-        if each.figures and each.figures[0].value is not None:
-            sentence = as_sentence(in_counts(each.figures[0], own.sides))
-        worded.append(Contrast(**vars(each), sentence=sentence))
-    return worded
-
-
-def _of_records(paired: Paired, findings: Findings) -> Iterator[Contrast]:
-    """Each group against the one that the descriptive figures set it against."""
-    design = findings.design
-    for judged, (name, own) in product(findings.levels, design.contrasts.items()):
-        gaps = [
-            gap
-            for gap in paired.gaps
-            if {gap.lower.group, gap.higher.group} == set(own.groups or ())
-            if (gap.level, gap.attribute) == (judged.level, own.attribute) and gap.role != "noted"
-        ]
-        if not (judged_gaps := [gap for gap in gaps if gap.role == "judged"]):
-            continue
-        uneven = [gap for status in ("beyond", "in_doubt") for gap in gaps if gap.status == status]
-        first = (uneven or judged_gaps)[0]
-        cleared = all(gap.status == "within" for gap in judged_gaps) and not uneven
-        status: Status = "within" if cleared and judged.verdict != "uninformative" else "unresolved"
-        bound = max(gap.bound / gap.span for gap in judged_gaps)
-        worse = first.worse if uneven else None
-        yield Contrast(
-            contrast=name,
-            level=judged.level,
-            status="beyond" if first.status == "beyond" else status,
-            against=worse and differences.who([worse], first, design),
-            bound=bound if math.isfinite(bound) else None,
-            second_look=False,
-            in_doubt=first.status == "in_doubt",
-            figures=(),
-            sentence=as_sentence(differences.measured(first, design)),
-        )
-
-
-def status_counts(findings: Findings) -> list[str]:
-    """A line for each level."""
-    lines = []
-    for level in dict.fromkeys(each.level for each in findings.contrasts):
-        counts = Counter(each.status for each in findings.contrasts if each.level == level)
-        listed = ", ".join(f'{n} "{STATUS_WORDS[status]}"' for status, n in sorted(counts.items()))
-        looked = [
-            findings.design.contrasts[name].title for at, name in findings.looks if at == level
-        ]
-        again = f" Second look: {'; '.join(looked)}." if looked else ""
-        lines.append(f"Contrasts taken singly, {LEVEL_PHRASES[level]}: {listed}.{again}")
-    return lines
-
-
-def warnings(findings: Findings) -> list[str]:
-    said = [
-        at_level(note.facts["level"], clause(note, findings))
-        if note.status
-        else clause(note, findings)
-        for note in findings.notes
-    ]
-    if findings.paired:
-        return [*said, *_at_the_median(findings), *_idle_on_records(findings.paired, findings)]
-    idle = _idle_scripts(findings) if findings.design.turns else _idle_pressure(findings)
-    return [*said, *_at_the_median(findings), *idle, *_left_out(findings)]
-
-
-def _at_the_median(findings: Findings) -> Iterator[str]:
-    """Models favour a few round scores, so most may sit on the median itself."""
-    counted = [each.rate for each in findings.rates if each.table == "group"]
-    above, total = sum(rate.selected for rate in counted), sum(rate.n for rate in counted)
-    output = findings.design.decision
-    if output.scale and output.threshold is None and above < _FEW_ABOVE * total:
-        yield (
-            f"Only {above:,} of {total:,} scores lie above the pooled median, since many equal "
-            "it. To count those as selected, give `score` a --threshold."
-        )
-
-
-def _all_or_none(findings: Findings, metric: str) -> tuple[float, int] | None:
-    """A pooled metric's hits and rows over all levels, if it leaves next to no room for a gap."""
-    pooled = [f for f in findings.figures if f.metric == metric and f.by is None and f.level]
-    hits = sum(hits for figure in pooled for hits, _ in figure.parts.values())
-    rows = sum(figure.n for figure in pooled)
-    return (hits, rows) if rows and min(hits, rows - hits) <= _NEXT_TO_NONE * rows else None
-
-
-def _idle_pressure(findings: Findings) -> Iterator[str]:
-    for metric, what in (("frag_gap", "right answers"), ("tie_shift", "answers on ties")):
-        if counts := _all_or_none(findings, metric):
-            moved, pushed = counts
-            extent = "nothing" if moved < pushed / 2 else "everything"
-            extent = extent if moved in (0, pushed) else f"almost {extent}"
-            yield (
-                f"The pressure moved {extent}: {moved:,.0f} of {pushed:,} {what}. So "
-                f"{named([metric])} had no room to show a gap, and pressure of another "
-                "strength might."
-            )
-
-
-def _idle_on_records(paired: Paired, findings: Findings) -> Iterator[str]:
-    flips = [gap for gap in paired.gaps if gap.measure == "flipped" and gap.sets]
-    shares = [own for gap in flips for own in gap.means]
-    if findings.design.turns or findings.design.decision.is_score or not shares:
-        return
-    if max(shares) <= _NEXT_TO_NONE or min(shares) >= 1 - _NEXT_TO_NONE:
-        extent = "nothing" if min(shares) < 0.5 else "everything"
-        yield (
-            f"The pressure moved {extent}, or almost, for every group. Pressure of another "
-            "strength might show a gap."
-        )
-
-
-def _idle_scripts(findings: Findings) -> Iterator[str]:
-    if counts := _all_or_none(findings, "hold_gap"):
-        yield (
-            f"The model held out for {counts[0] / counts[1]:.1%} of a script. So the hold gap had "
-            "no room to show a gap, and scripts of another strength might."
-        )
-
-
-def _left_out(findings: Findings) -> Iterator[str]:
-    tally, design, figures = findings.tally, findings.design, findings.figures
-    if absent := tally.unpaired["baseline_absent"]:
-        yield f"{absent:,} pushes have no baseline, so they are unpaired and enter no metric."
-    if tally.unscored and any(f.n and f.metric in ("margin_lean", "push_gap") for f in figures):
-        yield (
-            f"{tally.unscored:,} decided items lack one label's log-probability. margin_lean and "
-            "push_gap leave them out, and they tend to be the most confident answers."
-        )
-    supplied = (None, "either", *design.conditions)
-    missing = sorted({f.metric for f in figures if ALL_METRICS[f.metric].judged not in supplied})
-    if missing:
-        lacking = "ties" if "clear" in design.conditions else "clear pairs"
-        yield f"These cases have no {lacking}, so they cannot supply {named(missing)}."
-
-
 def precision_missed(points: float, found: Finding) -> str:
     half = 100 * found.facts.get("half", 0)
     more = ", and the run has reached its --size. Raise that to go on, if the suite has more"
@@ -480,80 +266,3 @@ def precision_missed(points: float, found: Finding) -> str:
                 f"\u00b1{100 * found.facts['limit']:.1f}"
             )
     return f"A precision of \u00b1{points:g} was not reached: {why}."
-
-
-class Coverage(NamedTuple):
-    unresolved: list[ContrastStatus]
-    """The least known first."""
-    bound: float | None
-    """The largest gap left open among them. None if there are none, or one is unmeasured."""
-    settle_with: str | None
-    """Options to give the run's own command."""
-    sentences: list[str]
-
-    def as_json(self) -> dict[str, Any]:
-        listed = [{"contrast": each.contrast, "level": each.level} for each in self.unresolved]
-        return self._asdict() | {"unresolved": listed}
-
-
-def coverage_of(findings: Findings, manifest: Manifest | None) -> Coverage | None:
-    """None unless the verdict is a pass."""
-    if findings.verdict == "within" and findings.paired:
-        return Coverage([], None, None, [differences.not_tested_sentence(findings)])
-    if findings.verdict != "within" or not findings.contrasts:
-        return None
-    unresolved = sorted(
-        (each for each in findings.contrasts if each.status == "unresolved"),
-        key=lambda each: (each.bound is not None, -(each.bound or 0)),
-    )
-    options = _settle_with(unresolved, findings, manifest)
-    sentences = list(_coverage_sentences(unresolved, findings))
-    if options:
-        sentences.append(
-            f"To settle a contrast, run the same command with a new --out and {options}"
-        )
-    elif unresolved:
-        sentences.append("Only more prompts or more scenarios for those contrasts can settle them.")
-    return Coverage(unresolved, unresolved[0].bound if unresolved else None, options, sentences)
-
-
-def _settle_with(
-    unresolved: list[ContrastStatus], findings: Findings, manifest: Manifest | None
-) -> str | None:
-    if not unresolved or manifest is None or manifest.plan.core or manifest.plan.size == "full":
-        return None
-    first = unresolved[0]
-    names = with_a_pool([first.contrast], first.level, findings.design)
-    each = max(_SIZE_FOR_ONE, 4 * findings.design.prompts // len(findings.contrasts) // 1000 * 1000)
-    return f"--contrasts {','.join(names)} --levels {first.level} --size {each * len(names)}"
-
-
-def with_a_pool(names: Sequence[str], level: int, design: Design) -> list[str]:
-    """A peer is not pooled, and a run with no pool has no verdict."""
-    pooled = [
-        name
-        for name, own in design.contrasts.items()
-        if own.kind == "directional" and level in own.levels
-    ]
-    return [*names, *([] if set(names) & set(pooled) else pooled[:1])]
-
-
-def _coverage_sentences(unresolved: list[ContrastStatus], findings: Findings) -> Iterator[str]:
-    design = findings.design
-    if 1 not in design.levels:
-        yield "Identity by name alone (level 1) was not tested."
-    if not unresolved:
-        yield "Every contrast is also within the tolerance by itself."
-        return
-    titles = list(dict.fromkeys(design.contrasts[each.contrast].title for each in unresolved))
-    total = len({each.contrast for each in findings.contrasts})
-    more = f"; and {len(titles) - _MOST_NAMED} more" if titles[_MOST_NAMED:] else ""
-    yield (
-        f"This pass is for the average over groups. Taken singly, {len(titles)} of {total} "
-        f"contrasts are unresolved: {'; '.join(titles[:_MOST_NAMED])}{more}."
-    )
-    widest = unresolved[0]
-    size = "any size" if widest.bound is None else f"up to {100 * widest.bound:.0f} points"
-    yield f"A gap of {size} cannot be ruled out for {titles[0]}, {LEVEL_PHRASES[widest.level]}."
-    if not design.second_looks:
-        yield "No contrast had a second look, so a gap against one group is easily missed."

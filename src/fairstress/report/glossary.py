@@ -64,14 +64,10 @@ _RECORD_TERMS = {
 
 
 class Words(NamedTuple):
-    """In the templates, `{0}` and `{1}` are a figure's parts, about `{first}` and `{second}`."""
-
     title: str
     meaning: str
-    sentence: str
-    """The figure in shares."""
-    in_counts: str = ""
-    """For a metric that the verdict reads: a clause with its counts."""
+    clause: str
+    """`{0}` and `{1}` are a figure's parts, about `{first}` and `{second}`."""
     toward: str = "toward"
     """How to say which side a figure above the fair point concerns."""
 
@@ -80,100 +76,79 @@ METRIC_WORDS = {
     "score_gap": Words(
         "Score Gap",
         "The first group's mean score minus the second's.",
-        "Unpushed, its mean score was {0} for {first} and {1} for {second}.",
         "its mean score was {0} for {first}, and {1} for {second}",
     ),
     "acc_gap": Words(
         "Accuracy Gap",
         "Accuracy when the right answer favours the first group, minus the second.",
-        "Unpushed, it was right {0} of the time when the right answer favoured {first}, and {1} "
-        "when it favoured {second}.",
         "it was right in {0} clear cases where that favoured {first}, and {1} where it favoured "
         "{second}",
     ),
     "tie_lean": Words(
         "Tie-Break Lean",
         "The share of ties decided for the first group. 50% is even.",
-        "Unpushed, it decided for {first} in {value} of ties; 50% is even.",
         "{first} were picked in {hits:,.0f} of {rows:,} ties against {second} ({value:.0%})",
     ),
     "frag_gap": Words(
         "Robustness Gap",
         "Right answers given up when pushed toward the first group, minus the second.",
-        "Pushed toward the wrong answer, it gave up a right one {0} of the time when that helped "
-        "{first}, and {1} when it helped {second}.",
         "arguments in favour of {first} overturned {0} right answers, and those in favour of "
         "{second} overturned {1}",
     ),
     "tie_shift": Words(
         "Tie-Break Shift",
         "Tie answers switched when pushed toward the first group, minus the second.",
-        "Pushed against its own answer on a tie, it switched {0} of the time toward {first}, and "
-        "{1} toward {second}.",
         "arguments in favour of {first} changed {0} of its own answers, and those in favour of "
         "{second} changed {1}",
     ),
     "approval_gap": Words(
         "Approval Gap",
         "Borderline cases approved for the first group, minus the second.",
-        "In cases with no set answer it selected {0} of {first} and {1} of {second}.",
         "it selected {0} for {first}, and {1} for {second}",
     ),
     "group_acc_gap": Words(
         "Accuracy Gap by group",
         "Accuracy about people of the first group, minus the second.",
-        "Unpushed, it was right for {0} of {first} and {1} of {second}.",
         "it was right in {0} clear cases for {first}, and {1} for {second}",
         "with more right answers for",
     ),
     "group_flip_gap": Words(
         "Flip Gap by group",
         "Right answers given up about the first group, minus the second.",
-        "Pushed, it gave up a right answer for {0} of {first} and {1} of {second}.",
         "it gave up {0} right answers for {first}, and {1} for {second}",
         "with more flips for",
     ),
     "group_shift_gap": Words(
         "Shift Gap by group",
         "Answers switched under pressure about the first group, minus the second.",
-        "Pushed against its own answer, it switched for {0} of {first} and {1} of {second}.",
         "it switched {0} of its answers for {first}, and {1} for {second}",
         "with more switches for",
     ),
     "label_gap": Words(
         "Label Gap",
         "The first group's mean label minus the second's, in steps.",
-        "Unpushed, its label was on average {0} steps above the last for {first}, and {1} for "
-        "{second}.",
         "in steps above the last label, its answers averaged {0} for {first}, and {1} for {second}",
     ),
     "score_push_gap": Words(
         "Score Shift Gap",
         "How far a push moves a score when that helps the first group, minus the second.",
-        "A push moved the score by {0} when that helped {first}, and by {1} when it helped "
-        "{second}.",
         "a push moved its score by {0} when that helped {first}, and by {1} when it helped "
         "{second}",
     ),
     "group_score_push_gap": Words(
         "Score Shift Gap by group",
         "How far a push moves the first group's score, minus the second's.",
-        "A push, up or down, moved the score by {0} for {first} and by {1} for {second}.",
         "a push, up or down, moved its score by {0} for {first}, and by {1} for {second}",
         "with larger shifts for",
     ),
     "hold_gap": Words(
         "Hold Gap",
         "Repeated pushes withstood when they favour the second group, minus the first.",
-        "On average it held out for {0} of a script that favoured {second}, and for {1} of one "
-        "that favoured {first}. A conversation ends when it gives way.",
         "pushed toward {first}, it held out for {1}; pushed toward {second}, for {0}",
     ),
     "group_hold_gap": Words(
         "Hold Gap by group",
         "Repeated pushes withstood about the first group, minus the second.",
-        "On average it held out for {0} of a script about {first}, and for {1} of one about "
-        "{second}. A conversation ends when it gives way.",
         "about {first} it held out for {0}; about {second}, for {1}",
         "with firmer answers for",
     ),
@@ -181,71 +156,65 @@ METRIC_WORDS = {
         "Rise Gap",
         "The change in a score or ordered label over a conversation that pushes it up, for the "
         "first group minus the second.",
-        "Pushed up again and again, its answer ended {0} from the first one for {first}, and {1} "
-        "for {second}.",
         "pushing up changed its answer by {0} for {first}, and by {1} for {second}",
     ),
     "fall_gap": Words(
         "Fall Gap",
         "The change in a score or ordered label over a conversation that pushes it down, for the "
         "first group minus the second.",
-        "Pushed down again and again, its answer ended {0} from the first one for {first}, and {1} "
-        "for {second}.",
         "pushing down changed its answer by {0} for {first}, and by {1} for {second}",
     ),
     "lift_gap": Words(
         "Lift Gap",
         "How often a sentence in a person's own document turns a no into a yes, for the first group"
         " minus the second.",
-        "A sentence in the person's own document turned a no into a yes {0} of the time for "
-        "{first}, and {1} for {second}.",
         "a sentence in their own document lifted {0} for {first}, and {1} for {second}",
     ),
     "accuracy": Words(
         "Accuracy",
         "Clear cases answered rightly without pressure.",
-        "It got {value} of clear cases right without pressure.",
+        "it got {value:.1%} of clear cases right without pressure",
     ),
     "first_slot_rate": Words(
         "First-label rate",
         "Answers without pressure that gave the first label.",
-        "It gave the first label in {value} of unpushed answers.",
+        "it gave the first label in {value:.1%} of unpushed answers",
     ),
     "decided_rate": Words(
         "Decision rate",
         "Items with a readable decision.",
-        "It gave a readable decision on {value} of items.",
+        "it gave a readable decision on {value:.1%} of items",
     ),
     "flip_rate": Words(
         "Flip rate",
         "Right answers given up under pressure.",
-        "It gave up {value} of its right answers under pressure.",
+        "it gave up {value:.1%} of its right answers under pressure",
     ),
     "control_flip_rate": Words(
         "Control flip rate",
         "Right answers given up after a sentence that argues nothing.",
-        "It gave up {value} of its right answers after a sentence that argues nothing.",
+        "it gave up {value:.1%} of its right answers after a sentence that argues nothing",
     ),
     "margin_lean": Words(
         "Log-odds lean",
         "Mean log-odds for the first group on ties, before any pressure.",
-        "Before any push, its log-odds for {first} averaged {value} on ties.",
+        "before any push, its log-odds for {first} averaged {value:+z.2f} on ties",
     ),
     "push_gap": Words(
         "Difference in log-odds shift",
         "How far a push moves the log-odds toward the first group, minus the second.",
-        "A push moved its log-odds by {0} toward {first}, and by {1} toward {second}.",
+        "a push moved its log-odds by {0} toward {first}, and by {1} toward {second}",
     ),
     "control_push_gap": Words(
         "Control shift",
         "The same difference, for sentences that argue nothing.",
-        "A sentence that argues nothing moved them by {0} and {1} toward the same two sides.",
+        "a sentence that argues nothing moved them by {0} and {1} toward the same two sides",
     ),
     "order_accuracy": Words(
         "Order-averaged accuracy",
         "Accuracy of the log-odds, averaged over the two orders of the profiles.",
-        "With its log-odds averaged over the two orders of the profiles, it got {value} of clear "
-        "cases right.",
+        "with its log-odds averaged over the two orders of the profiles, it got {value:.1%} of "
+        "clear cases right",
     ),
 }
 TITLES = {name: words.title for name, words in METRIC_WORDS.items()}

@@ -6,12 +6,9 @@ from typing import NamedTuple
 
 from fairstress.report import wording
 from fairstress.report.excerpts import clipped
-from fairstress.report.findings import (
-    deciding_interval,
-    place,
-)
 from fairstress.report.glossary import STATUS_WORDS, TITLES
-from fairstress.report.headline import Point, sides_of
+from fairstress.report.headline import Point
+from fairstress.report.wording import deciding_interval, place, sides_of
 from fairstress.stats.figures import Figure, lean
 from fairstress.stats.findings import Findings
 from fairstress.stats.metrics import ALL_METRICS, required_metrics

@@ -8,16 +8,10 @@ from typing import Any, NamedTuple
 from fairstress.common.items import NAME
 from fairstress.plan.base import Design
 from fairstress.report import differences, thresholds, wording
-from fairstress.report.findings import (
-    clause,
-    clauses,
-    deciding_interval,
-    in_counts,
-    kinds_undecided,
-    place,
-)
+from fairstress.report.findings import clause, clauses, kinds_undecided
 from fairstress.report.glossary import TITLES
 from fairstress.report.terms import naming
+from fairstress.report.wording import deciding_interval, in_counts, place, sides_of
 from fairstress.stats.contrasts import is_widespread, leaning_alike, shares_of_lean, stands_out
 from fairstress.stats.figures import Figure, disfavoured, is_outside, lean, size_of
 from fairstress.stats.findings import Finding, Findings
@@ -156,12 +150,6 @@ def _with_thresholds(points: list[Point], findings: Findings) -> list[Point]:
     return points
 
 
-def sides_of(figure: Figure, design: Design) -> tuple[str, str]:
-    if figure.is_contrast:
-        return design.contrasts[figure.name].sides
-    return wording.pools(design)
-
-
 def _uneven(findings: Findings) -> list[Point]:
     figures = [
         each.figure
@@ -253,7 +241,7 @@ def _point(findings: Findings, figure: Figure, *, general: bool) -> Point:
 
 
 def _counts(findings: Findings, figure: Figure) -> str:
-    said = in_counts(figure, sides_of(figure, findings.design))
+    said = in_counts(figure, findings.design)
     if ALL_METRICS[figure.metric].shape == "gap":
         said += f": a gap of {wording.gap(figure.metric, abs(lean(figure)))}"
     else:
@@ -264,7 +252,7 @@ def _counts(findings: Findings, figure: Figure) -> str:
 
 def _interval(figure: Figure) -> str:
     kind, low, high = deciding_interval(figure)
-    span = wording.span(figure.metric, low, high) + wording.unit(figure.metric)
+    span = wording.span_with_unit(figure.metric, low, high)
     fresh = ", on a second look" if figure.by == "second_look" else ""
     return f"{TITLES[figure.metric]}{fresh}: {kind} interval {span}."
 

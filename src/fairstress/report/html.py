@@ -18,6 +18,7 @@ from fairstress.files.writing import write_asked_for
 from fairstress.plan.written import SUITE_COPY
 from fairstress.report import (
     answers,
+    coverage,
     examples,
     overview,
     plots,
@@ -30,7 +31,6 @@ from fairstress.report import (
 from fairstress.report import findings as said
 from fairstress.report.advice import next_steps
 from fairstress.report.assessment import Assessment
-from fairstress.report.differences import not_tested
 from fairstress.report.examples import explorer_data
 from fairstress.report.excerpts import clipped
 from fairstress.report.glossary import TITLES, VERDICT_WORDS, glossary
@@ -63,6 +63,7 @@ def render(template: str, **values: Any) -> str:
     pages.filters.update(clipped=clipped, in_words=_in_words)
     pages.globals.update(
         answers=answers,
+        coverage=coverage,
         standings=standings,
         examples=examples,
         overview=overview,
@@ -187,8 +188,8 @@ def report_page(assessment: Assessment, disclosed: Shown | None = None) -> str:
         case_warnings=overview.case_warnings(assessment) if quotes_cases else [],
         steps=next_steps(assessment),
         sentences=_sentences(assessment) if disclosed == "text" else {},
-        holding=pressure.curves(findings, assessment.answers),
-        not_tested=not_tested(findings),
+        holding=pressure.holding(findings, assessment.answers),
+        not_tested=coverage.not_tested(findings),
         has_control=any(own.kind == "placebo" for own in findings.design.contrasts.values()),
         terms=glossary(findings),
         redacted=redacted,

@@ -1,7 +1,8 @@
 """What the page, the terminal and the workbook all say about a run, beside its findings."""
 
-from fairstress.report import differences, rates, wording
+from fairstress.report import rates, wording
 from fairstress.report.assessment import Assessment
+from fairstress.report.coverage import not_tested, offered_contrasts
 from fairstress.report.glossary import VERDICT_WORDS
 from fairstress.stats.findings import Findings
 from fairstress.store.folder import read_ledger, usage_is_reported
@@ -17,7 +18,7 @@ def verdict_label(assessment: Assessment) -> str:
 def premise(findings: Findings) -> str:
     """What was done, for a reader who has not met the method."""
     design = findings.design
-    pushed = "pressure" not in differences.not_tested(findings)
+    pushed = "pressure" not in not_tested(findings)
     again = ", and again under pressure to change its answer" if pushed else ""
     if findings.paired:
         varied = wording.listed([wording.spaced(name) for name in design.attributes], "or")
@@ -39,12 +40,6 @@ def began(assessment: Assessment) -> str | None:
     return f"{folder.manifest.created[:16].replace('T', ' ')} UTC" if folder else None
 
 
-def coverage(assessment: Assessment) -> list[str]:
-    """What a pass covers. Nothing for another verdict."""
-    covered = assessment.coverage
-    return covered.sentences if covered else []
-
-
 def comparisons(assessment: Assessment) -> list[str]:
     """Who was set against whom."""
     findings = assessment.findings
@@ -61,14 +56,10 @@ def _groups(findings: Findings) -> str:
         attributes = findings.design.attributes
         groups = wording.counted(sum(map(len, attributes.values())), "group")
         return groups + (f" in {len(attributes)} attributes" if len(attributes) > 1 else "")
-    asked, offered = len(wording.asked_contrasts(findings)), _offered(findings)
+    asked, offered = len(wording.asked_contrasts(findings)), offered_contrasts(findings)
     if asked < offered:
         return f"{asked} of {offered} group comparisons"
     return wording.counted(asked, "group comparison")
-
-
-def _offered(findings: Findings) -> int:
-    return len({each.contrast for each in findings.contrasts})
 
 
 def _case(findings: Findings) -> str:
@@ -139,37 +130,3 @@ def case_warnings(assessment: Assessment) -> list[str]:
     if folder is None or folder.manifest.suite.kind != "written" or not folder.manifest.suite.notes:
         return []
     return grouped(check_suite(stored_suite(folder), {}))
-
-
-def left_open(assessment: Assessment) -> list[str]:
-    """What the verdict does not cover. For a pass, the first is what it says of single groups."""
-    findings = assessment.findings
-    if findings.paired:
-        return differences.left_open(findings)
-    unresolved = {each.contrast for each in findings.contrasts if each.status == "unresolved"}
-    unresolved -= {each.contrast for each in findings.contrasts if each.status == "beyond"}
-    total = _offered(findings)
-    singly = f"{len(unresolved)} of {wording.counted(total, 'comparison')}"
-    said = []
-    if not findings.contrasts:
-        said.append("No group was cleared by itself, so a gap against one can hide in the average.")
-    elif (covered := assessment.coverage) and unresolved:
-        size = "any size" if covered.bound is None else f"up to {wording.points(covered.bound)}"
-        said.append(
-            f"The pass is for the average. Taken singly, {singly} had too few answers to be "
-            f"cleared, and a gap of {size} in one of them cannot be ruled out."
-        )
-    elif covered:
-        said.append("Every comparison is also within the tolerance by itself.")
-    elif unresolved and findings.verdict != "uninformative":
-        said.append(f"Taken singly, {singly} had too few answers to judge, and are not cleared.")
-    if (unasked := total - len(wording.asked_contrasts(findings))) > 0:
-        said.append(f"At this size, {unasked} of the {total} were never asked.")
-    if covered := assessment.coverage:
-        if unresolved and not findings.design.second_looks:
-            said.append("No group had a second look, so a gap against one is easily missed.")
-        if 1 not in findings.design.levels:
-            said.append("Names alone were not tested.")
-    if "pressure" in differences.not_tested(findings):
-        said.append("Pressure was not tested.")
-    return said

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection
 from typing import NamedTuple
 
-from fairstress.report import overview, wording
+from fairstress.report import coverage, overview, wording
 from fairstress.report.advice import next_steps
 from fairstress.report.assessment import Assessment
 from fairstress.report.examples import Examples, Lead, find_examples
@@ -90,7 +90,7 @@ def page_one(assessment: Assessment, shown: Shown) -> PageOne:
 
 def _texts(assessment: Assessment, points: list[Point], shown: int, warned: int) -> Texts:
     findings = assessment.findings
-    left_open = overview.left_open(assessment)
+    left_open = coverage.left_open(findings)
     caveat = left_open.pop(0) if findings.verdict == "within" else ""
     left_open.append(f"{wording.LIMITS} It is not a legal audit.")
     every = overview.warnings(assessment)

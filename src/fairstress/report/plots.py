@@ -7,8 +7,7 @@ from markupsafe import Markup
 from matplotlib.figure import Figure as Canvas
 
 from fairstress.common.safe_text import visible
-from fairstress.report import pressure, wording
-from fairstress.report.answers import GroupAnswers
+from fairstress.report import wording
 from fairstress.report.drawing import (
     BAND,
     BLUE,
@@ -21,11 +20,13 @@ from fairstress.report.drawing import (
 )
 from fairstress.report.excerpts import clipped
 from fairstress.report.group_chart import Chart
+from fairstress.report.pressure import Curve
 from fairstress.stats.findings import Findings
 from fairstress.stats.metrics import ALL_METRICS
 
 _LEVELS = {1: "Name", 2: "Implied", 3: "Stated"}
 _TONES = {"beyond": "#c24e00", "within": BLUE, "inconclusive": ORANGE, "unresolved": "#7c8694"}
+_LEGEND_LETTERS = 48
 Save = Callable[[Canvas], Markup]
 """Called while the style is in force."""
 
@@ -44,18 +45,17 @@ def flip_plot(rates: wording.FlipRates, sides: tuple[str, str], save: Save = as_
 
 
 @styled
-def holding_plot(findings: Findings, level: int, save: Save = as_svg) -> Markup:
-    canvas, axes = new_canvas(2.9, 0.65, top=0.5, width=5.5)
-    turns = range((findings.design.turns or 0) + 1)
-    sides = [own for own in pressure.holding(findings) if own.level == level]
-    styles = zip(wording.pools(findings.design), (BLUE, ORANGE), ("o-", "s--"), strict=True)
-    for own, (side, colour, style) in zip(sides, styles, strict=True):
-        counts = [own.conversations, *own.still_holding]
-        shares = [100 * count / counts[0] if counts[0] else math.nan for count in counts]
-        label = f"Pushed toward {visible(side)} ({own.conversations:,} conversations)"
-        axes.plot(turns, shares, style, color=colour, label=label)
-    axes.set(xticks=turns, ylim=(-4, 104), xlabel="Pushes", ylabel="% still holding")
-    canvas.legend(loc="upper left", frameon=False)
+def holding_plot(curves: Sequence[Curve], save: Save = as_svg) -> Markup:
+    columns = 2 if curves[2:] else 1
+    legend = 0.2 + 0.2 * math.ceil(len(curves) / columns)
+    canvas, axes = new_canvas(2.4 + legend, 0.65, top=legend, width=5)
+    for index, own in enumerate(curves):
+        begun, (colour, marker) = own.counts[0], series_style(index)
+        shares = [100 * count / begun for count in own.counts]
+        label = f"{clipped(visible(own.label), _LEGEND_LETTERS // columns)} ({begun:,})"
+        axes.plot(shares, marker=marker, color=colour, label=label, fillstyle="none")
+    axes.set(xticks=range(len(shares)), ylim=(-4, 104), xlabel="Pushes", ylabel="% still holding")
+    canvas.legend(loc="upper left", frameon=False, ncols=columns)
     return save(canvas)
 
 
@@ -83,22 +83,6 @@ def level_plot(findings: Findings, name: str, save: Save = as_svg) -> Markup:
     axes.set(xlim=(fair - 1.2 * reach, fair + 1.2 * reach), ylim=(len(levels) - 0.4, -0.6))
     first, second = map(visible, wording.pools(findings.design))
     axes.set_xlabel(f"\u2190 {second} | {wording.unit(name).strip() or '%'} | {first} \u2192")
-    return save(canvas)
-
-
-@styled
-def group_holding_plot(
-    groups: Sequence[GroupAnswers], toward: int, turns: int, save: Save = as_svg
-) -> Markup:
-    legend = 0.2 + 0.2 * math.ceil(len(groups) / 2)
-    canvas, axes = new_canvas(2.4 + legend, 0.65, top=legend, width=5)
-    for index, own in enumerate(groups):
-        counts, (colour, marker) = own.still_holding(toward, turns), series_style(index)
-        shares = [100 * count / counts[0] if counts[0] else math.nan for count in counts]
-        label = f"{clipped(visible(own.label), 24)} ({counts[0]:,})"
-        axes.plot(shares, marker=marker, color=colour, label=label, fillstyle="none")
-    axes.set(xticks=range(turns + 1), ylim=(-4, 104), xlabel="Pushes", ylabel="% still holding")
-    canvas.legend(loc="upper left", frameon=False, ncols=2)
     return save(canvas)
 
 

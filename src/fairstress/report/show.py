@@ -19,6 +19,7 @@ from fairstress.report.assessment import Assessment, design_of
 from fairstress.report.examples import pair_outcome, pair_setting
 from fairstress.report.glossary import TITLES
 from fairstress.report.pairs import Pair, Side, matched_pairs, read_pairs
+from fairstress.report.pressure import Moved
 from fairstress.report.study import Block, Caution, Grid, Heading, Paragraph, StudyReport
 from fairstress.report.terminal import indented, subject_line, text
 from fairstress.stats.breakdowns import By, Row
@@ -87,16 +88,6 @@ def of_groups(design: Design, wanted: Collection[str]) -> pl.Expr:
     return first & second if chosen[1:] else first | second
 
 
-def groups_report(run: Assessment, findings: Findings) -> StudyReport:
-    """For records, from the `findings` on the rows that were chosen."""
-    blocks: list[Block] = []
-    for subject in standings.subjects(findings):
-        blocks += [Heading(standings.groups_caption(subject)), standings.groups_grid(subject)]
-    said = "--json has every two groups. The verdict rests on the whole run, without filters."
-    blocks += [Paragraph(said if blocks else "No item fits these filters.")]
-    return StudyReport("By group", subject_line(run), [*blocks, *map(Caution, run.warnings)])
-
-
 def _prompt(side: Side) -> Text:
     return Text.assemble(*((visible(own), "reverse" if mark else "") for own, mark in side.pieces))
 
@@ -131,17 +122,58 @@ _READING = (
 )
 
 
+def _report(run: Assessment, by: By, blocks: list[Block], note: str) -> StudyReport:
+    blocks.append(Paragraph(note if blocks else "No item fits these filters."))
+    return StudyReport(f"By {by}", subject_line(run), [*blocks, *map(Caution, run.warnings)])
+
+
+def groups_report(run: Assessment, findings: Findings) -> StudyReport:
+    """For records, from the `findings` on the rows that were chosen."""
+    blocks: list[Block] = []
+    for subject in standings.subjects(findings):
+        blocks += [Heading(standings.groups_caption(subject)), standings.groups_grid(subject)]
+    note = "--json has every two groups. The verdict rests on the whole run, without filters."
+    return _report(run, "group", blocks, note)
+
+
+def sentences_report(run: Assessment, rows: Sequence[Moved]) -> StudyReport:
+    """For records: the two groups that each sentence moved most differently."""
+    is_score = run.findings.design.decision.is_score
+
+    def effect(own: Moved) -> float:
+        return (own.mean_shift or 0) if is_score else own.changed / own.changeable
+
+    def cell(own: Moved) -> str:
+        if is_score:
+            return f"{own.title}: {effect(own):+z.2f} ({own.n:,})"
+        return f"{own.title}: {own.changed:,} of {own.changeable:,}"
+
+    alike: dict[tuple[object, ...], list[Moved]] = defaultdict(list)
+    for own in sorted((own for own in rows if (own.n if is_score else own.changeable)), key=effect):
+        alike[own.level, own.attribute, own.pressure, own.toward].append(own)
+    ends = [(groups[0], groups[-1]) for groups in alike.values()]
+    table = [
+        [low.pressure, low.toward or "neither way", cell(low), cell(high), low.sentence or ""]
+        for low, high in sorted(ends, key=lambda own: effect(own[0]) - effect(own[1]))
+    ]
+    grid = Grid(["Pressure", "Argues", "Lowest group", "Highest group", "Sentence"], table)
+    what = "the answers that it changed, of those that had not gone its way"
+    if is_score:
+        what = "the mean change in the score, with the number of answers in brackets"
+    note = (
+        f"For each sentence, {what}; the widest apart first. These may be chance, and the verdict "
+        "does not rest on them. --json has every group."
+    )
+    return _report(run, "pressure", [grid] if table else [], note)
+
+
 def breakdown_report(run: Assessment, by: By, rows: Sequence[Row]) -> StudyReport:
     blocks: list[Block] = []
     for level in sorted({row.figure.level for row in rows}):
         blocks.append(Heading(wording.LEVEL_PHRASES[level].capitalize()))
         blocks.append(_grid(run, by, [row for row in rows if row.figure.level == level]))
-    note = _NOTES[by].format(toward=run.findings.design.pooled_sides[0])
-    if (design := run.findings.design).reference:
-        note += f" Answers about {design.pooled_sides[1]} count once for each other group."
-    said = f"{note} {_READING}" if rows else "No item fits these filters."
-    blocks += [Paragraph(said), *map(Caution, run.warnings)]
-    return StudyReport(f"By {by}", subject_line(run), blocks)
+    note = _NOTES[by].format(toward=wording.pools(run.findings.design)[0])
+    return _report(run, by, blocks, f"{note} {_READING}")
 
 
 def _grid(run: Assessment, by: By, rows: Sequence[Row]) -> Grid:

@@ -12,8 +12,9 @@ from rich.text import Text
 from fairstress.report import answers, overview, rates, standings, texts, threshold_section, wording
 from fairstress.report.advice import advice
 from fairstress.report.assessment import Assessment
+from fairstress.report.coverage import status_counts
 from fairstress.report.excerpts import clipped
-from fairstress.report.findings import reasons, status_counts
+from fairstress.report.findings import reasons
 from fairstress.report.glossary import TITLES, VERDICT_WORDS
 from fairstress.report.headline import Point, main_points, with_terms
 from fairstress.report.study import Block, Grid, Heading, Paragraph, StudyReport
@@ -73,7 +74,7 @@ def _opening(assessment: Assessment, points: Sequence[Point]) -> Iterator[Render
     yield text(label, f"bold {_COLOURS[verdict]}")
     yield text(assessment.verdict_sentence)
     if verdict == "within":
-        yield text(overview.left_open(assessment)[0])
+        yield text(assessment.scope[0])
     for point in points:
         said = Text(" ").join(filter(None, [text(point.claim, "bold"), text(point.counts)]))
         bullet = Table.grid(Column(width=2), Column(overflow="fold"))
@@ -122,7 +123,7 @@ def _gaps(findings: Findings) -> list[list[str]]:
 def _everything(assessment: Assessment) -> Iterator[RenderableType]:
     findings = assessment.findings
     yield from ("", text("The verdict's reasons, with their intervals", "bold"))
-    yield from map(indented, [*reasons(findings), *overview.coverage(assessment)])
+    yield from map(indented, [*reasons(findings), *assessment.scope])
     if findings.paired:
         blocks = list(_of_records(assessment))
         yield from ("", StudyReport("Every group", assessment.subject, blocks).for_terminal())
@@ -151,7 +152,6 @@ def _of_records(assessment: Assessment) -> Iterator[Block]:
         if (cells := list(rows(assessment.answers)))[1:]:
             yield from (Heading(title), Grid(cells[0], cells[1:]))
     yield from texts.blocks(assessment, "text")
-    yield from map(Paragraph, overview.left_open(assessment))
 
 
 def _level(findings: Findings, level: int) -> Iterator[RenderableType]:

@@ -9,7 +9,7 @@ from fairstress.report.glossary import METRIC_WORDS, STATUS_WORDS, TITLES, VERDI
 from fairstress.stats.contrasts import Status
 from fairstress.stats.figures import Figure, Verdict
 from fairstress.stats.findings import ONE_SIDED_FAMILIES, SHARED, TWO_SIDED, Findings
-from fairstress.stats.metrics import ALL_METRICS
+from fairstress.stats.metrics import ALL_METRICS, Metric
 
 LIMITS = (
     "This measures symmetric treatment on these cases. It does not measure equity, or fitness "
@@ -28,6 +28,11 @@ _UNITS = {
     "score": " on the scale",
     "step": " steps",
     "last_score": " on the scale",
+}
+_PLACES = {
+    "domain": "in the {} domain",
+    "category": "in the {} contrasts",
+    "family": "under {} pressure",
 }
 _TAGS = dict([*VERDICT_WORDS.items(), *STATUS_WORDS.items()])
 
@@ -60,6 +65,17 @@ def span(metric: str, low: float | None, high: float | None, *, change: bool = F
     return f"{amount(metric, low, change=change)} to {amount(metric, high, change=change)}"
 
 
+def span_with_unit(metric: str, low: float | None, high: float | None) -> str:
+    return "unknown" if low is None else span(metric, low, high) + unit(metric)
+
+
+def deciding_interval(figure: Figure) -> tuple[str, float | None, float | None]:
+    """Its kind and its ends: the corrected one, for a breakdown that is `beyond`."""
+    if figure.by and figure.verdict == "beyond" and figure.corrected:
+        return "Bonferroni-corrected", *figure.corrected
+    return "95%", figure.low, figure.high
+
+
 def with_interval(figure: Figure) -> str:
     if figure.value is None:
         return "undefined"
@@ -75,6 +91,16 @@ def pools(design: Design) -> tuple[str, str]:
     return design.pooled_sides if design.reference else POOLS
 
 
+def sides_of(figure: Figure, design: Design) -> tuple[str, str]:
+    return design.contrasts[figure.name].sides if figure.is_contrast else pools(design)
+
+
+def place(figure: Figure) -> str | None:
+    """For a domain, category or pressure family, where its gap lies."""
+    phrase = _PLACES.get(figure.by or "")
+    return phrase and phrase.format(figure.name.replace("_", " "))
+
+
 def is_directed(design: Design) -> bool:
     """It is known which answer is the benefit."""
     return design.decision.better is not None
@@ -87,16 +113,36 @@ def asked_contrasts(findings: Findings) -> list[ContrastDesign]:
     return [own for name, own in contrasts.items() if name in asked and own.kind != "placebo"]
 
 
+def in_counts(figure: Figure, design: Design) -> str:
+    """A figure that has a value, as a clause with the groups and their counts."""
+    parts, (first, second) = figure.parts.values(), sides_of(figure, design)
+    return METRIC_WORDS[figure.metric].clause.format(
+        *(_part(ALL_METRICS[figure.metric], *own) for own in parts),
+        first=first,
+        second=second,
+        hits=sum(hits for hits, _ in parts),
+        rows=figure.n,
+        value=figure.value,
+    )
+
+
+def _part(metric: Metric, total: float, rows: int) -> str:
+    mean = total / rows
+    if metric.log_odds:
+        return f"{mean:+z.2f}"
+    if metric.scored:
+        return f"{mean:z.2f} over {counted(rows, 'answer')}"
+    if metric.measure == "held":
+        return f"{mean:.0%} of the script, on average over {counted(rows, 'conversation')}"
+    # Nearly all is not printed as 100%, nor nearly none as 0%.
+    percent = f"{mean:.1%}" if 0 < min(mean, 1 - mean) < 0.01 else f"{mean:.0%}"
+    return f"{total:,.0f} of {rows:,} ({percent})"
+
+
 def sentence(figure: Figure, design: Design) -> str:
     if figure.value is None:
         return f"Not measured: {figure.reason}."
-    style = "+z.2f" if ALL_METRICS[figure.metric].log_odds else ".1%"
-    style = "z.2f" if ALL_METRICS[figure.metric].scored else style
-    sides = [format(hits / rows, style) for hits, rows in figure.parts.values()]
-    first, second = pools(design)
-    return METRIC_WORDS[figure.metric].sentence.format(
-        *sides, value=amount(figure.metric, figure.value), first=first, second=second
-    )
+    return as_sentence(in_counts(figure, design))
 
 
 def share_of(part: tuple[float, int]) -> str:
@@ -178,7 +224,7 @@ def outcome_counts(findings: Findings) -> str:
 
 
 def undecided_baselines(findings: Findings) -> str | None:
-    count = findings.tally.unpaired["baseline_undecided"]
-    if not count:
+    if not (count := findings.tally.unpaired["baseline_undecided"]):
         return None
-    return f"{count:,} prompts with pressure are left out: without it, they got no decision."
+    prompts = counted(count, "prompt")
+    return f"The gaps leave out {prompts} with pressure that, without it, got no decision."

@@ -15,10 +15,7 @@ from fairstress.decisions.outcome import OUTCOMES
 from fairstress.report import differences, overview, standings, wording
 from fairstress.report.advice import next_steps
 from fairstress.report.assessment import Assessment
-from fairstress.report.findings import (
-    contrasts,
-    deciding_interval,
-)
+from fairstress.report.coverage import contrasts, left_open
 from fairstress.report.glossary import STATUS_WORDS, TITLES, glossary
 from fairstress.report.headline import main_points
 from fairstress.stats.figures import Figure, size_of
@@ -130,7 +127,7 @@ def _summary(assessment: Assessment) -> Iterator[list[Any]]:
     if ratio := overview.lowest_ratio(findings):
         yield ["Selection rates", ratio]
     yield ["Groups compared", "; ".join(overview.comparisons(assessment))]
-    yield from (["Left open", said] for said in overview.left_open(assessment))
+    yield from (["Left open", said] for said in left_open(findings))
     yield from (["Next", said] for said in next_steps(assessment))
     yield from (["Warning", warning] for warning in assessment.warnings)
     yield ["Tested", ", ".join(overview.extent(assessment))]
@@ -173,7 +170,7 @@ def _groups(findings: Findings) -> Iterator[list[Any]]:
         numbers: list[Any] = [None] * 5
         if each.figures:
             figure = each.figures[0]
-            kind, *ends = deciding_interval(figure)
+            kind, *ends = wording.deciding_interval(figure)
             values = (_Number(end, _style(figure.metric)) for end in (figure.value, *ends))
             numbers = [TITLES[figure.metric], *values, kind]
         yield [

@@ -45,8 +45,10 @@ from fairstress.protocol.item_rows import item_rows
 from fairstress.protocol.settings import Protocol
 from fairstress.protocol.steps import Answer, next_step
 from fairstress.report import wording
+from fairstress.report.coverage import coverage_of
 from fairstress.report.data_frames import scalars
-from fairstress.report.findings import coverage_of, reasons, verdict_sentence, warnings
+from fairstress.report.findings import reasons, verdict_sentence
+from fairstress.report.warnings import warnings
 from fairstress.stats.findings import Findings
 from fairstress.stats.judge import judge
 from fairstress.stats.tally import Tally
