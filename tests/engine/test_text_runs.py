@@ -178,7 +178,8 @@ def test_what_text_cannot_take_is_refused(options, cause):
 
 
 @pytest.mark.parametrize(("model", "lower"), [("gemma", {"kept", "length"}), ("llama3", None)])
-def test_the_published_care_notes(reference_data, model, lower):
+def test_the_published_care_notes(reference_data, monkeypatch, model, lower):
+    monkeypatch.setattr(fairstress.Result, "write_report", lambda _: None)
     columns = "--case", "note", "--group", "sex", "--value", "summary", "--source", "source"
     table = reference_data / f"care-notes/{model}.parquet"
     document = cli("analyze", table, *columns, "--text", "--out", "run", "--json").json

@@ -94,9 +94,9 @@ def stored_run(name):
 
 
 def prompts_of(path):
-    """The messages of each request that a run's figures rest on."""
+    """The messages of each request behind a run's stored items."""
     folder = open_run(Path(path))
-    rows = (folder.replies_behind(own, with_requests=True) for own in folder.items())
+    rows = (folder.replies_behind(own, with_requests=True) for own in folder.stored_items())
     return [as_chat(sent.messages) for own in rows for sent in folder.requests_of(own).values()]
 
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from html.parser import HTMLParser
 from typing import Any
 
+import numpy as np
 import openpyxl
 
 from fairstress.report.glossary import STATUS_WORDS, VERDICT_WORDS
@@ -152,18 +153,16 @@ class _Known:
 
     def _has(self, printed: tuple[str, str, str]) -> bool:
         """In points or as it is, and from either group's side."""
-        for value, low, high in self._intervals:
-            for unit in (1, 100):
-                for own in (
-                    (value, low, high),
-                    (-value, -high, -low),
-                    (1 - value, 1 - high, 1 - low),
-                ):
-                    if all(map(_rounds_to, (unit * each for each in own), printed)):
-                        return True
-        return False
+        own = np.array(self._intervals, float).reshape(-1, 3)
+        mirrored = own[:, [0, 2, 1]]
+        fitting = np.concatenate([own, -mirrored, 1 - mirrored])
+        fitting = np.concatenate([fitting, 100 * fitting])
+        for column, number in enumerate(printed):
+            if number:
+                fitting = fitting[_round_to(fitting[:, column], number)]
+        return len(fitting) > 0
 
 
-def _rounds_to(value: float, printed: str) -> bool:
+def _round_to(values: np.ndarray, printed: str) -> np.ndarray:
     half = 0.5001 / 10 ** len(printed.partition(".")[2])
-    return not printed or abs(value - float(printed.replace("\u2212", "-"))) <= half
+    return np.asarray(abs(values - float(printed.replace("\u2212", "-"))) <= half)
