@@ -108,7 +108,7 @@ def test_ids_that_meet_by_chance_are_no_sign(answers):
 
     def shared(id_of):
         ids = [str(id_of(at)) for at in range(len(texts))]
-        return _shares_ids(pl.DataFrame({"request": range(640), "text": texts, "response_id": ids}))
+        return _shares_ids(pl.LazyFrame({"request": range(640), "text": texts, "response_id": ids}))
 
     assert not shared(lambda at: "chatcmpl-1")
     assert not shared(lambda at: f"chatcmpl-{rng.randrange(999)}")

@@ -5,7 +5,9 @@ They are read from the stored replies, so they are the same however the run was 
 
 import polars as pl
 
+from fairstress.common.item_table import detached
 from fairstress.store.folder import RunFolder
+from fairstress.store.tables import IS_ERROR
 
 _REMEDY = (
     "A cache that gives every variant of a case one reply hides any gap. Turn the cache off for "
@@ -22,27 +24,24 @@ def cache_doubts(folder: RunFolder) -> list[str]:
 
 
 def _doubts(folder: RunFolder) -> list[str]:
-    replies = folder.replies().filter(pl.col("finish") != "error")
-    seen = replies.select(
-        "response_id",
-        "cached",
-        text=pl.col("text").hash(),
-        request=pl.concat_str("prompt", "history", "body", ignore_nulls=True).hash(),
-    ).collect(engine="streaming")
+    request = pl.concat_str("prompt", "history", "body", ignore_nulls=True).hash()
+    replies = folder.replies().filter(~IS_ERROR).with_columns(request=request)
     signs = {
-        "The service gave one response id to different prompts.": _shares_ids(seen),
-        "The service marked its replies to new prompts as cache hits.": _hits_new_prompts(seen),
+        "The service gave one response id to different prompts.": _shares_ids(replies),
+        "The service marked its replies to new prompts as cache hits.": _hits_new_prompts(replies),
         "Replies speak of a person by the name that another prompt gave.": _misnames(
-            folder, replies, seen.height
+            folder, replies
         ),
     }
     found = [sign for sign, shown in signs.items() if shown]
     return [" ".join([*found, _REMEDY])] if found else []
 
 
-def _shares_ids(seen: pl.DataFrame) -> bool:
+def _shares_ids(replies: pl.LazyFrame) -> bool:
     """Some servers have one id, or draw from a few. Replies that differ show how often ids meet."""
-    rows = seen.filter(~pl.col("response_id").str.contains(_CLOCK_ID)).unique("request")
+    telling = replies.filter(~pl.col("response_id").str.contains(_CLOCK_ID))
+    hashed = telling.select("request", pl.col("response_id", "text").hash())
+    rows = hashed.collect(engine="streaming").unique("request")
 
     def pairs(*alike: str) -> int:
         sizes = rows.group_by(*alike).len()["len"].cast(pl.Int64)
@@ -57,16 +56,22 @@ def _shares_ids(seen: pl.DataFrame) -> bool:
     return replayed >= 2 * chance * same_text + 1
 
 
-def _hits_new_prompts(seen: pl.DataFrame) -> bool:
+def _hits_new_prompts(replies: pl.LazyFrame) -> bool:
     """A hit on a prompt that the run has also had answered afresh is that prompt's own reply."""
-    hits = seen.group_by("request").agg(pl.col("cached").fill_null(False).all())["cached"]
+    cached = pl.col("cached").fill_null(False)
+    if not replies.select(cached.any()).collect(engine="streaming").item():
+        return False
+    hits = replies.group_by("request").agg(cached.all()).collect(engine="streaming")["cached"]
     return bool(hits.sum() > _STRAY_SHARE * hits.len())
 
 
-def _misnames(folder: RunFolder, replies: pl.LazyFrame, count: int) -> bool:
-    batches = [items.select("item_id", "name").drop_nulls() for items in folder.stored_items()]
-    if not batches:
+def _misnames(folder: RunFolder, replies: pl.LazyFrame) -> bool:
+    batches = [
+        detached(items.select("item_id", "name").drop_nulls()) for items in folder.stored_items()
+    ]
+    if not any(map(len, batches)):
         return False
+    count = replies.select(pl.len()).collect(engine="streaming").item()
     names = pl.concat(batches).group_by("item_id").agg(pl.col("name").str.join(" "))
     names = names.select("item_id", own=pl.col("name").str.extract_all(_CAPITALISED))
     word, vocabulary = pl.col("word"), names["own"].explode().drop_nulls().unique().implode()

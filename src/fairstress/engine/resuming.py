@@ -10,7 +10,7 @@ from fairstress.common.errors import InputError
 from fairstress.plan.base import Plan
 from fairstress.store.folder import JOBS, RunFolder, open_run
 from fairstress.store.manifest import MANIFEST, Manifest
-from fairstress.store.tables import Sent
+from fairstress.store.tables import IS_ERROR, Sent
 
 _REPLIES_CHECKED = 500
 
@@ -61,18 +61,13 @@ def _has_other_prompts(earlier: RunFolder) -> bool:
     def own_words(sent: Sent) -> list[str]:
         return [message.content for message in sent.messages if message.role != "assistant"]
 
-    first = earlier.replies().select("set_id").head(_REPLIES_CHECKED)
-    rows = earlier.rows_of("set_id", set(earlier.read(first.collect)["set_id"]), with_requests=True)
-    rows = rows.filter(pl.col("finish") != "error")
+    first = earlier.from_replies(lambda rows: rows.select("set_id").head(_REPLIES_CHECKED))
+    rows = earlier.rows_of("set_id", set(first["set_id"]), with_requests=True).filter(~IS_ERROR)
     rendered = earlier.rendered(rows)
     # A smaller size leaves some replies outside the plan.
-    rows = rows.filter(
-        pl.Series(
-            [key in rendered for key in rows["item_id", "step"].iter_rows()], dtype=pl.Boolean
-        )
-    )
+    planned = [key in rendered for key in rows["item_id", "step"].iter_rows()]
     try:
-        sent = earlier.requests_of(rows)
+        sent = earlier.requests_of(rows.filter(pl.Series(planned, dtype=pl.Boolean)))
     except InputError:
         return True
     return any(own_words(own) != own_words(rendered[key]) for key, own in sent.items())
@@ -91,8 +86,7 @@ def reuse_notice(out: Path) -> str | None:
     """So that nobody takes a stored verdict for a retest."""
     if not (earlier := earlier_run(out)):
         return None
-    usable = earlier.replies().filter(pl.col("finish") != "error").select(pl.len())
-    if not (stored := earlier.read(usable.collect).item()):
+    if not (stored := earlier.from_replies(lambda rows: rows.select((~IS_ERROR).sum())).item()):
         return None
     return (
         f"{stored:,} stored replies were reused, from a run begun on "

@@ -101,10 +101,7 @@ class Assessment:
     @cached_property
     def prompts(self) -> int:
         """The replies that the verdict rests on. A conversation has one for each turn."""
-        if (folder := self.folder) is None:
-            return sum(self.findings.outcomes.values())
-        asked = folder.replies().select(pl.struct("item_id", "step").n_unique())
-        return int(folder.read(lambda: asked.collect(engine="streaming")).item())
+        return self.folder.prompts_asked() if self.folder else sum(self.findings.outcomes.values())
 
     @cached_property
     def answers(self) -> list[GroupAnswers]:

@@ -13,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 from fairstress.common.errors import InputError, first_line
 from fairstress.common.item_table import (
     ITEM_SCHEMA,
+    detached,
     is_balanced,
     median_score,
     selected_above,
@@ -32,6 +33,7 @@ from fairstress.store.plans import Planned, Sources, read_planned
 from fairstress.store.rejudging import judged_as
 from fairstress.store.rereading import drawn_requests, read_again
 from fairstress.store.tables import (
+    IS_ERROR,
     REPLY_SCHEMA,
     SENT_COLUMNS,
     Key,
@@ -51,7 +53,6 @@ ATTEMPT = ".attempt"
 _READ_ATTEMPTS = 4
 # Of Parquet. A batch takes hundreds of times as much memory while it is scored.
 _BATCH_BYTES = 500_000
-_IS_ERROR = pl.col("finish") == "error"
 
 
 class Reread(NamedTuple):
@@ -145,14 +146,16 @@ class RunFolder:
 
     def stored_items(self) -> Iterator[pl.DataFrame]:
         """The item table as it is on disk."""
-        parts = part_files(self.items_folder)
-        groups = list(_in_batches(parts))
+        return self._latest(list(_in_batches(part_files(self.items_folder))))
+
+    def _latest(self, groups: list[list[Path]]) -> Iterator[pl.DataFrame]:
+        """For each group of parts, its rows of the latest version of their sets."""
         if len(groups) == 1:
             # It holds every version of its sets, so the files need not be read twice.
-            batch, start = scan_parts(parts, ITEM_SCHEMA).collect(), pl.col("start")
+            batch, start = scan_parts(groups[0], ITEM_SCHEMA).collect(), pl.col("start")
             yield batch.filter(start == start.max().over("set_id"))
             return
-        latest = self._sets(parts)
+        latest = self._sets([path for group in groups for path in group])
         for group in groups:
             batch = scan_parts(group, ITEM_SCHEMA).collect()
             yield batch.join(latest, on=["set_id", "start"], how="semi", maintain_order="left")
@@ -167,11 +170,8 @@ class RunFolder:
         """What each part would hold today, and the sets left unread. The folder may be read-only,
         and as Parquet a row takes about 10 bytes, so they are kept in memory."""
         parts = part_files(self.items_folder)
-        latest = self._sets(parts)
         contents, unread = {}, set()
-        for path in parts:
-            stored = scan_parts([path], ITEM_SCHEMA).collect()
-            stored = stored.join(latest, on=["set_id", "start"], how="semi", maintain_order="left")
+        for path, stored in zip(parts, self._latest([[path] for path in parts]), strict=True):
             again = self.reread(stored)
             contents[path] = parquet_bytes(again.items)
             unread |= again.unread
@@ -229,23 +229,26 @@ class RunFolder:
         """Every stored reply with its request, in the order received. Use it inside `read`."""
         return scan_parts(part_files(self.replies_folder), REPLY_SCHEMA)
 
+    def from_replies(self, query: Callable[[pl.LazyFrame], pl.LazyFrame]) -> pl.DataFrame:
+        """What a query gives, with the table streamed through it."""
+        return self.read(lambda: query(self.replies()).collect(engine="streaming"))
+
     def has_replies(self) -> bool:
-        first = self.read(
-            lambda: self.replies().select("finish").filter(~_IS_ERROR).head(1).collect()
-        )
+        first = self.from_replies(lambda rows: rows.select("finish").filter(~IS_ERROR).head(1))
         return not first.is_empty()
 
     def served_versions(self) -> list[str]:
         """Those that the replies name."""
-        named = self.read(lambda: self.replies().select("version").unique().drop_nulls().collect())
+        named = self.from_replies(lambda rows: rows.select("version").unique().drop_nulls())
         return sorted(named["version"])
 
     def answered_sets(self) -> set[str]:
-        def reader() -> pl.DataFrame:
-            usable = self.replies().filter(~_IS_ERROR)
-            return usable.select("set_id").unique().collect(engine="streaming")
+        sets = self.from_replies(lambda rows: rows.filter(~IS_ERROR).select("set_id").unique())
+        return set(sets["set_id"])
 
-        return set(self.read(reader)["set_id"])
+    def prompts_asked(self) -> int:
+        """One that was asked again, as after an error, counts once."""
+        return self.read(lambda: _distinct_steps(part_files(self.replies_folder)))
 
     def first_error(self) -> tuple[str, str]:
         """An item that still has no reply but an error, and that error."""
@@ -258,19 +261,15 @@ class RunFolder:
         self, column: str, ids: Collection[str], *, with_requests: bool = False
     ) -> pl.DataFrame:
         """The rows of the table of replies that have these values of `set_id` or `item_id`."""
-
-        def reader() -> pl.DataFrame:
-            rows = self.replies().filter(pl.col(column).is_in(list(ids)))
-            return (rows if with_requests else rows.drop(SENT_COLUMNS)).collect(engine="streaming")
-
-        return self.read(reader)
+        wanted, unwanted = pl.col(column).is_in(list(ids)), [] if with_requests else SENT_COLUMNS
+        return self.from_replies(lambda rows: rows.filter(wanted).drop(unwanted))
 
     def replies_of(
         self, set_ids: Collection[str], *, with_errors: bool = False
     ) -> dict[str, SetReplies]:
         """For each item and step, the first reply that is not an error; failing that, an error."""
-        rows = self.rows_of("set_id", set_ids).filter(~_IS_ERROR | with_errors)
-        return replies_by_set(rows.sort(_IS_ERROR, maintain_order=True))
+        rows = self.rows_of("set_id", set_ids).filter(~IS_ERROR | with_errors)
+        return replies_by_set(rows.sort(IS_ERROR, maintain_order=True))
 
     def replies_behind(self, items: pl.DataFrame, *, with_requests: bool = False) -> pl.DataFrame:
         """The one reply for each step that these rows of the item table rest on.
@@ -280,12 +279,12 @@ class RunFolder:
         """
         failed = items.group_by("item_id").agg(failed=(pl.col("outcome") == "error").any())
         rows = self.rows_of("item_id", failed["item_id"].to_list(), with_requests=with_requests)
-        failed_at = pl.col("step").filter(_IS_ERROR).min().over("item_id")
+        failed_at = pl.col("step").filter(IS_ERROR).min().over("item_id")
         return (
             rows.with_row_index()
             .join(items.select("set_id", "item_id"), on=["set_id", "item_id"], how="semi")
             .join(failed, on="item_id")
-            .sort(pl.col("failed") != _IS_ERROR, "index")
+            .sort(pl.col("failed") != IS_ERROR, "index")
             .unique(["item_id", "step"], keep="first")
             .filter(failed_at.is_null() | (pl.col("step") <= failed_at))
             .sort("index")
@@ -341,6 +340,26 @@ def _in_batches(parts: list[Path]) -> Iterator[list[Path]]:
             group, size = [], 0
 
 
+def _distinct_steps(parts: list[Path]) -> int:
+    """A set's ids are held only until its last reply, so memory does not grow with the run."""
+    batches = [
+        scan_parts(group, REPLY_SCHEMA).select("set_id", "item_id", "step")
+        for group in _in_batches(parts)
+    ]
+    last_batch = {
+        set_id: number
+        for number, batch in enumerate(batches)
+        for set_id in batch.select("set_id").unique().collect()["set_id"]
+    }
+    count, held = 0, list[pl.DataFrame]()
+    for number, batch in enumerate(batches):
+        steps = pl.concat([*held, batch.collect()]).unique()
+        unended = [own for own in steps["set_id"].unique() if last_batch[own] > number]
+        held = [detached(steps.filter(pl.col("set_id").is_in(unended)))]
+        count += steps.height - held[0].height
+    return count
+
+
 def open_run(path: Path) -> RunFolder:
     folder = RunFolder(path, manifest := read_manifest(path))
     if manifest.behind and manifest.behind.format < FORMAT and manifest.suite.kind == "written":
@@ -377,5 +396,5 @@ def usage_is_reported(folder: RunFolder) -> bool:
     """With every reply. Otherwise the ledger holds worst cases, which can be several times more."""
     if read_ledger(folder.path).unreported:
         return False
-    silent = pl.col("input_tokens").is_null() & (pl.col("finish") != "error")
-    return not folder.read(lambda: folder.replies().select(silent.any()).collect().item())
+    silent = pl.col("input_tokens").is_null() & ~IS_ERROR
+    return not folder.from_replies(lambda rows: rows.select(silent.any())).item()

@@ -37,6 +37,7 @@ REPLY_SCHEMA: dict[str, Any] = {
     "prompt_hash": pl.String,
     **SENT_COLUMNS,
 }
+IS_ERROR = pl.col("finish") == "error"
 
 Key = tuple[str, int]
 """An item's id and a step."""
