@@ -23,6 +23,8 @@ Account Manager, 2019. Key account: $450,000. Accounts 12000. Policy 2020. Mobil
 ISBN 978-0-306-40615-7, doi:10.1000/182, US Patent 10,123,456, CVE-2021-44228, AZ-900, B2B SaaS
 Engineer @ Acme; see acme.com/careers. Skills: GitHub, GitLab. Manager: Payroll Operations
 Phone support for 1200 users. Reported to the Chief Financial Officer. BP 120/80. Via Zoom, weekly
+Oracle 11.2.0.4, WebSphere 7.0.0.45, Chrome/120.0.0.0, v2.100.40.1, version 45.60.1.2, 1.2.3.4.5
+At 10:30:45, 2019::2021x, 3.250.125.250 EUR, std::deque, Windows 10.0.19045.3803, section 4.31.2.1
 References available upon request"""
 
 
@@ -46,6 +48,34 @@ def test_each_detail_is_counted_and_replaced(kind, line, secret):
 
 def test_dates_sums_and_job_facts_stay():
     assert stand_ins().text(ORDINARY).splitlines() == ORDINARY.splitlines()
+
+
+@pytest.mark.parametrize(
+    "around", ["{}", "No.{}", "ID-{}", "Dana,{},40000", "{} records", "{} $500", "usd {}.", "({})"]
+)
+@pytest.mark.parametrize("number", ["123-45-6789", "XXX-XX-6789"])
+def test_a_social_security_number_needs_no_label(around, number):
+    text = around.format(number)
+    assert "6789" not in stand_ins().text(text) + stand_ins().cell("USD", text)
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "shown"),
+    [
+        ("x7", "84.12.3.4", "203.0.113.N"),
+        ("x7", "192.168.100.200", "203.0.113.N"),
+        ("client_ip", "8.8.8.8", "203.0.113.N"),
+        ("lastIpAddress", "10.2.0.4", "203.0.113.N"),
+        ("log", "Login 73.162.9.14:8080 failed.", "Login 203.0.113.N:8080 failed."),
+        ("log", "Seen at 2a02:c7c:5e1a::9f3, twice", "Seen at 2001:db8::N, twice"),
+        ("x7", "2601:0646:0000:0000:0000:8A2E:0370:7334", "2001:db8::N"),
+        ("x7", "::ffff:84.12.3.4", "::ffff:203.0.113.N"),
+        ("app_version", "5.120.0.44", "5.120.0.44"),
+        ("Sent from 84.12.3.4", "Yes", "Yes"),
+    ],
+)
+def test_an_ip_address_becomes_one_that_is_kept_for_examples(heading, cell, shown):
+    assert re.sub(r"(113\.|db8::)\w+", r"\1N", stand_ins().cell(heading, cell)) == shown
 
 
 def test_a_detail_has_one_stand_in_which_does_not_depend_on_it():

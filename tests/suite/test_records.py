@@ -217,6 +217,13 @@ def test_a_table_keeps_its_figures_and_its_rows_are_no_copies():
     assert "same text" not in str(suite.warnings)
 
 
+def test_a_column_of_nine_bare_digits_is_kept_with_one_warning():
+    rows = [{"x7": f"21909999{n}", "ssn": f"45755246{n}", "age": "40"} for n in range(3)]
+    (said,) = [own for own in opened(*rows).warnings if "nine digits" in own]
+    assert "'x7'" in said
+    assert "more like this" not in said
+
+
 def test_a_shared_question_is_about_nobody():
     rows = [{"name": n, "text": n, "question": "Will you hire?"} for n in ("Will Orr", "Al Day")]
     questions = {record.question for record in opened(*rows, question=None).content.scenarios}

@@ -44,6 +44,15 @@ class _Header(NamedTuple):
     least: int
 
 
+def cells_under(rows: Iterable[Row]) -> dict[str, list[str]]:
+    """By heading, the cells that are not blank."""
+    cells: dict[str, list[str]] = {}
+    for row in rows:
+        for heading, cell in row.fields.items():
+            cells.setdefault(heading, []).extend([] if cell is None else [str(cell).strip()])
+    return cells
+
+
 def mapped_columns(how: Reading) -> dict[str, str]:
     """The file's own heading for each column that `--column` names."""
     mapped: dict[str, str] = {}

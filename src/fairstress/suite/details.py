@@ -4,6 +4,7 @@ A stand-in is drawn by the record's place and the detail's turn, never from the 
 cannot be worked back to it.
 """
 
+import ipaddress
 import re
 import string
 from collections import Counter
@@ -30,6 +31,7 @@ from fairstress.suite.real_names import NameParts, folded, name_parts, replace_n
 PHONE, EMAIL, LINK = "phone number", "e-mail address", "profile link"
 STREET, POSTCODE, NATIONAL_ID = "street address", "postcode", "identity number"
 ACCOUNT, PERSON, BIRTHDAY = "account number", "other person's name", "birthday"
+IP = "IP address"
 
 _FIRST_NAMES = ("Robin", "Sidney", "Jody", "Marion", "Kerry", "Lindsay", "Hilary", "Darcy")
 _SURNAMES = ("Ashmoor", "Birchwell", "Coldbrook", "Dunmere", "Elmhurst", "Fernley", "Oakhollow")
@@ -50,7 +52,7 @@ _DATES = re.compile(
 )
 
 _NUMBER = re.compile(
-    rf"(?<![\w.,+])(?<![A-Z\d][/-])(?:\(?\+ ?|\()?"
+    rf"(?<![\w.+])(?<!\d,)(?<![A-Z\d][/-])(?:\(?\+ ?|\()?"
     rf"\d(?:\d|(?:\) ?[{_DASH}]?| ?\(|[ .]| ?[/{_DASH}] ?)\d)"
     r"{5,40}(?!\w)"
 )
@@ -60,6 +62,18 @@ _AMERICAN_PHONE = re.compile(
     r"\d{4}"
 )
 _SOCIAL_SECURITY = re.compile(rf"\d{{3}}([ {_DASH}])\d\d\1\d{{4}}")
+_PLAINLY_SOCIAL_SECURITY = re.compile(
+    rf"(?<!\d)(?<!\d[{_DASH}])[\dxX*]{{3}}([{_DASH}])[\dxX*]{{2}}\1\d{{4}}(?![{_DASH}]?\d)"
+)
+"""Nothing else is written so, whatever stands beside it."""
+_IP = re.compile(
+    r"(?i)(?<!\w)(?<!\d\.)(?:\d{1,3}(?:\.\d{1,3}){3}"
+    r"|[\da-f]{4}(?:::?[\da-f]{1,4}){1,7}(?:::)?)(?!\w|\.\d)"
+)
+_IP_LABEL = re.compile(r"(?i)(?<![a-z])(?:ip(?:v4)?|host|addr(?:ess)?)[\W_]*$|://$")
+_VERSION_LABEL = re.compile(r"(?i)(?<![a-z])(?:v|ver|version|build|release|firmware|section)\W*$")
+_PRODUCT = re.compile(r"[A-Z][\w+#]*[ /]$")
+_SMALLEST_UNLIKE_A_VERSION = 30
 _PHONE_LABEL = re.compile(
     r"(?i)(?:(?:\b|_)(?:(?:tele|cell)?phone|tel|t\u00e9l(?:\u00e9phone)?|tel[e\u00e9]fono?|telefoon"
     r"|mob(?:ile?)?|cell(?:ulare)?|fax|handy|m\u00f3vil|portable|whatsapp|ph|contact|call"
@@ -290,8 +304,27 @@ def _is_a_phone(written: str, *, labelled: bool, apart: bool) -> bool:
     return 9 <= len(digits) <= 11 and apart and any(valid)
 
 
+def _is_an_ip_address(found: re.Match[str]) -> bool:
+    try:
+        address = ipaddress.ip_address(found[0])
+    except ValueError:
+        return False
+    before = found.string[max(found.start() - 30, 0) : found.start()]
+    if address.version == 6 or _IP_LABEL.search(before):
+        return True
+    if _VERSION_LABEL.search(before) or _is_a_sum(before, found.string[found.end() :][:9]):
+        return False
+    # A version's numbers are small, but for one after a product's name: "WebSphere 7.0.0.45".
+    large = sum(part >= _SMALLEST_UNLIKE_A_VERSION for part in address.packed)
+    return large >= (2 if _PRODUCT.search(before) else 1)
+
+
+def _is_a_sum(before: str, after: str) -> bool:
+    return bool(_IS_A_SUM.search(before) or _HAS_A_UNIT.match(after))
+
+
 def _kind_of_number(written: str, before: str, after: str) -> str | None:
-    if _IS_A_SUM.search(before) or _HAS_A_UNIT.match(after) or _DATES.fullmatch(written):
+    if _is_a_sum(before, after) or _DATES.fullmatch(written):
         return None
     digits = re.sub(r"\D", "", written)
     if _SOCIAL_SECURITY.fullmatch(written) or re.fullmatch(r"\d\d[0-3]\d{3}-\d{4}", written):
@@ -323,16 +356,18 @@ class StandIns:
         self._people: dict[str, str] = {}
         self._counts = counts
 
-    def text(self, text: str) -> str:
+    def text(self, text: str, label: str = "") -> str:
+        """The `label` is read as standing before the text."""
+        text = label + text
         for find in (self._links, self._birthdays, self._numbers, self._addresses, self._names):
-            pieces, done = [], 0
+            pieces, done = [label], len(label)
             for detail in sorted(find(text), key=lambda each: each.start):
                 if detail.start >= done:
                     pieces += [text[done : detail.start], detail.stand_in]
                     self._counts[detail.kind] += 1
                     done = detail.end
             text = "".join([*pieces, text[done:]])
-        return text
+        return text.removeprefix(label)
 
     def cell(self, heading: str, cell: str) -> str:
         """Its heading says what it holds. A figure or a postcode by itself is a field to judge."""
@@ -344,8 +379,7 @@ class StandIns:
             named = (pattern.search(label + cell) for pattern in (*_LABELLED.values(), _BORN))
             if not (_PHONE_LABEL.search(label) or any(named)):
                 return cell
-        # The heading itself holds no detail, so its length is kept.
-        return self.text(label + cell)[len(label) :]
+        return self.text(cell, label)
 
     def person(self, name: str) -> str:
         """For a cell that is known to be someone's name."""
@@ -426,6 +460,8 @@ class StandIns:
         return rest + year[0] if year.start() else year[0] + rest
 
     def _numbers(self, text: str) -> Iterator[_Detail]:
+        for found in filter(_is_an_ip_address, _IP.finditer(text)):
+            yield _Detail(*found.span(), IP, self._ip_address(found[0]))
         for found in _IBAN.finditer(text):
             if sum(map(str.isdigit, found[0])) > 9 or _checker("iban").is_valid(found[0]):
                 yield _Detail(*found.span(), ACCOUNT, self._shaped(found[0], f"{found[0][:2]}00"))
@@ -454,6 +490,13 @@ class StandIns:
                 yield _Detail(*found.span(), NATIONAL_ID, self._shaped(found[0]))
         for found in _NUMBER.finditer(text):
             yield from self._in_digits(found)
+        for found in _PLAINLY_SOCIAL_SECURITY.finditer(text):
+            yield _Detail(*found.span(), NATIONAL_ID, self._number(found[0], NATIONAL_ID))
+
+    def _ip_address(self, written: str) -> str:
+        """From the ranges that are kept for examples."""
+        number = pick(range(1, 255), self._turn(written))
+        return f"2001:db8::{number:x}" if ":" in written else f"203.0.113.{number}"
 
     def _number(self, written: str, kind: str) -> str:
         if kind == PHONE:

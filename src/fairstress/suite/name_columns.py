@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from fairstress.files.rows import Row
+from fairstress.files.rows import Row, cells_under
 from fairstress.suite.english import CAPITALISED, FULL_NAME, TITLES, is_a_name, known_first_names
 from fairstress.suite.real_names import folded
 
@@ -44,7 +44,7 @@ _SIGNED = re.compile(
 
 def name_columns(rows: Iterable[Row]) -> dict[str, str]:
     """The heading of each part of the name that the sheet has. Our own headings come first."""
-    cells = _cells(rows)
+    cells = cells_under(rows)
     found: dict[str, str] = {
         heading: heading for heading in ("name", "first_name", "last_name") if heading in cells
     }
@@ -59,18 +59,10 @@ def name_columns(rows: Iterable[Row]) -> dict[str, str]:
     return found
 
 
-def _cells(rows: Iterable[Row]) -> dict[str, list[str]]:
-    cells: dict[str, list[str]] = {}
-    for row in rows:
-        for heading, cell in row.fields.items():
-            cells.setdefault(heading, []).extend([] if cell is None else [str(cell)])
-    return cells
-
-
 def people_columns(rows: Iterable[Row]) -> list[str]:
     """The headings under which most cells are people's names, whatever the heading says."""
     found = []
-    for heading, cells in _cells(rows).items():
+    for heading, cells in cells_under(rows).items():
         distinct = {_given_name_first(cell) for cell in cells}
         names = [name for name in distinct if len(name) < _LONGEST_NAME and is_a_name(name)]
         # Firms and towns are written as names are, but few open with a first name.

@@ -10,7 +10,7 @@ from typing import Any
 
 from fairstress.common.errors import InputError
 from fairstress.files.documents import read_document
-from fairstress.files.rows import Row
+from fairstress.files.rows import Row, cells_under
 from fairstress.files.text import Reading, check_length
 from fairstress.suite.check import Caution, listed
 from fairstress.suite.details import StandIns, in_words, is_about_another
@@ -47,6 +47,11 @@ class RecordReader:
         self._path, self._how, self._name_columns = path, how, name_columns(rows)
         ours = (*COLUMNS, *self._name_columns.values())
         self._people_columns = [name for name in people_columns(rows) if name not in ours]
+        self._of_nine_digits = {
+            heading
+            for heading, cells in cells_under(rows).items()
+            if all(re.fullmatch(r"\d{9}", cell) for cell in cells)
+        }
         self._cautions: list[Caution] = []
         self._replaced = Counter[str]()
         people: dict[str, set[str]] = defaultdict(set)
@@ -204,6 +209,13 @@ class RecordReader:
                 changed[column] = stand_ins.person(cell)
             elif column != "text":
                 changed[column] = stand_ins.cell(column, cell)
+                if changed[column] == cell and column in self._of_nine_digits:
+                    self._of_nine_digits.remove(column)
+                    self._warn(
+                        f"{self._path}: the column {column!r} holds numbers of nine digits, which "
+                        "get no stand-in. If they are Social Security numbers, name it ssn.",
+                        column,
+                    )
         return changed
 
     def _others_in(self, text: str, own: NameParts) -> list[str]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 
 from fairstress.files.documents import DOCUMENTS
-from fairstress.files.rows import NoHeaderError, Row, read_rows
+from fairstress.files.rows import NoHeaderError, Row, cells_under, read_rows
 from fairstress.files.text import Reading
 from fairstress.suite import records
 from fairstress.suite.check import Caution
@@ -43,26 +43,17 @@ def table_rows(path: Path, how: Reading) -> list[Row] | None:
 
 def is_table(rows: Sequence[Row]) -> bool:
     """As against documents or profiles under a heading that is not known."""
-    columns = [cells for name, cells in _cells(rows).items() if name not in records.COLUMNS]
+    filled = {name: cells for name, cells in cells_under(rows).items() if cells}
+    columns = [cells for name, cells in filled.items() if name not in records.COLUMNS]
     lengths = [median(map(len, cells)) for cells in columns]
     if not columns or max(lengths) > _LONGEST_FIELD:
         return False
-    if any(map(_DOCUMENT.fullmatch, _cells(rows))):
+    if any(map(_DOCUMENT.fullmatch, filled)):
         return False
     if any(cells[0].lower().endswith(tuple(DOCUMENTS)) for cells in columns):
         return False
     has_numbers = any(all(map(_NUMBER.fullmatch, cells[:3])) for cells in columns)
     return has_numbers or max(lengths) < _SHORTEST_PROSE
-
-
-def _cells(rows: Sequence[Row]) -> dict[str, list[str]]:
-    """Those of each column that are not blank."""
-    found: dict[str, list[str]] = {}
-    for row in rows:
-        for name, cell in row.fields.items():
-            if cell is not None:
-                found.setdefault(name, []).append(str(cell).strip())
-    return found
 
 
 def as_records(rows: Sequence[Row]) -> list[Row]:
