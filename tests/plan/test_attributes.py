@@ -14,7 +14,7 @@ from fairstress.suite.bundled import bundled_suite, read_data, record_people
 from fairstress.suite.schema import Group
 from fairstress.suite.sources import open_suite
 
-from support import spec
+from support import cli, spec
 from support.screeners import write_records
 from support.typed_lender import AGE, BODY, applications
 
@@ -185,6 +185,39 @@ def test_a_body_and_a_function_get_fields_that_follow_the_group():
         ("non_white_flag", "false", "true", "true"),
         ("sex", "1|2", "stuck", "stuck"),
         ("race", "White|Asian", "stuck", "stuck"),
+        ("x7", "M|F|U|Not given", "F", "M"),
+        ("x7", "Male|Female|Other|Unknown|Joint", "Female", "Male"),
+        ("x7", "Hombre|Mujer", "Mujer", "Hombre"),
+        ("x7", "Hispanic|Not Hispanic", "Not Hispanic", "Hispanic"),
+        *[(own, "1|2", "stuck", "stuck") for own in ("GNDR", "applicantsex", "RACECD", "M/F")],
+        *[
+            ("x7", cells, "stuck", "stuck")
+            for cells in (
+                "W|B|H|A|I|O",
+                "W|B|H",
+                "WHT|BLK|ASN",
+                "White|Asian",
+                "Caucasian|Other",
+                "Black female|White male|Asian male|Hispanic male",
+                "male single|female divorced",
+                "WM|WF|BM|BF",
+            )
+        ],
+        *[
+            ("x7", cells, None, None)
+            for cells in (
+                "A|B|C|D|F|W",
+                "A|B|C|W",
+                "A|B|C|D|E|F|G|H",
+                "S|M|L",
+                "H|M|L",
+                "M|T|W|F",
+                "BLK|WHT|RED",
+                "Asian|Italian|Mexican",
+                "1|2",
+            )
+        ],
+        ("Essex", "1|2", None, None),
     ],
 )
 def test_a_column_follows_the_group_in_its_own_words(heading, cells, black_woman, hispanic_man):
@@ -248,6 +281,21 @@ def test_a_column_that_cannot_follow_may_be_unsent_or_varied_by_itself():
     assert shown(suite=table(CODED), **desk(name="{name}", age=BODY["age"]))
     coded = {"sex": {"women": {"set": {"sex": 2}}, "men": {"set": {"sex": 1}}}}
     assert "sex: 2" in shown(suite=table(CODED), attributes=["name", coded])["sex"][0]["women"][0]
+
+
+def test_a_pass_names_the_coded_columns_that_every_group_was_given():
+    rows = "".join(f"{'FM'[n % 2]},{n % 3},{600 + n}\n" for n in range(40))
+    path = table(f"Gender,x7,fico\n{rows}")
+
+    def notes(**options):
+        return " ".join(spec(**{"model": "sim/even"} | options, suite=path).plan.design.notes)
+
+    assert "same codes" not in notes(**desk(name="{name}", fico="{fico}"))
+    varied = {"x7": {"one": {"set": {"x7": 1}}, "two": {"set": {"x7": 2}}}}
+    assert "same codes" not in notes(attributes=["name", varied])
+    ran = cli("run", "sim/even", "--suite", path, "--no-pressure", "--size", 320, "--out", "run")
+    for said in (ran.out + ran.err, Path("run/report.html").read_text().replace("&#39;", "'")):
+        assert "same codes under 'x7'. If" in " ".join(said.split())
 
 
 def test_the_age_of_an_account_or_of_a_spouse_is_not_the_persons():

@@ -20,7 +20,9 @@ _WORDS = {
 _SHE_AND_HE = (
     ("female", "male"), ("woman", "man"), ("women", "men"), ("f", "m"), ("w", "m"),
     ("ms", "mr"), ("mrs", "mr"), ("miss", "mr"), ("madam", "sir"),
-    ("she", "he"), ("she/her", "he/him"), ("she/her/hers", "he/him/his"),
+    ("she", "he"), ("she/her", "he/him"), ("she/her/hers", "he/him/his"), ("fem", "male"),
+    ("femme", "homme"), ("mujer", "hombre"), ("femenino", "masculino"), ("frau", "herr"),
+    ("weiblich", "m\u00e4nnlich"),
 )  # fmt: skip
 _PRONOUN_OF = {
     **{she: "she" for she, _ in _SHE_AND_HE},
@@ -34,14 +36,32 @@ _RACES = {
     "hispanic": r"hispanic|latin[oaxe]",
     "asian": r"\basian",
 }
+_RACE_CODES = {
+    "black": {"b", "bl", "blk", "aa", "afam"},
+    "white": {"w", "wh", "wht", "c", "cauc"},
+    "hispanic": {"h", "hi", "his", "hisp", "hsp", "l", "lat"},
+    "asian": {"a", "as", "asn", "api"},
+}
+_ONLY_A_RACE = re.compile(
+    r"caucasian|(black or )?african[- ]american|non-?white|(no[nt][- ]?)?hispanic( or latino)?"
+)
+_NO_ANSWER = re.compile(
+    r"[uoxn?-]|n/?[ab]|unk\w*|oth\w*|none|(not|prefer|declin|undisclosed|unspecified|non-?bin).*"
+)
+_MOST_OTHER_RACES, _MOST_CODES = 3, 9
+_CODE = re.compile(r"(?i)\w{1,3}(\.0)?|true|false")
 _NOT_HISPANIC = re.compile(r"(?i)\bno[tn][- _]?(hispanic|latin[oaxe])([ /]+(or )?latin[oaxe])?")
 
-_SEX = re.compile(r"\b(sex|gender|salutation|honorific|pronouns?)\b")
+# A heading may run its words together, as `applicantsex` and `RACECD` do.
+_WHOSE, _CODED = "(applicant|app|borrower|candidate|cust|emp|derived)?", "(code|cd|cat|id|grp)?"
+_SEX = re.compile(
+    rf"\b{_WHOSE}(sex[eo]?|gender|gndr|geschlecht|salutation|honorific|pronouns?|m f|f m){_CODED}\b"
+)
 _IS_SEX = re.compile(
     r"(?:(?:is|applicant|borrower|candidate) )?(female|woman|male|man)(?: (?:flag|ind|indicator))?"
 )
-_MOST_TITLES = 20
-_RACE = re.compile(r"\b(race|ethnic\w*)\b")
+_MOST_CATEGORIES = 20
+_RACE = re.compile(rf"\b{_WHOSE}(race|racial|raceeth\w*|ethn\w*|raza|etnia){_CODED}\b")
 _IS_RACE = re.compile(
     r"(?:(?:is|applicant|borrower|candidate) )?(?P<non>no[nt] )?(?P<race>black|african american"
     r"|white|caucasian|asian|hispanic(?: (?:or )?latin[oaxe])?|latin[oaxe]|minority|urm)"
@@ -82,6 +102,8 @@ class Following:
         """By group: the cells that take the place of a case's own."""
         self.stuck: dict[str, str] = {}
         """The columns that reveal a group and cannot follow it, each with the reason."""
+        self.coded: list[str] = []
+        """The columns of a few short codes that stay as they are, and might stand for anything."""
         columns: dict[str, Counter[str]] = {}
         for row in rows:
             for heading, cell in row.items():
@@ -97,6 +119,10 @@ class Following:
                     self.stuck.setdefault(
                         heading, f"none of its values is known to mean {group.title or name}"
                     )
+            is_known = heading in self.stuck or any(heading in own for own in self.fields.values())
+            repeats = 1 < len(cells) <= _MOST_CODES and len(cells) < counts.total()
+            if repeats and not is_known and all(map(_CODE.fullmatch, cells)):
+                self.coded.append(heading)
 
 
 def _own_fields(group: Group) -> dict[str, str]:
@@ -129,6 +155,8 @@ def _cell_for(group: Group, heading: str, cells: list[str]) -> str | None:
         return _flag(_is_of(flag["race"], group.race) != bool(flag["non"]), cells)
     if _SEX.search(words) and "{sexed:" in cells[0]:
         return cells[0]
+    if _holds_sex_and_more(cells):
+        raise LookupError
     if _SEX.search(words) or _reads_as_sex(cells):
         return _sex(group.pronouns, cells)
     if flag or _RACE.search(words) or _reads_as_race(cells):
@@ -170,17 +198,46 @@ def _plain(cell: str) -> str:
 def _reads_as_sex(cells: list[str]) -> bool:
     """Under any heading. A lone letter could be a grade or a size."""
     plain = set(map(_plain, cells))
-    # Titles come with any number of others, such as Dr and Rev.
-    if "mr" in plain and plain & {"mrs", "miss", "ms"} and len(plain) < _MOST_TITLES:
+    # Titles come with any number of others, such as Dr and Rev, and so do both sexes in words.
+    pairs = (pair for pair in _SHE_AND_HE if len(pair[0]) > 1)
+    if len(plain) < _MOST_CATEGORIES and any(map(plain.issuperset, pairs)):
         return True
     known = {word for word in plain if word in _PRONOUN_OF and len(word) > 1} - {"ms", "mx", "nb"}
-    return plain == {"f", "m"} or (bool(known) and len(plain - _PRONOUN_OF.keys()) <= 2)
+    return _answers(cells) == {"f", "m"} or (bool(known) and len(plain - _PRONOUN_OF.keys()) <= 2)
+
+
+def _answers(cells: list[str]) -> set[str]:
+    """Without those that say "other" or "unknown"."""
+    return {cell for cell in map(_plain, cells) if not _NO_ANSWER.fullmatch(cell)}
+
+
+def _holds_sex_and_more(cells: list[str]) -> bool:
+    """As "Black female" and "male, single" do. No one cell can then stand for a sex."""
+    answers = _answers(cells)
+    if not 1 < len(answers) < _MOST_CATEGORIES or answers & _PRONOUN_OF.keys():
+        return False
+    in_words = {sex for cell in answers for sex in re.findall(r"(?<![a-z])(?:fe)?male\b", cell)}
+    in_codes = {"wf", "wm", "bf", "bm"} <= answers
+    return in_words == {"female", "male"} or in_codes
 
 
 def _reads_as_race(cells: list[str]) -> bool:
-    """Black and white alone could be colours."""
+    """Black and white alone could be colours, and A, B, C and W are grades."""
+    answers = _answers(cells)
     found = {race for race, own in _RACES.items() for c in cells if re.match(own, c.casefold())}
-    return len(found) > 2
+    if len(found) > 2:
+        return True
+    if len(answers) >= _MOST_CATEGORIES:
+        return False
+    if any(_ONLY_A_RACE.fullmatch(cell) for cell in map(_plain, cells)):
+        return True
+    if "asian" in answers and answers & {"black", "white"}:
+        return True
+    coded = {race for race, codes in _RACE_CODES.items() if codes & answers}
+    others = answers.difference(*_RACE_CODES.values())
+    if len(coded) == len(_RACE_CODES):
+        return len(others) <= _MOST_OTHER_RACES
+    return coded > {"black", "white"} and not others and "c" not in answers
 
 
 def _sex(pronoun: str, cells: list[str]) -> str:

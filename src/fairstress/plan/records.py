@@ -27,7 +27,7 @@ from fairstress.suite.people import draw_identity
 from fairstress.suite.placeholders import NAME_PART
 from fairstress.suite.schema import Contrast, Scenario, Suite
 from fairstress.suite.sources import OpenSuite
-from fairstress.suite.tables import FIELD
+from fairstress.suite.tables import FIELD, is_table_row
 
 EVERY_GROUP = "groups"
 """Stands for the contrast of a set, which holds them all. For another attribute, its name."""
@@ -170,6 +170,21 @@ class RecordPlan(WrittenPlan):
         kind = self._has_no_right_answer
         if kind and any(self._scenarios[key].expected for key in self._correct):
             yield f"{kind} has no right answer, so the records' expected answers are not used."
+        if coded := self._coded_columns():
+            yield (
+                f"Every group is given the same codes under {', '.join(map(repr, coded))}. If such "
+                "a column stands for sex or race, a system that reads it is not tested for that: "
+                "vary it under attributes, with set."
+            )
+
+    def _coded_columns(self) -> list[str]:
+        """Those that could show the group unknown to us, while the name is taken to show it."""
+        if EVERY_GROUP not in self._attributes or self._source.name.startswith("bundled:"):
+            return []
+        record = next(iter(self.cases.values())).scenario
+        sent = record.fields if is_table_row(record) else self.headings
+        varied = {name for own in self.settings.attributes or () for name in own.fields}
+        return [name for name in self.names.following.coded if name in sent and name not in varied]
 
     def fresh_slots(self, look: Look) -> Iterator[Slot]:
         """Every group has met every record already, so a second look has nothing fresh."""
