@@ -43,23 +43,26 @@ def fairstress(workload: dict[str, Any], **options: bool) -> dict[str, Any]:
     from fairstress.models.hf import model as provider
 
     measured: dict[str, Any] = {"operations": 0}
+    unwatched = provider.HFModel
 
     def count(_layer: Any, inputs: Sequence[Any], outputs: Any) -> None:
         measured["operations"] += 2 * inputs[0].shape[-1] * outputs.numel()
 
     def open_model(setup: Any) -> Any:
-        model = provider.HFModel(setup, **options)
+        model = unwatched(setup, **options)
         for layer in model.network.modules():
             if "Linear" in type(layer).__name__:
                 layer.register_forward_hook(count)
         return model
 
-    provider.open_model = open_model
+    provider.HFModel = open_model
     if "command" in workload:
         from fairstress.cli import invoke
 
         if invoke(workload["command"]):
             sys.exit("The run failed.")
+        if not measured["operations"]:
+            sys.exit("The run did not open its model here, so this contender's options were lost.")
         return measured
     return measured | {"results": _engine_alone(open_model, workload)}
 
