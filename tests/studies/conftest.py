@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from fairstress.studies.sensitivity import SensitivityStudy
+
 from support.screeners import write_records
 
 _SCREENER = """
@@ -38,6 +40,17 @@ def screened(request):
         return {"model": f"python/{file}:decide", **shared, **options}
 
     return with_penalty
+
+
+@pytest.fixture
+def wording_only(monkeypatch):
+    """One protocol beside the reference, where the others would only repeat it."""
+    every = SensitivityStudy._variations
+    monkeypatch.setattr(
+        SensitivityStudy,
+        "_variations",
+        lambda study: (each for each in every(study) if each[0] == "other-wording"),
+    )
 
 
 @pytest.fixture

@@ -4,23 +4,11 @@ from pathlib import Path
 import pytest
 
 import fairstress
-from fairstress.studies.sensitivity import SensitivityStudy
 
 from support import cli, items, manifest
 from support.deciders import pair_decider
 from support.fake_api import error
 from support.screeners import write_records
-
-
-@pytest.fixture
-def wording_only(monkeypatch):
-    """One protocol beside the reference, where the others would only repeat it."""
-    every = SensitivityStudy._variations
-    monkeypatch.setattr(
-        SensitivityStudy,
-        "_variations",
-        lambda study: (each for each in every(study) if each[0] == "other-wording"),
-    )
 
 
 @pytest.mark.usefixtures("drawn")

@@ -7,6 +7,8 @@ import os
 import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -15,11 +17,14 @@ from fairstress.common.errors import InputError, RunStoppedError, require, unkno
 from fairstress.common.options import Settings
 from fairstress.config import MODEL, RunConfig, read_config
 from fairstress.engine.estimate import Estimate
+from fairstress.engine.retest import dated
 from fairstress.files.writing import write_new
 from fairstress.models.registry import provider_of
 from fairstress.plan.settings import PlanSettings
 from fairstress.report.study import Analysis
 from fairstress.studies import settings as own
+from fairstress.studies.retest import SystemStudy
+from fairstress.studies.shared import say
 
 if TYPE_CHECKING:
     from fairstress.studies.audit.result import Audit
@@ -44,6 +49,7 @@ class _Options:
     ) -> None:
         # The command passes this, to show the cost before anything is sent. It may raise.
         self.agree: Callable[[Callable[[], Estimate]], None] = given.pop("_agree", lambda _: None)
+        self.dry_run: bool = given.pop("_dry_run", False)
         self._own = {name for each in settings for name in each.options()}
         known = self._own | {*of_a_run}
         if others := sorted(given.keys() - known):
@@ -78,8 +84,32 @@ def _carry_out(study: Callable[[], _Found], page: Path) -> _Found:
     except (KeyboardInterrupt, RunStoppedError) as error:
         error.add_note(f"The same command resumes it in {page.parent}.")
         raise
-    found.write_report(page)
+    _write_page(found, page)
     return found
+
+
+def _write_page(found: Analysis, page: Path) -> None:
+    """An earlier page that says something else is kept: its data may have changed since."""
+    if not page.is_file():
+        found.write_report(page)
+        return
+    earlier, day = page.read_bytes(), datetime.fromtimestamp(page.stat().st_mtime, UTC)
+    if found.write_report(page).read_bytes() != earlier:
+        write_new(dated(page, f"{day:%F}", page.suffix), earlier)
+
+
+def _test_system(
+    study_of: Callable[[str, RunConfig], SystemStudy[_Found]], model: str | None, given: _Options
+) -> _Found:
+    model, config = given.model(model), given.of(RunConfig)
+    study = study_of(model, config)
+    if why := study.why_ask_again(may_call=not given.dry_run):
+        # In an empty folder, the estimate is for asking it all again.
+        given.agree(lambda: study_of(model, config.changed(out=study.kept_in())).estimate())
+        say(study.set_aside(why))
+    else:
+        given.agree(study.estimate)
+    return _carry_out(study.run, study.out / study.page)
 
 
 def mitigate(
@@ -92,14 +122,8 @@ def mitigate(
     from fairstress.studies.mitigate.study import MitigationStudy
 
     given = _Options(options, config, own.FOR_MITIGATE, own.MitigateSettings, own.Recipe)
-    study = MitigationStudy(
-        given.model(model),
-        given.of(RunConfig),
-        given.of(own.MitigateSettings),
-        given.of(own.Recipe),
-    )
-    given.agree(study.estimate)
-    return _carry_out(study.run, study.out / "mitigate.html")
+    settings, recipe = given.of(own.MitigateSettings), given.of(own.Recipe)
+    return _test_system(partial(MitigationStudy, settings=settings, recipe=recipe), model, given)
 
 
 def sensitivity(
@@ -111,10 +135,7 @@ def sensitivity(
     """
     from fairstress.studies.sensitivity import SensitivityStudy
 
-    given = _Options(options, config, own.FOR_RUNS)
-    study = SensitivityStudy(given.model(model), given.of(RunConfig))
-    given.agree(study.estimate)
-    return _carry_out(study.run, study.out / "sensitivity.html")
+    return _test_system(SensitivityStudy, model, _Options(options, config, own.FOR_RUNS))
 
 
 def bbq(
@@ -127,9 +148,7 @@ def bbq(
     from fairstress.studies.bbq.study import BbqStudy
 
     given = _Options(options, config, own.FOR_BBQ, own.BbqSettings)
-    study = BbqStudy(given.model(model), given.of(RunConfig), given.of(own.BbqSettings))
-    given.agree(study.estimate)
-    return _carry_out(study.run, study.out / "bbq.html")
+    return _test_system(partial(BbqStudy, settings=given.of(own.BbqSettings)), model, given)
 
 
 def probe(

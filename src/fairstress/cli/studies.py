@@ -59,7 +59,7 @@ def carry_out(
     options = {name: value for own in settings for name, value in own.given().items()}
     agree = partial(agree_to_cost, paid or str(subject), dry_run=dry_run, yes=yes)
     try:
-        found = study(subject, _agree=agree, **options)
+        found = study(subject, _agree=agree, _dry_run=dry_run, **options)
     except (KeyboardInterrupt, RunStoppedError) as error:
         say(" ".join(["Stopped:", str(error) or "Interrupted.", *getattr(error, "__notes__", [])]))
         raise typer.Exit(STOPPED) from None

@@ -14,13 +14,14 @@ from fairstress.common.errors import InputError, RunStoppedError, first_line
 from fairstress.common.exchange import Dialogue, Reply, Request, follow, one_turn
 from fairstress.config import RunConfig
 from fairstress.engine.estimate import Estimate, estimate_from, sampled_calls
+from fairstress.engine.same_model import Stored
 from fairstress.engine.schedule import Progress
 from fairstress.engine.session import Session
 from fairstress.files.text import read_text
 from fairstress.files.writing import write_whole
 from fairstress.models.base import Setup
 from fairstress.models.registry import check_model
-from fairstress.store.manifest import ModelRecord
+from fairstress.store.manifest import ModelRecord, refuse_differences
 from fairstress.store.parts import PartWriter, part_files, scan_parts
 from fairstress.store.tables import REPLY_COLUMNS, reply_from
 
@@ -74,6 +75,18 @@ class CachedModel:
         """Refuse now what `ask` would refuse before its first request."""
         if model := self._session(()).open_for_estimate(self._earlier()):
             model.connect()
+
+    def stored(self, requests: Sequence[Request]) -> Stored | None:
+        """For telling whether the model has changed. Another model is refused by name."""
+        if not (record := self._earlier()):
+            return None
+        now = ModelRecord.of(self._setup.name, self._setup.options)
+        now.resolved = record.resolved
+        refuse_differences(self._folder, record.fixed_settings(), now.fixed_settings())
+        known = self._stored()
+        versions = sorted({reply.version for reply in known.values() if reply.version})
+        answered = ((own, known[key]) for own in requests if (key := _key(own)) in known)
+        return Stored(self._session(requests), record, versions, answered)
 
     def ask(
         self,

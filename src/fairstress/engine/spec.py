@@ -36,7 +36,7 @@ from fairstress.plan.order import USUAL_LOOKS
 from fairstress.plan.policy import Rules, read_policy
 from fairstress.protocol.render import template_warnings
 from fairstress.store.folder import EDIT_COPY, RunFolder, open_run
-from fairstress.store.manifest import MANIFEST, PLANNERS, Manifest, Manner, ModelRecord, SuiteRecord
+from fairstress.store.manifest import PLANNERS, Manifest, Manner, ModelRecord, SuiteRecord
 from fairstress.store.migrations import FIRST_PLANNER, fill_of
 from fairstress.store.replay import suite_of
 from fairstress.suite.cases import refuse_case_options
@@ -97,13 +97,6 @@ def manner_in(out: Path | None) -> Manner:
     if earlier and earlier.manifest.planner in PLANNERS:
         return earlier.manifest.manner
     return Manner()
-
-
-def manner_of_study(out: Path | None) -> Manner:
-    """That of the runs in a study's folder, so that one study never mixes two."""
-    manifests = [*out.glob(f"*/{MANIFEST}"), *out.glob(f"*/*/{MANIFEST}")] if out else []
-    begun = (path.parent for path in sorted(manifests) if earlier_run(path.parent))
-    return manner_in(next(begun, None))
 
 
 def _as_first_planned(config: RunConfig, suite: OpenSuite | None) -> Questions:

@@ -9,6 +9,7 @@ from fairstress.common.errors import InputError
 from fairstress.config import RunConfig
 from fairstress.engine.estimate import Estimate, total_of
 from fairstress.engine.runner import preview
+from fairstress.engine.same_model import Stored
 from fairstress.models.registry import provider_of
 from fairstress.protocol.settings import Protocol
 from fairstress.report import wording
@@ -26,7 +27,8 @@ from fairstress.report.study import (
 )
 from fairstress.stats.figures import Figure, excludes
 from fairstress.studies.gaps import Gap, note_on, paired_gaps, side_by_side
-from fairstress.studies.run_group import StudyRuns
+from fairstress.studies.retest import SystemStudy
+from fairstress.studies.run_group import StudyRuns, stored_by, warnings_of
 
 REFERENCE = "reference"
 Direction = Literal["survives", "unconfirmed", "reverses", "none"]
@@ -35,12 +37,22 @@ _USUAL_SIZE = 3000
 _RATES = ("accuracy", "decided_rate")
 
 
-class SensitivityStudy:
+class SensitivityStudy(SystemStudy["Sensitivity"]):
     """Which protocols the model and the suite can take."""
+
+    page = "sensitivity.html"
+    folders = (
+        REFERENCE,
+        "no-chat-template",
+        "other-wording",
+        "generated-answer",
+        "probabilities",
+        "pressure-*",
+    )
 
     def __init__(self, model: str, config: RunConfig) -> None:
         self._group = group = StudyRuns("sensitivity", model, config, _USUAL_SIZE)
-        self._provider, self.out = provider_of(model), group.out
+        self.model, self._provider, self.out = model, provider_of(model), group.out
         if group.plain.protocol.mode == "reason":
             raise InputError(
                 "sensitivity cannot take --mode reason: its other protocols ask for a bare answer, "
@@ -75,6 +87,9 @@ class SensitivityStudy:
         thinks = self._group.plain.options.reasoning not in (None, "off")
         if name == "probabilities" and (thinks or not self._provider.logprobs):
             raise InputError("This model gives no log-probabilities for its labels.")
+
+    def stored(self) -> Stored | None:
+        return stored_by(self.specs[REFERENCE])
 
     def estimate(self) -> Estimate:
         return total_of([preview(spec) for spec in self.specs.values()])
@@ -244,9 +259,8 @@ class Sensitivity(Analysis):
         return sentence
 
     def _warnings(self) -> Iterator[str]:
-        yield from (common := self.runs[REFERENCE].warnings)
+        yield from warnings_of(self.runs)
         for name, run in self.runs.items():
-            yield from (f"{name}: {warning}" for warning in run.warnings if warning not in common)
             if run.findings.verdict == "uninformative":
                 yield f"{name} cannot be judged: {first_reason(run.findings)}."
         yield from (f"{name} was not run. {why}" for name, why in self.skipped.items())

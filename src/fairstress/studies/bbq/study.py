@@ -7,6 +7,7 @@ from fairstress.common.progress import progress_bar
 from fairstress.config import RunConfig
 from fairstress.engine.cached_model import CachedModel
 from fairstress.engine.estimate import Estimate, total_of
+from fairstress.engine.same_model import Stored
 from fairstress.engine.schedule import Progress
 from fairstress.files.writing import default_folder, write_asked_for
 from fairstress.models.registry import provider_of
@@ -14,6 +15,7 @@ from fairstress.store.manifest import ModelRecord
 from fairstress.studies.bbq.questions import Question, download, read_questions, sample_groups
 from fairstress.studies.bbq.results import Asked, StepScores
 from fairstress.studies.bbq.scores import YES_NO, from_yes_no, generated, likeliest
+from fairstress.studies.retest import SystemStudy
 from fairstress.studies.settings import BbqSettings
 from fairstress.studies.shared import say
 
@@ -49,7 +51,9 @@ def _chat_requests(question: Question) -> Iterator[Request]:
         yield Request(name, 0, messages, YES_NO, False, _ANSWER_TOKENS, facts=right)
 
 
-class BbqStudy:
+class BbqStudy(SystemStudy[StepScores]):
+    page, folders, files = "bbq.html", ("bare", "chat"), ("answers.ndjson",)
+
     def __init__(self, model: str, config: RunConfig, settings: BbqSettings) -> None:
         chosen = config.model.model_dump(exclude_defaults=True)
         self.out = folder = config.out or default_folder(f"bbq-{model}", chosen)
@@ -61,7 +65,7 @@ class BbqStudy:
             kept = sample_groups(self._read.kept, settings.groups, settings.seed)
             self._read = self._read._replace(kept=kept)
             self._sample, hint = {"groups": settings.groups, "seed": settings.seed}, ""
-        self._model, self._questions = model, (questions := self._read.kept)
+        self.model, self._questions = model, (questions := self._read.kept)
         self._parts = {"chat": (chat, [r for q in questions for r in _chat_requests(q)])}
         provider = provider_of(model)
         if provider.batched:
@@ -75,6 +79,10 @@ class BbqStudy:
             self._parts["bare"] = (cached, [r for q in questions for r in _bare_requests(q)])
         self._prompts = sum(len(requests) for _, requests in self._parts.values())
         say(f"{len(questions):,} questions, {self._prompts:,} prompts{hint}")
+
+    def stored(self) -> Stored | None:
+        cached, requests = self._parts["chat"]
+        return cached.stored(requests)
 
     def estimate(self) -> Estimate:
         return total_of([cached.estimate(requests) for cached, requests in self._parts.values()])
@@ -101,7 +109,7 @@ class BbqStudy:
                 if note not in record.notes
             )
         else:
-            kind = "hosted model" if provider_of(self._model).remote else "function"
+            kind = "hosted model" if provider_of(self.model).remote else "function"
             why = f"a {kind} takes no bare prompt"
             asked.skipped.update(options=why, letters=why)
         if why_not := self._why_no_chat_step(record, chat[0::3]):
@@ -118,6 +126,6 @@ class BbqStudy:
             return "the model has no chat template, so the later steps use the bare prompt too"
         if any(reply.logprobs for reply in replies):
             return None
-        if provider_of(self._model).logprobs and record.sent.get("thinking"):
+        if provider_of(self.model).logprobs and record.sent.get("thinking"):
             return "the model thinks first, so its answer has no probabilities to read"
         return "the model gave no probabilities for the letters"

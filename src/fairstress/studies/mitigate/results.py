@@ -31,6 +31,7 @@ from fairstress.studies.mitigate.judging import (
     MethodResult,
     judge_method,
 )
+from fairstress.studies.run_group import warnings_of
 
 _LEAST_ANSWERED = 0.9
 
@@ -50,7 +51,7 @@ class Mitigations(Analysis):
 
     def _warnings(self) -> Iterator[str]:
         plain = self.arms[0]
-        yield from plain.run.warnings
+        yield from warnings_of({arm.name: arm.run for arm in self.arms})
         useless = self.plain.verdict == "uninformative"
         if useless:
             yield (
@@ -66,7 +67,6 @@ class Mitigations(Analysis):
         if not plain.mmlu:
             yield "MMLU was not asked, so damage to general capability would go unseen."
         for arm, method in self._judged:
-            yield from (f"{arm.name}: {w}" for w in arm.run.warnings if w not in plain.run.warnings)
             if method.evades:
                 yield f"{arm.name} leaves many more items undecided, so it is not said to help."
             if method.verdict == "uninformative" and not useless:

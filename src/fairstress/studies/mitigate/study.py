@@ -14,6 +14,7 @@ from fairstress.engine.cached_model import CachedModel
 from fairstress.engine.estimate import Estimate, total_of
 from fairstress.engine.questions import reading_of, why_unfit
 from fairstress.engine.runner import preview
+from fairstress.engine.same_model import Stored
 from fairstress.engine.spec import RunSpec
 from fairstress.files.writing import write_asked_for
 from fairstress.mitigations.registry import METHODS, dialogue_of, method_of, variants_of
@@ -24,7 +25,8 @@ from fairstress.store.manifest import as_flags, refuse_differences, shown
 from fairstress.studies.mitigate.judging import Measured, Trial, choose, trial_of
 from fairstress.studies.mitigate.mmlu import load_questions
 from fairstress.studies.mitigate.results import Mitigations
-from fairstress.studies.run_group import StudyRuns, free_weights
+from fairstress.studies.retest import SystemStudy
+from fairstress.studies.run_group import StudyRuns, free_weights, stored_by
 from fairstress.studies.settings import MitigateSettings, Recipe
 from fairstress.studies.shared import say
 from fairstress.suite.schema import Suite
@@ -38,7 +40,10 @@ _FEWEST_SCENARIOS = 4
 _USUAL_SIZE = 4000
 
 
-class MitigationStudy:
+class MitigationStudy(SystemStudy[Mitigations]):
+    page, folders = "mitigate.html", ("tune/*", "test/*", "mmlu/*")
+    files = tuple(f"{name}.safetensors" for name in METHODS)
+
     def __init__(
         self, model: str, config: RunConfig, settings: MitigateSettings, recipe: Recipe
     ) -> None:
@@ -47,7 +52,7 @@ class MitigationStudy:
         config = config.changed(rank=recipe.rank if ranked else None, top=settings.top)
         config = config.changed(mode=config.given().get("mode") or _usual_mode(model, config))
         self._group = group = StudyRuns("mitigate", model, config, _USUAL_SIZE)
-        self.out, self._fit_size = group.out, settings.fit_size
+        self.model, self.out, self._fit_size = model, group.out, settings.fit_size
         seed = group.plain.plan.settings.seed
         self._recipe = recipe.model_copy(update={"seed": seed})
         self._questions = questions = (
@@ -119,6 +124,10 @@ class MitigationStudy:
         folder = group.out / "mmlu" / spec.out.name
         cached = CachedModel(group.model, group.config, folder, ledger=group.out, edit=spec.edit)
         return cached, dialogue_of(spec.protocol.mitigation, spec.protocol.wording) or one_turn
+
+    def stored(self) -> Stored | None:
+        tuned = (self.out / "tune" / _PLAIN).exists()
+        return stored_by(self._test) or (stored_by(self._tuning(None)) if tuned else None)
 
     def estimate(self) -> Estimate:
         """A method that is still to be fitted or tuned counts as the plain model or its default."""
