@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from fairstress.suite.details import StandIns
+from fairstress.suite.details.stand_ins import StandIns
 from fairstress.suite.real_names import name_parts
 
 from support.documents import DETAILS

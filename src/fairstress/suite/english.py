@@ -30,6 +30,11 @@ FULL_NAME = (
     r"{1,3}"
 )
 """Two to four words that are written as a name is."""
+SECTION_HEADING = re.compile(
+    r"(?im)^[#*_ \t]*(?:\w+ )?(?:education|experience|skills|employment|history|interests|hobbies"
+    r"|languages|publications|awards|projects|certifications|qualifications|summary|profile|training"
+    r"|volunteer\w*|activities|achievements|memberships|affiliations|information)[*_: \t]*$"
+)
 
 ARTICLES = words("a an the this each every any some no my our your its their his her")
 MONTHS = words("jan mar april may june august")

@@ -13,7 +13,8 @@ from fairstress.files.documents import read_document
 from fairstress.files.rows import Row, cells_under
 from fairstress.files.text import Reading, check_length
 from fairstress.suite.check import Caution, listed
-from fairstress.suite.details import StandIns, in_words, is_about_another
+from fairstress.suite.details.others import is_about_another
+from fairstress.suite.details.stand_ins import StandIns, in_words
 from fairstress.suite.english import CAPITALISED, CLOSED, NOT_NAMES, TITLES
 from fairstress.suite.name_columns import name_columns, name_in, people_columns, unlisted_name
 from fairstress.suite.placeholders import EMAIL, NAME_PART, PLACEHOLDER, TITLE

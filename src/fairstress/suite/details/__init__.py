@@ -1,0 +1,1 @@
+"""Finds a record's contact and identity details, and puts stand-ins in their place."""
