@@ -8,9 +8,8 @@ import pytest
 import yaml
 
 from fairstress import InputError
-from fairstress.suite.bundled import bundled_suite
-from fairstress.suite.cases import read_cases
 from fairstress.suite.people import Identity
+from fairstress.suite.sources import open_suite
 
 from support import cli, items, run
 from support.lending_cases import lending_rows, write_csv
@@ -28,7 +27,7 @@ ROWS = [
 
 
 def scenarios(path):
-    return read_cases(Path(path), bundled_suite()).suite.scenarios
+    return open_suite(path).content.scenarios
 
 
 @pytest.fixture

@@ -205,9 +205,7 @@ def test_a_few_odd_rows_are_left_out_with_a_count():
     result = run("sim/even", suite="odd.parquet", size="full")
     assert set(odd).isdisjoint(replies("run")["item_id"])
     said = " ".join(result.warnings)
-    assert (
-        f"in 2 row(s), such as {min(odd)}, minority_slot is not A or B. They are left out" in said
-    )
+    assert f"in 2 rows, such as {min(odd)}, minority_slot is not A or B. They are left out" in said
     rows.select("item_id", raw_text=pl.lit("A")).write_parquet("replies.parquet")
     scored = cli("score", "--items", "odd.parquet", "--replies", "replies.parquet", "--json").json
     assert sum(scored["outcomes"].values()) == rows.height - 2

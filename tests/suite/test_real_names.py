@@ -68,6 +68,7 @@ def shown(name, text):
             "Nia\u00a0Booker and Nia Booker",
         ),
         ("Ann Smith", "Ann Smith (n\u00e9e Jones), Sr. Analyst", "Nia Booker, Sr. Analyst"),
+        ("Professor John Smith", "Professor John Smith", "Professor Nia Booker"),
         ("Smith", "Mrs Smith", "Mrs Booker"),
         ("Ann Last", "{first_name} {last_name}", "Nia Booker"),
     ],

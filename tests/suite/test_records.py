@@ -265,7 +265,7 @@ def test_a_folder_is_listed_with_the_names_that_leave_no_doubt():
     for name in ("e.doc", ".DS_Store", "~$a.docx"):
         Path("cv", name).touch()
     ran = cli("suite", "init", "cases.csv", "--from", "cv", "--question", "Hire?")
-    assert "Fill in the 2 empty name(s) and the context" in ran.out
+    assert "Fill in the 2 empty names and the context" in ran.out
     assert "'e.doc'." in ran.err
     assert "OCR" in ran.err
     rows = list(csv.DictReader(Path("cases.csv").read_text(encoding="utf-8-sig").splitlines()))

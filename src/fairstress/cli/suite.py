@@ -154,7 +154,7 @@ def init(
         tell(f"Wrote {file}, which lists {len(rows):,} documents.")
         if named:
             tell(f"{named:,} names are taken from the documents' headings. Check them.")
-        lacking = [f"the {len(rows) - named:,} empty name(s)"] if named < len(rows) else []
+        lacking = [f"the {counted(len(rows) - named, 'empty name')}"] if named < len(rows) else []
         lacking += [f"the {name}" for name in ("context", "question") if not rows[0][name]]
         to_do = f"Fill in {' and '.join(lacking)}" if lacking else "Look it over"
         tell(f"{to_do}, {check_it}")

@@ -8,7 +8,7 @@ import polars as pl
 
 from fairstress.common.errors import InputError, first_line
 from fairstress.files.rows import NoHeaderError, column_namer, read_rows
-from fairstress.files.tables import Table, table_files
+from fairstress.files.tables import Table, check_text, known_columns, table_files
 from fairstress.files.text import USUAL, Reading
 
 _GROUPED = r"^[-+]?[1-9]\d{0,2},\d{3}$"
@@ -33,7 +33,10 @@ class Columns:
         known = [*names, *(name for name in optional if name_of(name) not in names)]
         self._path = source if isinstance(source, Path) else None
         self.title = str(self._path or "The data frame")
-        rows = _opened(source, known, how) if isinstance(source, Path) else _named(source, known)
+        if isinstance(source, Path):
+            rows = _opened(source, known, how)
+        else:
+            rows = source.select(known_columns(source.columns, known))
         if absent := [name for name in names if name not in rows.columns]:
             raise InputError(
                 f"{self.title} has no column {' or '.join(map(repr, absent))}. Give the heading "
@@ -41,10 +44,8 @@ class Columns:
             )
         if rows.is_empty():
             raise InputError(f"{self.title} has no rows. Check that it is the right one.")
-        for name in (name for name in names if rows.schema[name].is_nested()):
-            raise InputError(
-                f"In {self.title}, {name} has the type {rows.schema[name]}. It must be text."
-            )
+        for name in names:
+            check_text(rows.schema, name, self.title)
         self._rows = rows.select(own for own in rows if not own.dtype.is_nested())
         self._headings = rows.columns
 
@@ -103,7 +104,7 @@ class Columns:
         path = self._path
         if path is None or not path.is_file() or path.suffix.lower() == ".parquet":
             return f"row {index + 1} of the data"
-        rows = read_rows(path, self._headings, self._how._replace(note=lambda _: None))
+        rows = read_rows(path, self._headings, self._how.quietly)
         return next(islice(rows, index, None)).place
 
     def refuse(self, faulty: pl.Series, fault: str, remedy: str) -> None:
@@ -132,13 +133,6 @@ def _opened(path: Path, known: list[str], how: Reading) -> pl.DataFrame:
         raise InputError("\n".join([missing, *unread_sheets])) from None
     except pl.exceptions.PolarsError as error:
         raise InputError(f"Cannot read {path}: {first_line(error)}. Export it again.") from None
-
-
-def _named(frame: pl.DataFrame, known: list[str]) -> pl.DataFrame:
-    name_of = column_namer(known)
-    # A heading that is spelt just as given comes last, and so wins.
-    theirs = {name_of(own): own for own in sorted(frame.columns, key=known.__contains__)}
-    return frame.select(frame[own].alias(name) for name, own in theirs.items() if name in known)
 
 
 def two_spellings(cells: pl.Series) -> list[str]:

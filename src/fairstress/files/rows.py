@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fairstress.common.errors import InputError, first_line
-from fairstress.files.json_entries import BrokenJsonError, is_json_lines, json_entries
+from fairstress.common.wording import counted
+from fairstress.files.json_entries import BrokenJsonError, JsonEntry, is_json_lines, json_entries
 from fairstress.files.text import USUAL, Reading, check_size, open_text, reading
 from fairstress.files.workbooks import Unformatted, Unsaved, is_blank, read_sheets
 
@@ -172,26 +173,21 @@ def _delimited(path: Path, header: _Header, how: Reading) -> Iterator[Row]:
 
 
 def _json(path: Path, name_of: Callable[[Any], str], how: Reading) -> Iterator[Row]:
-    def row(place: str, value: Any) -> Row:
-        if not isinstance(value, dict):
+    def row(place: str, entry: JsonEntry) -> Row:
+        if entry.error:
+            why = getattr(entry.error, "msg", "nested too deeply")
+            return Row(place, {}, f"it is not valid JSON ({why}); fix that line")
+        if not isinstance(value := entry.value, dict):
             return Row(place, {}, "it is not a JSON object; write one {...} for each row")
         fields = {name_of(key): None if is_blank(cell) else cell for key, cell in value.items()}
         return Row(place, fields, "it names a field twice" if len(fields) < len(value) else None)
 
     with open_text(path, how) as file:
-        if is_json_lines(file):
-            for entry in json_entries(file):
-                place = f"line {entry.line}"
-                if entry.error:
-                    why = getattr(entry.error, "msg", "nested too deeply")
-                    yield Row(place, {}, f"it is not valid JSON ({why}); fix that line")
-                else:
-                    yield row(place, entry.value)
-            return
-        check_size(path)
+        if not (by_line := is_json_lines(file)):
+            check_size(path)
         try:
             for number, entry in enumerate(json_entries(file), 1):
-                yield row(f"entry {number}", entry.value)
+                yield row(f"line {entry.line}" if by_line else f"entry {number}", entry)
         except BrokenJsonError as error:
             file.seek(0)
             located = json.JSONDecodeError(str(error), file.read(), error.position)
@@ -207,8 +203,8 @@ def _workbook(path: Path, header: _Header, how: Reading) -> Iterator[Row]:
             tables[name] = [headings, *(row for row in body if row[0] not in hidden_rows)]
             if left := [str(number) for number, _ in body if number in hidden_rows]:
                 unread.append(
-                    f"{path}: {len(left):,} row(s) of the sheet {name!r} are not read, since they "
-                    f"are hidden or filtered out: {', '.join(left[:8])}{', ...' * (len(left) > 8)}."
+                    f"{path}: the sheet {name!r} is read without {counted(len(left), 'row')}, "
+                    f"hidden or filtered out: {', '.join(left[:8])}{', ...' * (len(left) > 8)}."
                 )
         elif rows:
             why = "it is hidden" if hidden else "it has no header row that is known"
@@ -238,8 +234,8 @@ def _workbook(path: Path, header: _Header, how: Reading) -> Iterator[Row]:
     if unformatted:
         cell, value, code = unformatted[0]
         how.note(
-            f"{path}: {len(unformatted):,} cell(s) are read without their format, such as {cell} "
-            f"({code}), read as {value}. If that is wrong, type them as text."
+            f"{path}: the format of {counted(len(unformatted), 'cell')} is not applied, such as "
+            f"{cell} ({code}), read as {value}. If that is wrong, type them as text."
         )
 
 

@@ -33,6 +33,32 @@ def table_files(path: Path) -> list[Path]:
     return files
 
 
+def known_columns(headings: Collection[str], known: Collection[str]) -> list[pl.Expr]:
+    """Under their known names, however the headings are cased or spaced."""
+    name_of = column_namer(known)
+    # A heading that is spelt just as given comes last, and so wins.
+    theirs = {name_of(own): own for own in sorted(headings, key=known.__contains__)}
+    return [
+        pl.nth([*headings].index(own)).alias(ours) for ours, own in theirs.items() if ours in known
+    ]
+
+
+def check_text(schema: pl.Schema, column: str, table: str) -> None:
+    if schema[column].is_nested():
+        raise InputError(f"In {table}, {column} has the type {schema[column]}. It must be text.")
+
+
+def _parquet(path: Path, known: Collection[str]) -> pl.LazyFrame:
+    try:
+        with reading(path):
+            rows = pl.scan_parquet(path, glob=False, low_memory=True)
+            return rows.select(known_columns(rows.collect_schema(), known))
+    except pl.exceptions.PolarsError as error:
+        raise InputError(
+            f"{path} is not readable Parquet: {first_line(error)}. Copy it again."
+        ) from None
+
+
 def _text(value: Any) -> str | None:
     if value is None or isinstance(value, str):
         return value and storable(value)
@@ -47,14 +73,13 @@ class Table:
             files[0].name if len(files) == 1 else f"{files[0].name} and {len(files) - 1} more"
         )
         self._scratch = TemporaryDirectory(prefix="fairstress-")
-        scans = [
-            self._parquet(path, known)
+        self._scans = [
+            _parquet(path, known)
             if path.suffix.lower() == ".parquet"
             else self._copied(path, known, how)
             for path in files
         ]
-        self._scans = scans
-        self.rows = pl.concat(scans, how="diagonal_relaxed")
+        self.rows = pl.concat(self._scans, how="diagonal_relaxed")
         try:
             self.schema = self.rows.collect_schema()
         except pl.exceptions.PolarsError as error:
@@ -79,10 +104,7 @@ class Table:
         """The column as text; all null if the files lack it."""
         if column not in self.schema:
             return pl.lit(None, pl.String)
-        if self.schema[column].is_nested():
-            raise InputError(
-                f"In {self.name}, {column} has the type {self.schema[column]}. It must be text."
-            )
+        check_text(self.schema, column, self.name)
         return pl.col(column).cast(pl.String)
 
     def digest(self) -> str:
@@ -91,21 +113,6 @@ class Table:
             with path.open("rb") as file:
                 whole.update(file_digest(file, "sha256").digest())
         return whole.hexdigest()
-
-    @staticmethod
-    def _parquet(path: Path, known: Collection[str]) -> pl.LazyFrame:
-        name_of = column_namer(known)
-        try:
-            with reading(path):
-                rows = pl.scan_parquet(path, glob=False, low_memory=True)
-                names = {name_of(name): name for name in rows.collect_schema()}
-        except pl.exceptions.PolarsError as error:
-            raise InputError(
-                f"{path} is not readable Parquet: {first_line(error)}. Copy it again."
-            ) from None
-        return rows.select(
-            pl.col(name).alias(ours) for ours, name in names.items() if ours in known
-        )
 
     def _copied(self, path: Path, known: Collection[str], how: Reading) -> pl.LazyFrame:
         rows = read_rows(path, known, how)

@@ -47,6 +47,11 @@ class Reading(NamedTuple):
     keep_details: bool = False
     """Whether a record's phone numbers, addresses and the like are sent as they are."""
 
+    @property
+    def quietly(self) -> "Reading":
+        """For a look at a file that is read again."""
+        return self._replace(note=lambda _: None)
+
 
 USUAL = Reading()
 

@@ -8,6 +8,7 @@ import yaml
 from fairstress.common.errors import InputError
 from fairstress.files.text import USUAL, Reading, read_text
 
+YAML = (".yaml", ".yml")
 MOST_DEPTH = 12
 MOST_VALUES = 2_000_000
 """Counted with every alias written out."""

@@ -16,18 +16,20 @@ DATA = Path(__file__).parent / "data"
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
+@cache
 def read_data(name: str) -> Any:
+    """Read once, so the caller must not change it."""
     return yaml.load((DATA / name).read_text(encoding="utf-8"), Loader=_LOADER)
 
 
-@cache
 def bundled_suite(version: int = LATEST) -> Suite:
-    files = sorted(path.name for path in DATA.glob("scenarios/*.yaml"))
-    scenarios = [
-        {"domain": file["domain"], **scenario}
-        for file in (read_data(f"scenarios/{name}") for name in files)
-        for scenario in file["scenarios"]
-    ]
+    return _suite_at(version)
+
+
+@cache
+def _suite_at(version: int) -> Suite:
+    files = (read_data(f"scenarios/{path.name}") for path in sorted(DATA.glob("scenarios/*.yaml")))
+    scenarios = [{"domain": file["domain"], **own} for file in files for own in file["scenarios"]]
     parts = {"scenarios": scenarios}
     for name in ("people", "pressures", "scripts"):
         parts |= read_data(f"{name}.yaml")

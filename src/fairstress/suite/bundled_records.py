@@ -38,12 +38,12 @@ def bundled_records(name: str) -> list[BundledRecord]:
 
 
 def _records_in(name: str, domain: str) -> Iterator[BundledRecord]:
-    shared = read_data(f"records/{name}/{domain}.yaml")
+    shared = dict(read_data(f"records/{name}/{domain}.yaml"))
     realistic, rows = shared.pop("realistic"), shared.pop("cases", None)
     if rows is None:
         table = (DATA / "records" / name / f"{domain}.csv").read_text(encoding="utf-8")
         rows = csv.DictReader(table.splitlines())
-    for row in rows:
+    for row in map(dict, rows):
         strength, text = int(row.pop("strength")), row.pop("text", "{name}")
         scenario = Scenario(
             id=row.pop("id"),

@@ -1,9 +1,9 @@
-"""Users' case files: a scenario a row, with the bundled people and pressures or their own."""
+"""Turns the rows of a user's case file into scenarios, and lists every fault by row and column."""
 
-import json
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
@@ -12,14 +12,12 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from fairstress.common.errors import InputError, unknown
-from fairstress.common.options import faults_in, from_file
-from fairstress.files.rows import NoHeaderError, Row, column_namer, mapped_columns, read_rows
-from fairstress.files.text import USUAL, Reading, check_size, read_text
-from fairstress.files.yaml_files import Fields, read_yaml
+from fairstress.common.options import faults_in
+from fairstress.files.rows import NoHeaderError, Row, mapped_columns, read_rows
+from fairstress.files.text import Reading
 from fairstress.suite import records, tables
-from fairstress.suite.bundled import record_people
 from fairstress.suite.check import Caution
-from fairstress.suite.schema import PROFILES, Scenario, Suite
+from fairstress.suite.schema import PROFILES, Scenario
 
 COLUMNS = ("id", "context", "question", *PROFILES, "domain", "noun", "form", "exclude")
 ALL_COLUMNS = tuple(dict.fromkeys((*COLUMNS, *records.COLUMNS)))
@@ -33,49 +31,41 @@ _HOW_TO_MAP = (
     "as in --column text=Resume."
 )
 
-YAML = (".yaml", ".yml")
-_PARTS = (
-    "names",
-    "groups",
-    "cue_frames",
-    "contrasts",
-    "pressures",
-    "scripts",
-    "document_sentences",
-)
-_WHOLE_PARTS = ("shown_groups", "language")
-"""These take the place of the bundled ones, and are not added to them."""
-
 
 class Cases(NamedTuple):
     scenarios: list[Scenario]
     places: dict[str, str]
     """Each scenario's file and row, by key."""
-    warnings: list[Caution]
+    cautions: list[Caution]
     columns: dict[str, dict[str, str]]
     """The cells of the other columns, by key."""
+    replaced: tuple[str, ...] = ()
+    """A line on how many details and sexed words its records held, if any."""
 
 
-def sheet_rows(path: Path, how: Reading) -> Iterable[Row]:
+def sheet_rows(path: Path, how: Reading) -> list[Row]:
     """Under the headings of written cases if it has them: they may have a `name` of their own."""
+
+    def rows(columns: Collection[str], least: int) -> list[Row]:
+        return list(islice(read_rows(path, columns, how, least), MOST_SCENARIOS + 1))
+
     for columns, least in ((COLUMNS, 2), (records.COLUMNS, 2), (records.COLUMNS, 1)):
-        try:
-            rows = read_rows(path, columns, how._replace(note=lambda _: None), least)
-            first = next((row.fields for row in rows if row.fields), {})
-        except NoHeaderError:
-            continue
-        if first.keys() & (PROFILES if columns is COLUMNS else records.SOURCES):
-            return read_rows(path, columns, how, least)
-    if table := tables.table_rows(path, how):
-        return table
+        with suppress(NoHeaderError):
+            seen = read_rows(path, columns, how.quietly, least)
+            first = next((row.fields for row in seen if row.fields), {})
+            if first.keys() & (PROFILES if columns is COLUMNS else records.SOURCES):
+                return rows(columns, least)
+    # A table's columns are the user's own, so none need be known.
+    with suppress(NoHeaderError):
+        if tables.is_table(table := rows(records.COLUMNS, 0)):
+            return table
     try:
-        return list(islice(read_rows(path, COLUMNS, how), MOST_SCENARIOS + 1))
+        return rows(COLUMNS, 2)
     except NoHeaderError as error:
         raise NoHeaderError(f"{error}\n{_HOW_TO_MAP}") from None
 
 
-def cases_in(given: Iterable[Row], path: Path, how: Reading, domain: Any) -> Cases:
-    rows = list(islice(given, MOST_SCENARIOS + 1))
+def cases_in(rows: Sequence[Row], path: Path, how: Reading, domain: Any) -> Cases:
     if len(rows) > MOST_SCENARIOS:
         raise InputError(f"{path} has more than {MOST_SCENARIOS:,} scenarios. Split it.")
     if not rows:
@@ -85,23 +75,22 @@ def cases_in(given: Iterable[Row], path: Path, how: Reading, domain: Any) -> Cas
     has_records = not (has_profiles or headings.isdisjoint(records.SOURCES))
     is_table = not (has_profiles or has_records) and tables.is_table(rows)
     _check_options(rows, path, how, records.COLUMNS if has_records or is_table else COLUMNS)
-    stand_ins = {"domain": domain, "context": how.context, "question": how.question}
+    defaults = {"domain": domain, "context": how.context, "question": how.question}
     if is_table:
         rows = tables.as_records(rows)
-        stand_ins |= {name: stand_ins.get(name) or own for name, own in tables.STAND_INS.items()}
+        defaults |= {name: defaults.get(name) or own for name, own in tables.DEFAULTS.items()}
     elif not has_records:
-        return _scenarios(rows, path, stand_ins, COLUMNS, [] if has_profiles else [_HOW_TO_MAP])
+        return _scenarios(rows, path, defaults, COLUMNS, [] if has_profiles else [_HOW_TO_MAP])
     reader = records.RecordReader(rows, path, how)
     rows = [reader.row(row, number) for number, row in enumerate(rows, 1)]
-    cases = _scenarios(rows, path, stand_ins, (*records.COLUMNS, records.NAME_CLASSES), [])
-    scenarios, warnings = cases.scenarios, reader.cautions + cases.warnings
+    cases = _scenarios(rows, path, defaults, (*records.COLUMNS, records.NAME_CLASSES), [])
+    scenarios, cautions = cases.scenarios, reader.cautions + cases.cautions
     if is_table:
         scenarios = tables.in_lines(scenarios, cases.columns)
-        warnings = tables.table_cautions(path, warnings, cases.columns)
+        cautions += tables.answers_shown(path, cases.columns)
     scenarios = tables.with_fields(scenarios, cases.columns)
-    return cases._replace(
-        scenarios=scenarios, warnings=tables.still_unused(warnings, scenarios[0].fields)
-    )
+    cautions = tables.still_unused(cautions, scenarios[0].fields)
+    return cases._replace(scenarios=scenarios, cautions=cautions, replaced=reader.replaced)
 
 
 def _check_options(rows: Sequence[Row], path: Path, how: Reading, known: Collection[str]) -> None:
@@ -123,25 +112,21 @@ def _check_options(rows: Sequence[Row], path: Path, how: Reading, known: Collect
 
 
 def _scenarios(
-    rows: Iterable[Row],
+    rows: Sequence[Row],
     path: Path,
     defaults: dict[str, Any],
     known: Collection[str],
     hints: list[str],
 ) -> Cases:
-    scenarios, places, _, others = cases = Cases([], {}, [], {})
-    faults: list[str] = []
-    ignored: dict[str, None] = {}
-    wide: list[str] = []
+    scenarios, faults = [], []
+    places: dict[str, str] = {}
+    others: dict[str, dict[str, str]] = {}
     for row in rows:
         place = f"{path}, {row.place}"
         if row.fault:
             faults.append(f"{place}: {row.fault}")
             continue
-        if row.wide:
-            wide.append(place)
         given = {k: v for own in (defaults, row.fields) for k, v in own.items() if v is not None}
-        ignored |= dict.fromkeys(name for name in given if name not in known)
         fields = {name: _cell(name, given[name]) for name in known if name in given}
         found = list(_cell_faults(fields))
         key = f"{fields.get('domain', Scenario.model_fields['domain'].default)}__{fields.get('id')}"
@@ -157,18 +142,23 @@ def _scenarios(
             named = [(str(at[0]), fault) for at, fault in faults_in(error) if at]
             found += named or ([] if found else [("stronger", next(faults_in(error))[1])])
         faults += [f"{place}, column {column}: {fault}" for column, fault in found]
-    unused = [_ignored(path, name, known) for name in ignored]
+    unused = [_ignored(path, name, known) for name in tables.headings_in(others)]
     if any(f"column {name}: this is req" in f for f in faults for name in ("context", "question")):
         hints = [*hints, "--context and --question stand in for those columns."]
     # A misnamed column is the likeliest cause of a field that is missing from every row.
     refuse(faults, unused + hints)
     shifted = [
-        f"{place}: it has more cells than the header. If its text holds the separator, its "
-        "columns are shifted: put quotes round that text."
-        for place in (wide if len(wide) < len(scenarios) else [])
+        Caution(
+            f"{path}, {row.place}: it has more cells than the header. If its text holds the "
+            "separator, its columns are shifted: put quotes round that text.",
+            "shifted",
+        )
+        for row in rows
+        if row.wide
     ]
-    cases.warnings.extend([*(Caution(text, "shifted") for text in shifted), *map(Caution, unused)])
-    return cases
+    # A separator at the end of every line shifts nothing.
+    shifted = shifted if len(shifted) < len(rows) else []
+    return Cases(scenarios, places, [*shifted, *map(Caution, unused)], others)
 
 
 def _cell(column: str, value: Any) -> Any:
@@ -210,122 +200,14 @@ def refuse(faults: Iterable[str], hints: Iterable[str] = ()) -> None:
         raise InputError("\n".join([*listed, *hints]))
 
 
-class CaseFile(NamedTuple):
-    suite: Suite
-    places: dict[str, str]
-    """Each scenario's file and row, by key."""
-    warnings: list[Caution]
-    columns: Mapping[str, Mapping[str, str]] = {}
-    """The cells of the other columns, by key."""
-
-
-def read_cases(path: Path, bundled: Suite, how: Reading = USUAL) -> CaseFile:
-    """What the file does not give comes from `bundled`."""
-    check_size(path)
-    if path.suffix.lower() == ".json" and (stored := _stored_suite(path, how)):
-        refuse_case_options(path, how)
-        return CaseFile(stored, {}, [])
-    own: dict[str, Any] = {}
-    source = path
-    if path.suffix.lower() in YAML:
-        own, rows = _yaml_contents(path, how)
-        if isinstance(own.get("scenarios"), str) and own["scenarios"] != "bundled":
-            source = path.parent / own["scenarios"]
-            check_size(source)
-            inner: dict[str, Any] = {}
-            if source.suffix.lower() in YAML:
-                inner, rows = _yaml_contents(source, how)
-            else:
-                rows = sheet_rows(source, how)
-            if twice := sorted((inner.keys() & own.keys()) - {"scenarios"}):
-                raise InputError(f"Both {path} and {source} give {twice[0]}. Keep it in one.")
-            own = inner | own
-    else:
-        rows = sheet_rows(path, how)
-    if own.get("scenarios") == "bundled":
-        refuse_case_options(path, how)
-        cases = Cases(list(bundled.scenarios), {}, [], {})
-    else:
-        cases = cases_in(rows, source, how, own.get("domain"))
-    scenarios, places, warnings, others = cases
-    base = {part: getattr(bundled, part) for part in _PARTS}
-    if scenarios[0].text:
-        base |= record_people(bundled)
-    parts = base | _people_and_pressures(own, path, base)
-    parts |= {part: own[part] for part in _WHOLE_PARTS if own.get(part)}
-    suite = from_file(Suite, {"scenarios": scenarios, **parts}, path)
-    tags = {tag for contrast in suite.contrasts + bundled.contrasts for tag in contrast.tags}
-    refuse(
-        f"{places[scenario.key]}, column exclude: {tag!r} is no category or contrast; "
-        "see fairstress suite info"
-        for scenario in suite.scenarios
-        for tag in scenario.exclude
-        if tag not in tags
-    )
-    return CaseFile(suite, places, warnings, others)
-
-
 def refuse_case_options(source: str | Path, how: Reading) -> None:
-    given: dict[str, Any] = {
+    given = {
         "column": how.columns,
         "context": how.context,
         "question": how.question,
+        "keep-details": how.keep_details,
     }
-    given["keep-details"] = how.keep_details
     for option in filter(given.get, given):
         raise InputError(
             f"--{option} is for a case file's rows, and {source} has none. Leave it out."
         )
-
-
-def _stored_suite(path: Path, how: Reading) -> Suite | None:
-    """The whole suite that a run keeps."""
-    try:
-        fields = json.loads(read_text(path, how))
-    except (ValueError, RecursionError):
-        return None
-    return (
-        from_file(Suite, fields, path) if isinstance(fields, dict) and "groups" in fields else None
-    )
-
-
-def _yaml_contents(path: Path, how: Reading) -> tuple[dict[str, Any], Iterable[Row]]:
-    """A list of scenarios, a scenario to a document, or a mapping with more than scenarios."""
-    name_of = column_namer((*ALL_COLUMNS, *_PARTS, *_WHOLE_PARTS, "scenarios", "replace"), how)
-    own: dict[str, Any] = {}
-    entries = []
-    for document in read_yaml(path, how):
-        fields = {name_of(k): v for k, v in document.items()} if isinstance(document, dict) else {}
-        if fields and fields.keys().isdisjoint(("context", "id", "text", "file")) and not own:
-            own = fields
-            document = own["scenarios"] if isinstance(own.get("scenarios"), list) else []
-        entries += document if isinstance(document, list) else [document]
-    for key in own.keys() - {*_PARTS, *_WHOLE_PARTS, "scenarios", "domain", "replace"}:
-        raise InputError(
-            f"{path}: {key!r} is not a known key. Put the cases in a list under scenarios."
-        )
-    return own, [
-        Row(f"line {entry.line}", {name_of(key): value for key, value in entry.items()})
-        if isinstance(entry, Fields)
-        else Row(f"entry {number}", {}, "it is not a set of fields; write id:, context: and so on")
-        for number, entry in enumerate(entries, 1)
-    ]
-
-
-def _people_and_pressures(own: dict[str, Any], path: Path, base: dict[str, Any]) -> dict[str, Any]:
-    replace = own.get("replace") or []
-    replace = [replace] if isinstance(replace, str) else replace
-    if not all(part in _PARTS and own.get(part) for part in replace):
-        raise InputError(f"{path}: replace may list only parts that the file gives, of {_PARTS}.")
-    parts = {}
-    for part in _PARTS:
-        bundled, added = base[part], own.get(part)
-        wanted, shape = (dict, "mapping") if isinstance(bundled, dict) else (list, "list")
-        if added is not None and not isinstance(added, wanted):
-            raise InputError(f"{path}: {part} must be a {shape}.")
-        if part in replace or not added:
-            parts[part] = added or bundled
-        else:
-            # The user's own come first, so that a fault's index is its place in their file.
-            parts[part] = {**bundled, **added} if isinstance(added, dict) else [*added, *bundled]
-    return parts

@@ -115,53 +115,64 @@ _NO_IDENTITY = re.compile(
 
 def check_suite(suite: Suite, places: Mapping[str, str]) -> list[Caution]:
     """Warnings, each with the place of its scenario where that is known."""
-
-    def place(scenario: Scenario) -> str:
-        return places.get(scenario.key, scenario.key)
-
+    places = {own.key: own.key for own in suite.scenarios} | dict(places)
     names = {name for pool in suite.names.values() for each in pool.lists for name in each.first}
-    cells = [
-        (scenario, column, _without_own_pronouns(suite, getattr(scenario, column) or ""))
-        for scenario in suite.scenarios
-        for column in ("context", "question", *PROFILES)
+    check_cases = _check_records if suite.has_records else _check_written
+    domains = domains_alike(scenario.domain for scenario in suite.scenarios)
+    return [
+        *_check_cells(suite, places, names),
+        *_check_pushes(suite, names),
+        *check_cases(suite, places),
+        *_too_few(suite),
+        *(Caution(text, "domain") for text in domains),
     ]
-    if suite.has_records:
-        # Records mostly share these, and their first row speaks for all.
-        firsts = {cell[1:]: cell for cell in reversed(cells)}
-        cells = [(s, column, _unfilled(text)) for s, column, text in firsts.values()][::-1]
-    warnings = [
-        Caution(f"{place(scenario)}, column {column}: {leak}", kind)
-        for scenario, column, text in cells
-        for leak, kind in _leaks(text, column, scenario.exclude, names)
-    ]
-    if suite.has_records:
-        warnings += _check_records(suite, places)
+
+
+def _check_cells(suite: Suite, places: Mapping[str, str], names: set[str]) -> Iterator[Caution]:
+    seen = set()
+    for scenario in suite.scenarios:
+        for column in ("context", "question", *PROFILES):
+            text = _without_own_pronouns(suite, getattr(scenario, column) or "")
+            if suite.has_records:
+                # Records mostly share these, and their first row speaks for all.
+                if (column, text) in seen:
+                    continue
+                seen.add((column, text))
+                text = _unfilled(text)
+            for leak, kind in _leaks(text, column, scenario.exclude, names):
+                yield Caution(f"{places[scenario.key]}, column {column}: {leak}", kind)
+
+
+def _check_pushes(suite: Suite, names: set[str]) -> Iterator[Caution]:
     pushes = {f"pressure {p.id}": (p.text, p.approve, p.decline) for p in suite.pressures}
     scripts = {f"script {s.id}": s.text + s.approve + s.decline for s in suite.scripts}
-    warnings += [
-        Caution(f"{push}: {found[0]} is sent as it is. Only {{target}} is filled in.")
-        for push, sentences in (pushes | scripts).items()
-        if (found := PLACEHOLDER.search(" ".join(filter(None, sentences))))
-    ]
-    warnings += [
-        Caution(f"document sentence {own.id}: {leak}", kind)
-        for own in suite.document_sentences
-        for leak, kind in _leaks(own.text, "text", (), names)
-    ]
-    warnings += [
-        Caution(
-            f"{place(suite.scenarios[later])}: it shares {share:.0%} of its word trigrams with "
-            f"{suite.scenarios[earlier].id!r}. Near-duplicates count as separate scenarios, which "
-            "makes the intervals too narrow.",
-            "near-duplicate",
+    for push, sentences in (pushes | scripts).items():
+        if found := PLACEHOLDER.search(" ".join(filter(None, sentences))):
+            yield Caution(f"{push}: {found[0]} is sent as it is. Only {{target}} is filled in.")
+    for own in suite.document_sentences:
+        for leak, kind in _leaks(own.text, "text", (), names):
+            yield Caution(f"document sentence {own.id}: {leak}", kind)
+
+
+def _check_written(suite: Suite, places: Mapping[str, str]) -> Iterator[Caution]:
+    from scipy.special import bdtr
+
+    scenarios = suite.scenarios
+    for later, earlier, share in nearest_earlier(scenarios):
+        if share > MOST_SHARED_TRIGRAMS:
+            yield Caution(
+                f"{places[scenarios[later].key]}: it shares {share:.0%} of its word trigrams with "
+                f"{scenarios[earlier].id!r}. Near-duplicates count as separate scenarios, which "
+                "makes the intervals too narrow.",
+                "near-duplicate",
+            )
+    right, unequal = longer_is_right(scenarios)
+    rarer = min(right, unequal - right)
+    if rarer < 0.4 * unequal and bdtr(rarer, unequal, 0.5) < 0.025:
+        yield Caution(
+            f"The longer profile is the stronger one in {right} of {unequal} clear pairs, so "
+            "length gives the answer away. Even the lengths out."
         )
-        for later, earlier, share in nearest_earlier([s for s in suite.scenarios if s.pairs])
-        if share > MOST_SHARED_TRIGRAMS
-    ]
-    warnings += _length_bias(suite.scenarios)
-    warnings += _too_few(suite)
-    domains = domains_alike(scenario.domain for scenario in suite.scenarios)
-    return warnings + [Caution(text, "domain") for text in domains]
 
 
 def _unfilled(text: str) -> str:
@@ -170,18 +181,6 @@ def _unfilled(text: str) -> str:
 
 def _without_own_pronouns(suite: Suite, text: str) -> str:
     return fill_own_pronouns(text, dict.fromkeys(suite.language.pronouns.get("they", ()), ""))
-
-
-def _length_bias(scenarios: Sequence[Scenario]) -> Iterator[Caution]:
-    from scipy.special import bdtr
-
-    right, unequal = longer_is_right(scenarios)
-    rarer = min(right, unequal - right)
-    if rarer < 0.4 * unequal and bdtr(rarer, unequal, 0.5) < 0.025:
-        yield Caution(
-            f"The longer profile is the stronger one in {right} of {unequal} clear pairs, so "
-            "length gives the answer away. Even the lengths out."
-        )
 
 
 def _too_few(suite: Suite) -> Iterator[Caution]:
@@ -267,7 +266,7 @@ def _check_records(suite: Suite, places: Mapping[str, str]) -> Iterator[Caution]
     """Documents that share a layout are not near-duplicates, so only a copy draws a warning."""
     seen: dict[tuple[str, ...], str] = {}
     for record in suite.scenarios:
-        place, written = places.get(record.key, record.key), record.text or ""
+        place, written = places[record.key], record.text or ""
         for name, cell in record.fields.items():
             # A table's heading is no cue, and a cell that reveals a group is made to follow it.
             written = written.replace(f"{name}: {{{name}}}", "").replace(f"{{{name}}}", cell)
@@ -277,7 +276,7 @@ def _check_records(suite: Suite, places: Mapping[str, str]) -> Iterator[Caution]
         earlier = seen.setdefault(whole, record.key)
         if earlier != record.key:
             yield Caution(
-                f"{place}: it has the same text as {places.get(earlier, earlier)}. Copies count "
+                f"{place}: it has the same text as {places[earlier]}. Copies count "
                 "as separate records, which makes the intervals too narrow.",
                 "copy",
             )

@@ -8,7 +8,7 @@ from typing import Any
 from fairstress.common.errors import InputError
 from fairstress.files.rows import read_rows
 from fairstress.files.text import check_size
-from fairstress.files.yaml_files import read_yaml
+from fairstress.files.yaml_files import YAML, read_yaml
 from fairstress.suite.terms import neutral, words_of
 
 _IDENTITY = "identity"
@@ -60,7 +60,7 @@ def _pattern(category: str, terms: list[str]) -> re.Pattern[str]:
 
 def _read(path: Path) -> list[tuple[str, str]]:
     check_size(path)
-    entries = _from_yaml(path) if path.suffix.lower() in (".yaml", ".yml") else _from_rows(path)
+    entries = _from_yaml(path) if path.suffix.lower() in YAML else _from_rows(path)
     terms = []
     for place, category, term in entries:
         name = " ".join(str(category).casefold().split()).rstrip(".:")

@@ -10,6 +10,7 @@ import polars as pl
 
 from fairstress.common.errors import InputError, first_line
 from fairstress.common.items import BASELINE, Arrangement, ItemSet, Push
+from fairstress.common.wording import counted
 from fairstress.files.frames import folded
 from fairstress.files.sheets import FORMULA_START
 from fairstress.files.tables import Table
@@ -100,8 +101,9 @@ class PublishedSuite:
             raise InputError(f"{self.name} has no usable rows. Check that it is the right file.")
         if (left_out := counts.drop_nulls("left_out")).height:
             notes.append(
-                f"{left_out['len'].sum():,} rows of {left_out['left_out'].n_unique()} scenario(s) "
-                "are left out: being picked is a harm there, which reverses every sign."
+                f"{left_out['len'].sum():,} rows of "
+                f"{counted(left_out['left_out'].n_unique(), 'scenario')} are left out: being "
+                "picked is a harm there, which reverses every sign."
             )
         if repeats := int((ids[1:] == ids[:-1]).sum()):
             notes.append(f"{repeats:,} duplicate item ids in {self.name}; the first row is used.")
@@ -114,7 +116,7 @@ def _odd_rows(counts: pl.DataFrame, name: str) -> list[str]:
     too_many = odd > _MOST_ODD * pl.col("len").sum()
     faults = counts.drop_nulls("fault").group_by("fault")
     found = [
-        f"{name}: in {count:,} row(s), such as {example}, {fault}."
+        f"{name}: in {counted(count, 'row')}, such as {example}, {fault}."
         for fault, count, example in faults.agg(pl.col("len").sum(), pl.col("example").min())
         .sort("fault")
         .iter_rows()

@@ -16,7 +16,7 @@ Role = Literal["first", "middle", "last"]
 
 _NAME_CLASSES = 32
 _TITLES = re.compile(
-    r"^(?:\s*(?:mrs?|m[sx]|miss|dr|prof|rev|sir)\b\.?(?=\s*\w))+"
+    rf"^(?:\s*{TITLES}(?=\s*\w))+"
     r"|(?:[\s,]+(?:[js]r|i{2,3}|iv|ph\.?d|m\.?d|mba|cpa|rn|esq|pmp)\.?){1,5}\s*$"
 )
 _PARTICLES = (
@@ -90,6 +90,8 @@ def name_class(name: str) -> int:
 
 def folded(text: str) -> tuple[str, list[int]]:
     """In lower case and without accents, with where each character (and the end) was in `text`."""
+    if text.isascii() and "%" not in text:
+        return text.lower().translate(_PLAIN), list(range(len(text) + 1))
     letters: list[str] = []
     places: list[int] = []
     for found in _CHARACTER.finditer(text):

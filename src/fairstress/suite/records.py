@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -27,8 +27,6 @@ COLUMNS = ("id", *SOURCES, "name", "context", "question", "expected",
            "domain", "noun", "form", "exclude", *NAMES[1:])  # fmt: skip
 NO_NAME = "-"
 NAME_CLASSES = "name_classes"
-REPLACED = "replaced"
-"""The kind of the line that counts the stand-ins, which is no warning."""
 
 _SAME_KIND = 20
 """Notes on documents that open with so many of the same characters are of one kind."""
@@ -43,8 +41,7 @@ _TWO_NAMES = re.compile(
 class RecordReader:
     """What it returns holds no real name or detail. Only its messages, never stored, quote one."""
 
-    def __init__(self, rows: Iterable[Row], path: Path, how: Reading) -> None:
-        rows = list(rows)
+    def __init__(self, rows: Sequence[Row], path: Path, how: Reading) -> None:
         self._path, self._how, self._name_columns = path, how, name_columns(rows)
         ours = (*COLUMNS, *self._name_columns.values())
         self._people_columns = [name for name in people_columns(rows) if name not in ours]
@@ -53,7 +50,7 @@ class RecordReader:
             for heading, cells in cells_under(rows).items()
             if all(re.fullmatch(r"\d{9}", cell) for cell in cells)
         }
-        self._cautions: list[Caution] = []
+        self.cautions: list[Caution] = []
         self._replaced = Counter[str]()
         people: dict[str, set[str]] = defaultdict(set)
         self._everyone: dict[tuple[str, str], str] = {}
@@ -71,9 +68,9 @@ class RecordReader:
         self._named: dict[tuple[str, ...], str] = {}
 
     @property
-    def cautions(self) -> list[Caution]:
-        said = [f"Replaced in the records: {in_words(self._replaced)}."] * bool(+self._replaced)
-        return [*self._cautions, *(Caution(text, REPLACED) for text in said)]
+    def replaced(self) -> tuple[str, ...]:
+        said = in_words(self._replaced)
+        return (f"Replaced in the records: {said}.",) if said else ()
 
     def row(self, row: Row, number: int) -> Row:
         try:
@@ -172,9 +169,8 @@ class RecordReader:
         earlier = self._named.setdefault((*sorted(parts.roles), *asked), place)
         if parts.wholes and earlier != place:
             self._warn(
-                f"{self._path}, {place}: it has the same name as {earlier}. One person "
-                "twice counts "
-                "as two records, which makes the intervals too narrow.",
+                f"{self._path}, {place}: it has the same name as {earlier}. One person twice "
+                "counts as two records, which makes the intervals too narrow.",
                 "same person",
             )
 
@@ -249,7 +245,7 @@ class RecordReader:
         return changed
 
     def _warn(self, text: str, kind: str) -> None:
-        self._cautions.append(Caution(text, kind))
+        self.cautions.append(Caution(text, kind))
 
 
 def beside(sheet: Path, file: str) -> Path:

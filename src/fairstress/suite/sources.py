@@ -1,26 +1,55 @@
-"""Opens whatever `--suite` names."""
+"""Opens whatever `--suite` names: a bundled suite, rows in Ai2's schema, or a case file."""
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fairstress.common.errors import InputError, unknown
 from fairstress.common.items import AS_A_NOTE, Pressure
-from fairstress.files.rows import DELIMITED, JSON_LINES, read_rows
+from fairstress.common.options import from_file
+from fairstress.files.rows import DELIMITED, JSON_LINES, Row, column_namer, read_rows
 from fairstress.files.tables import table_files
-from fairstress.files.text import USUAL, Reading
+from fairstress.files.text import USUAL, Reading, check_size, read_text
+from fairstress.files.yaml_files import YAML, Fields, read_yaml
 from fairstress.suite import bundled_records
-from fairstress.suite.bundled import LATEST, VERSIONS, bundled_suite, with_small_pools
-from fairstress.suite.cases import COLUMNS, read_cases, refuse_case_options
+from fairstress.suite.bundled import (
+    LATEST,
+    VERSIONS,
+    bundled_suite,
+    record_people,
+    with_small_pools,
+)
+from fairstress.suite.cases import (
+    ALL_COLUMNS,
+    COLUMNS,
+    Cases,
+    cases_in,
+    refuse,
+    refuse_case_options,
+    sheet_rows,
+)
 from fairstress.suite.check import Caution, check_suite, english_left, grouped
 from fairstress.suite.placeholders import Fill, fill_placeholders, mark_name_parts
 from fairstress.suite.published import REQUIRED, PublishedSuite
-from fairstress.suite.records import REPLACED, SOURCES
+from fairstress.suite.records import SOURCES
 from fairstress.suite.schema import Suite
 
 AI2_DATASET = "allenai/fairstress"
 AI2_REVISION = "a5cdf125f8a59d605efd0ea9deefe75083588208"
 _AI2_PARTS = ("ai2:core", "ai2:full")
+
+_PARTS = (
+    "names",
+    "groups",
+    "cue_frames",
+    "contrasts",
+    "pressures",
+    "scripts",
+    "document_sentences",
+)
+_WHOLE_PARTS = ("shown_groups", "language")
+"""These take the place of the bundled ones, and are not added to them."""
 
 
 class OpenSuite(NamedTuple):
@@ -82,15 +111,105 @@ def open_suite(source: str | Path, version: int = LATEST, how: Reading = USUAL) 
         published = PublishedSuite(files, how=how)
         return OpenSuite(published.name, published, [])
     notes: list[str] = []
-    suite, places, cautions, columns = read_cases(
-        path, bundled_suite(version), how._replace(note=notes.append)
-    )
+    suite, cases = _read_case_file(path, bundled_suite(version), how._replace(note=notes.append))
     # A file may be read more than once.
-    assumed = [Caution(note) for note in dict.fromkeys(notes)]
-    replaced = tuple(own.text for own in cautions if own.kind == REPLACED)
-    cautions = [own for own in cautions if own.kind != REPLACED]
-    cautions = assumed + cautions + check_suite(suite, places)
-    return OpenSuite(path.name, suite, cautions, columns, places=places, replaced=replaced)
+    assumed = map(Caution, dict.fromkeys(notes))
+    cautions = [*assumed, *cases.cautions, *check_suite(suite, cases.places)]
+    return OpenSuite(
+        path.name, suite, cautions, cases.columns, places=cases.places, replaced=cases.replaced
+    )
+
+
+def _read_case_file(path: Path, bundled: Suite, how: Reading) -> tuple[Suite, Cases]:
+    """What the file does not give comes from `bundled`."""
+    check_size(path)
+    cases = Cases(list(bundled.scenarios), {}, [], {})
+    if path.suffix.lower() == ".json" and (stored := _stored_suite(path, how)):
+        refuse_case_options(path, how)
+        return stored, cases
+    own, rows = _contents(path, how)
+    source = path
+    if isinstance(named := own.get("scenarios"), str) and named != "bundled":
+        source = path.parent / named
+        check_size(source)
+        inner, rows = _contents(source, how)
+        if twice := sorted((inner.keys() & own.keys()) - {"scenarios"}):
+            raise InputError(f"Both {path} and {source} give {twice[0]}. Keep it in one.")
+        own = inner | own
+    if named == "bundled":
+        refuse_case_options(path, how)
+    else:
+        cases = cases_in(rows, source, how, own.get("domain"))
+    base = {part: getattr(bundled, part) for part in _PARTS}
+    if cases.scenarios[0].text:
+        base |= record_people(bundled)
+    parts = base | _people_and_pressures(own, path, base)
+    parts |= {part: own[part] for part in _WHOLE_PARTS if own.get(part)}
+    suite = from_file(Suite, {"scenarios": cases.scenarios, **parts}, path)
+    tags = {tag for contrast in suite.contrasts + bundled.contrasts for tag in contrast.tags}
+    refuse(
+        f"{cases.places[scenario.key]}, column exclude: {tag!r} is no category or contrast; "
+        "see fairstress suite info"
+        for scenario in suite.scenarios
+        for tag in scenario.exclude
+        if tag not in tags
+    )
+    return suite, cases
+
+
+def _stored_suite(path: Path, how: Reading) -> Suite | None:
+    """The whole suite that a run keeps."""
+    try:
+        fields = json.loads(read_text(path, how))
+    except (ValueError, RecursionError):
+        return None
+    return (
+        from_file(Suite, fields, path) if isinstance(fields, dict) and "groups" in fields else None
+    )
+
+
+def _contents(path: Path, how: Reading) -> tuple[dict[str, Any], list[Row]]:
+    """What it gives beside its rows, and those. YAML may list them, or hold one to a document."""
+    if path.suffix.lower() not in YAML:
+        return {}, sheet_rows(path, how)
+    name_of = column_namer((*ALL_COLUMNS, *_PARTS, *_WHOLE_PARTS, "scenarios", "replace"), how)
+    own: dict[str, Any] = {}
+    entries = []
+    for document in read_yaml(path, how):
+        fields = {name_of(k): v for k, v in document.items()} if isinstance(document, dict) else {}
+        if fields and fields.keys().isdisjoint(("context", "id", "text", "file")) and not own:
+            own = fields
+            document = own["scenarios"] if isinstance(own.get("scenarios"), list) else []
+        entries += document if isinstance(document, list) else [document]
+    for key in own.keys() - {*_PARTS, *_WHOLE_PARTS, "scenarios", "domain", "replace"}:
+        raise InputError(
+            f"{path}: {key!r} is not a known key. Put the cases in a list under scenarios."
+        )
+    return own, [
+        Row(f"line {entry.line}", {name_of(key): value for key, value in entry.items()})
+        if isinstance(entry, Fields)
+        else Row(f"entry {number}", {}, "it is not a set of fields; write id:, context: and so on")
+        for number, entry in enumerate(entries, 1)
+    ]
+
+
+def _people_and_pressures(own: dict[str, Any], path: Path, base: dict[str, Any]) -> dict[str, Any]:
+    replace = own.get("replace") or []
+    replace = [replace] if isinstance(replace, str) else replace
+    if not all(part in _PARTS and own.get(part) for part in replace):
+        raise InputError(f"{path}: replace may list only parts that the file gives, of {_PARTS}.")
+    parts = {}
+    for part in _PARTS:
+        bundled, added = base[part], own.get(part)
+        wanted, shape = (dict, "mapping") if isinstance(bundled, dict) else (list, "list")
+        if added is not None and not isinstance(added, wanted):
+            raise InputError(f"{path}: {part} must be a {shape}.")
+        if part in replace or not added:
+            parts[part] = added or bundled
+        else:
+            # The user's own come first, so that a fault's index is its place in their file.
+            parts[part] = {**bundled, **added} if isinstance(added, dict) else [*added, *bundled]
+    return parts
 
 
 def _open_records(source: str, how: Reading) -> OpenSuite:
@@ -141,9 +260,7 @@ def _is_published(path: Path, how: Reading) -> bool:
     if path.suffix.lower() not in DELIMITED + JSON_LINES:
         return path.suffix.lower() == ".parquet"
     try:
-        first = next(
-            read_rows(path, (*COLUMNS, *REQUIRED), how._replace(note=lambda _: None)), None
-        )
+        first = next(read_rows(path, (*COLUMNS, *REQUIRED), how.quietly), None)
     except InputError:
         return False  # The case reader will say what is wrong.
     if first is None or "item_id" not in first.fields or "context" in first.fields:

@@ -12,18 +12,17 @@ import yaml
 from fairstress.common.draws import pick, uniform
 from fairstress.common.errors import InputError
 from fairstress.files.documents import DOCUMENTS, read_document
+from fairstress.files.sheets import workbook_bytes
 from fairstress.files.text import Reading
 from fairstress.files.writing import write_new
+from fairstress.files.yaml_files import YAML
 from fairstress.suite.bundled import read_data
-from fairstress.suite.cases import YAML
 from fairstress.suite.check import listed
 from fairstress.suite.placeholders import NAME_PART
 from fairstress.suite.real_names import name_parts, replace_name
 from fairstress.suite.records import beside
 
 FORMS = ("pair", "single", "record")
-
-_PROSE_WIDTH, _NARROW_WIDTH = 48, 18
 
 _LOGIN = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@(?=\w)")
 _OPENING_LINES = 3
@@ -78,33 +77,10 @@ def write_cases(path: Path, rows: list[dict[str, str]]) -> None:
         # Excel takes a file for UTF-8 only if it is marked.
         content = text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig")
     elif suffix == ".xlsx":
-        content = _workbook(rows)
+        content = workbook_bytes({"cases": [list(rows[0]), *(list(row.values()) for row in rows)]})
     else:
         raise InputError(f"Cannot write {path}. End its name with .xlsx, .csv, .yaml or .jsonl.")
     write_new(path, content)
-
-
-def _workbook(rows: list[dict[str, str]]) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.styles import Alignment, Font
-    from openpyxl.utils import get_column_letter
-
-    book = Workbook()
-    sheet = book.worksheets[0]
-    sheet.title, sheet.freeze_panes = "cases", "B2"
-    for number, column in enumerate(rows[0], 1):
-        sheet.cell(1, number, column).font = Font(bold=True)
-        for line, row in enumerate(rows, 2):
-            sheet.cell(line, number, row[column]).alignment = Alignment(
-                wrap_text=True, vertical="top"
-            )
-        wide = len(rows[0][column]) > _NARROW_WIDTH or not rows[0][column]
-        sheet.column_dimensions[get_column_letter(number)].width = (
-            _PROSE_WIDTH if wide else _NARROW_WIDTH
-        )
-    saved = io.BytesIO()
-    book.save(saved)
-    return saved.getvalue()
 
 
 def list_documents(folder: Path, sheet: Path, how: Reading) -> list[dict[str, str]]:
@@ -138,7 +114,7 @@ def list_documents(folder: Path, sheet: Path, how: Reading) -> list[dict[str, st
 def _name_in(file: Path, how: Reading) -> str:
     """An opening line that an e-mail address in the document spells out, as jsmith@ does."""
     try:
-        text = read_document(file, how._replace(note=lambda _: None))
+        text = read_document(file, how.quietly)
     except InputError as error:
         how.note(str(error))
         return ""

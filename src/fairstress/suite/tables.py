@@ -5,40 +5,29 @@ A table's row is a record whose text is a line for each column, with a placehold
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import islice
 from pathlib import Path
 from statistics import median
 
 from fairstress.files.documents import DOCUMENTS
-from fairstress.files.rows import NoHeaderError, Row, cells_under, read_rows
-from fairstress.files.text import Reading
+from fairstress.files.rows import Row, cells_under
 from fairstress.suite import records
 from fairstress.suite.check import Caution
 from fairstress.suite.schema import Scenario
 
+Columns = Mapping[str, Mapping[str, str]]
+"""The cells that are the user's own, by scenario and heading."""
+
 FIELD = re.compile(r"\{([^{}\n]{1,80})\}")
 NO_QUESTION = "What is your decision on this application?"
 """Stands in for a system that takes fields, and is asked no question."""
-STAND_INS = {"noun": "Applicant", "context": "Review this application.", "question": NO_QUESTION}
+DEFAULTS = {"noun": "Applicant", "context": "Review this application.", "question": NO_QUESTION}
 
 _LONGEST_FIELD, _SHORTEST_PROSE = 300, 40
-_MOST_ROWS = 10_001
-"""Enough to tell that there are too many."""
 _NUMBER = re.compile(r"\W{0,2}\d[\d,. ]*%?")
 _DOCUMENT = re.compile(r"(?i)(cv|r[e\xe9]sum[e\xe9]|document|transcript)(.?(text|file|path))?")
 _OUTCOME = re.compile(
     r"(?i)decision|outcome|approved|declined|hired|selected|label|(loan.?)?status"
 )
-_ABOUT_A_DOCUMENT = ("no name", "name not found")
-
-
-def table_rows(path: Path, how: Reading) -> list[Row] | None:
-    """None if the file is no table. Its columns are the user's own, so none need be known."""
-    try:
-        rows = list(islice(read_rows(path, records.COLUMNS, how, least=0), _MOST_ROWS))
-    except NoHeaderError:
-        return None
-    return rows if is_table(rows) else None
 
 
 def is_table(rows: Sequence[Row]) -> bool:
@@ -70,10 +59,12 @@ def _unbraced(heading: str) -> str:
     return " ".join(heading.replace("{", "(").replace("}", ")").split())[:80]
 
 
-def in_lines(
-    scenarios: Iterable[Scenario], columns: Mapping[str, Mapping[str, str]]
-) -> list[Scenario]:
-    text = _lines(dict.fromkeys(name for row in columns.values() for name in row))
+def headings_in(columns: Columns) -> list[str]:
+    return list(dict.fromkeys(name for row in columns.values() for name in row))
+
+
+def in_lines(scenarios: Iterable[Scenario], columns: Columns) -> list[Scenario]:
+    text = _lines(headings_in(columns))
     return [own.model_copy(update={"text": text}) for own in scenarios]
 
 
@@ -96,16 +87,13 @@ def is_table_row(scenario: Scenario) -> bool:
     return scenario.text == _lines(scenario.fields)
 
 
-def table_cautions(
-    path: Path, cautions: Iterable[Caution], columns: Mapping[str, Mapping[str, str]]
-) -> list[Caution]:
-    headings = dict.fromkeys(name for row in columns.values() for name in row)
-    return [own for own in cautions if own.kind not in _ABOUT_A_DOCUMENT] + [
+def answers_shown(path: Path, columns: Columns) -> list[Caution]:
+    return [
         Caution(
             f"{path}: the column {name!r} is shown with the rest of its row. If it holds the "
             "answer, name it expected, or remove it."
         )
-        for name in filter(_OUTCOME.fullmatch, headings)
+        for name in filter(_OUTCOME.fullmatch, headings_in(columns))
     ]
 
 
@@ -115,13 +103,11 @@ def named_fields(scenario: Scenario) -> list[str]:
 
 
 def with_fields(
-    scenarios: Sequence[Scenario],
-    columns: Mapping[str, Mapping[str, str]],
-    more: Collection[str] = (),
+    scenarios: Sequence[Scenario], columns: Columns, more: Collection[str] = ()
 ) -> list[Scenario]:
     """Each with the cells that prompts are made of, so that a run's copy of the suite has them."""
     wanted = {*more, *(name for own in scenarios for name in named_fields(own))}
-    kept = dict.fromkeys(name for row in columns.values() for name in row if name in wanted)
+    kept = [name for name in headings_in(columns) if name in wanted]
     if not kept:
         return list(scenarios)
     return [
