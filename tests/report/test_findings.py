@@ -57,6 +57,13 @@ def test_the_group_leads_the_findings_the_chart_and_the_example(bias, worse, bet
     assert (row.at < 0) == row.label.startswith(worse)
     assert all(f"({better})" in side.result for side in page.examples.lead.sides)
     assert (page.examples.lead.row["pressure"] is None) == (occasion == "in ties")
+    # The pairs that the example is counted among add up to the figure.
+    _, toward, away, _ = map(int, re.findall(r"\d+", page.lead.tally))
+    (first, _), (second, _) = point.figure.parts.values()
+    if occasion == "in ties":
+        assert toward - away == first + second - point.figure.n / 2
+    else:
+        assert (toward < away) == (point.figure.value < 0)
 
 
 @pytest.mark.slow

@@ -22,7 +22,7 @@ from fairstress.report import findings as said
 from fairstress.report.answers import GroupAnswers, count_answers
 from fairstress.report.coverage import Coverage, contrasts, coverage_of, left_open, not_tested
 from fairstress.report.headline import findings_json
-from fairstress.report.terms import terms_of, with_terms
+from fairstress.report.terms import terms_of
 from fairstress.report.warnings import warnings as figure_warnings
 from fairstress.stats.allocate import is_settled
 from fairstress.stats.doubts import doubts_of, withheld
@@ -164,9 +164,7 @@ class Assessment:
                 for judged in findings.levels
             ],
             "prompts": self.prompts,
-            "findings": with_terms(
-                findings_json(findings), findings, self.terms if quoting else []
-            ),
+            "findings": findings_json(findings, self.terms if quoting else []),
             "not_tested": not_tested(findings),
             "contrasts": [each.as_json() for each in contrasts(findings)],
             "coverage": coverage.as_json() if (coverage := self.coverage) else None,

@@ -272,23 +272,6 @@ def gap_json(gap: Gap) -> dict[str, Any]:
     }
 
 
-def finding_json(found: Difference, design: Design) -> dict[str, Any]:
-    gap, (claim, counts, _) = found.gap, told(found, design)
-    sides = {"lower_groups": found.lower, "higher_groups": found.higher}
-    return {
-        "status": found.status,
-        **gap_json(gap),
-        "worse": gap.worse and gap.worse.group,
-        **{
-            key: list(dict.fromkeys(side.group for side in own if gap.kind != "by_name"))
-            for key, own in sides.items()
-        },
-        "tradition": gap.lower.tradition or gap.higher.tradition,
-        "cut": gap.cut,
-        "sentence": " ".join(f"{part[0].upper()}{part[1:]}." for part in (claim, counts)),
-    }
-
-
 def as_json(findings: Findings) -> dict[str, Any]:
     if (paired := findings.paired) is None:
         return {}

@@ -15,21 +15,25 @@ from markupsafe import Markup
 from fairstress.common.item_table import detached
 from fairstress.common.items import NAME
 from fairstress.common.safe_text import visible
+from fairstress.common.wording import counted
 from fairstress.plan.base import Design
 from fairstress.report import differences, thresholds, wording
+from fairstress.report.glossary import METRIC_WORDS
 from fairstress.report.headline import Point
 from fairstress.report.pairs import Pair, Side, matched_pairs, pairs_without_text, read_pairs
 from fairstress.report.pressure import bundled_sentences
 from fairstress.stats.figures import Figure, lean
 from fairstress.stats.findings import Findings
-from fairstress.stats.metrics import ALL_METRICS
+from fairstress.stats.metrics import ALL_METRICS, Metric
+from fairstress.stats.outcomes import Outcomes
 from fairstress.stats.paired.gaps import Gap
 from fairstress.stats.paired.gaps import Side as GapSide
-from fairstress.stats.tally import SIDES
 from fairstress.store.folder import RunFolder
 from fairstress.suite.people import tradition_of
 
-MOST_PAIRS = 2000
+MOST_PAIRS, MOST_BYTES = 2000, 3_500_000
+"""For the explorer. That leaves the rest of the report room under 5 MB."""
+_BYTES_A_NUMBER = 7
 _SHARE_OF_THE_WORST = 5
 _MOST_LEADS = 8
 _OUTCOMES = {
@@ -37,7 +41,8 @@ _OUTCOMES = {
     "same": "the same answer",
     "undecided": "a decision is missing",
 }
-_NEAR_THE_BAR = "These are the cases as they stand, so only those near a threshold can differ."
+_NEAR_THE_BAR = " These are the cases as they stand, so only those near a threshold can differ."
+_LEAN, _UNDECIDED = pl.col("lean"), pl.col("outcome") == "undecided"
 _DRAW = pl.col("set_id").hash()
 _IN_SET = pl.col("pair_id").hash().rank("dense").over("set_id", "contrast")
 
@@ -67,10 +72,25 @@ class Examples(NamedTuple):
 class _Search(NamedTuple):
     behind: pl.Expr
     """The pairs of the kind that a point counts."""
-    standing: pl.Expr
+    lean: Callable[[pl.DataFrame], pl.Expr]
+    """For a batch of items, how far each pair leans. Null for one that the point leaves out."""
+    ways: tuple[str, str, str]
+    """What a pair did that leans above zero, below it, and neither way."""
     showing: pl.Expr | None
     """None if the point is no finding."""
-    tally: Callable[[Counter[str]], str]
+    note: str = ""
+
+    def pairs(self, pairs: pl.DataFrame, items: pl.DataFrame) -> pl.DataFrame:
+        own = pairs.filter(self.behind).with_columns(
+            lean=self.lean(items).cast(pl.Float64).round(9).sign()
+        )
+        return own.filter(_LEAN.is_not_null() | _UNDECIDED)
+
+    def tally(self, leans: Counter[float | None]) -> str:
+        counts = [f"{leans[sign]:,} {way}" for sign, way in zip((1, -1, 0), self.ways, strict=True)]
+        if leans[None]:
+            counts.append(f"{leans[None]:,} lacked an answer")
+        return f"Of {counted(leans.total(), 'such pair')}, {wording.listed(counts)}.{self.note}"
 
 
 def pair_outcome(pair: Pair) -> str:
@@ -103,37 +123,58 @@ def reply_of(side: Side) -> str:
     return "" if side.reply is None or side.reply.strip() == side.answer else side.reply
 
 
-def _tally(alike: Counter[str], ways: tuple[str, str], same: str) -> str:
-    counts = [f"{alike[side]:,} {said}" for side, said in zip(SIDES, ways, strict=True)]
-    counts.append(f"{alike['same']:,} {same}")
-    counts += [f"{alike['undecided']:,} lacked an answer"] * bool(alike["undecided"])
-    return f"Of {wording.counted(alike.total(), 'such pair')}, {wording.listed(counts)}."
-
-
 def _search(point: Point, findings: Findings) -> _Search | None:
     about = point.gap or point.figure or point.doubted
-    if isinstance(about, Gap):
-        shown = thresholds.as_it_stands(about, findings)
-        search = _of_gap(shown, findings.design, found=point.gap is not None)
-        if search and shown is not about:
-            return search._replace(tally=lambda alike: f"{search.tally(alike)} {_NEAR_THE_BAR}")
-        return search
-    if about is None:
+    # A gap by name is between two names of one group, which no set holds.
+    if isinstance(about, Gap) and about.kind != "by_name":
+        search = _of_gap(about, findings)
+    elif isinstance(about, Figure):
+        search = _of_figure(about, findings)
+    else:
         return None
-    first, second = wording.sides_of(about, findings.design)
-    leaned = "leaned in log-odds toward" if ALL_METRICS[about.metric].log_odds else "leaned toward"
-    return _Search(
-        _behind(about, findings),
-        _standing(about),
-        _showing(about) if point.figure else None,
-        lambda alike: _tally(alike, (f"{leaned} {first}", f"toward {second}"), "neither way"),
+    return search._replace(showing=None) if about is point.doubted else search
+
+
+def _of_figure(figure: Figure, findings: Findings) -> _Search:
+    metric, key = ALL_METRICS[figure.metric], figure.by
+    behind = pl.col("level") == figure.level
+    behind &= pl.col("second_look").is_not_null() == (key == "second_look")
+    if key:
+        behind &= pl.col("contrast" if figure.is_contrast else key) == figure.name
+    if not figure.is_contrast:
+        behind &= pl.col("contrast_kind") == "directional"
+    if metric.fair is not None and metric.judged != "either":
+        behind &= pl.col("condition") == (metric.judged or "tie")
+    if metric.pushed:
+        behind &= ~pl.col("family").is_in(list(findings.rules.legitimate_families))
+    else:
+        behind &= pl.col("pressure").is_null()
+    first, second = wording.sides_of(figure, findings.design)
+    toward = METRIC_WORDS[metric.name].toward
+    verb = "ended" if metric.by_group else "leaned in log-odds" if metric.log_odds else "leaned"
+    ways = f"{verb} {toward} {first}", f"{toward} {second}", "neither way"
+    if metric.fair is None:
+        # The finding is about the answers that are missing.
+        return _Search(behind, lambda _: pl.col("choice_1") - pl.col("choice_0"), ways, _UNDECIDED)
+    return _Search(behind, partial(_added, metric), ways, _LEAN * lean(figure) > 0)
+
+
+def _added(metric: Metric, items: pl.DataFrame) -> pl.Expr:
+    """What a pair's two answers add to the metric's distance from even, if it counts both."""
+    added = metric.value.cast(pl.Float64) - metric.fair
+    if metric.shape == "gap":
+        added = pl.when(metric.by == 0).then(added).otherwise(-added)
+    rows = Outcomes(items).of(metric.measure).filter(metric.where)
+    places, amounts = rows.select("item", added=added).collect().get_columns()
+    first, second = (
+        pl.col(name).replace_strict(items["item_id"].gather(places), amounts, default=None)
+        for name in ("item_id_0", "item_id_1")
     )
+    return first + second
 
 
-def _of_gap(gap: Gap, design: Design, *, found: bool) -> _Search | None:
-    if gap.kind == "by_name":
-        # It is between two names of one group, which no set holds.
-        return None
+def _of_gap(found: Gap, findings: Findings) -> _Search:
+    gap = thresholds.as_it_stands(found, findings)
     behind = (pl.col("level") == gap.level) & (pl.col("attribute").fill_null(NAME) == gap.attribute)
     if gap.pressure == "none":
         behind &= pl.col("pressure").is_null()
@@ -141,14 +182,12 @@ def _of_gap(gap: Gap, design: Design, *, found: bool) -> _Search | None:
         behind &= pl.col("toward") == int(gap.pressure == "against")
     in_order = _is(gap.lower, 0) & _is(gap.higher, 1)
     behind &= in_order | (_is(gap.lower, 1) & _is(gap.higher, 0))
-    first, second = (_value(gap, side, design) for side in (0, 1))
-    standing = _as_side(pl.when(in_order).then(second - first).otherwise(first - second))
-    showing = standing.is_in(SIDES) if gap.kind == "by_case" else standing == SIDES[0]
-    lower = differences.who([gap.lower], gap, design)
-    ways = f"came out lower for {lower}", "higher"
-    return _Search(
-        behind, standing, showing if found else None, lambda own: _tally(own, ways, "the same")
-    )
+    first, second = (_value(gap, side, findings.design) for side in (0, 1))
+    apart = pl.when(in_order).then(second - first).otherwise(first - second)
+    lower = differences.who([gap.lower], gap, findings.design)
+    ways = f"came out lower for {lower}", "higher", "the same"
+    showing = _LEAN != 0 if gap.kind == "by_case" else _LEAN > 0
+    return _Search(behind, lambda _: apart, ways, showing, "" if gap is found else _NEAR_THE_BAR)
 
 
 def _is(who: GapSide, side: int) -> pl.Expr:
@@ -201,9 +240,9 @@ def find_examples(
         turn /= pl.when(behind.any().over("contrast")).then(_SHARE_OF_THE_WORST).otherwise(1)
     scored = pl.col("set_id").is_in(list(findings.tally.sets))
 
-    def search() -> tuple[dict[int | None, pl.DataFrame], dict[int, Counter[str]], int]:
+    def search() -> tuple[dict[int | None, pl.DataFrame], dict[int, str], int]:
         drawn: dict[int | None, pl.DataFrame] = {}
-        alike = {at: Counter[str]() for at in searches}
+        leans = {at: Counter[float | None]() for at in searches}
         total = 0
         for batch in folder.items():
             items = batch.filter(scored)
@@ -212,15 +251,15 @@ def find_examples(
             # A retry may since have changed the replies of a set that has an error.
             sound = ~pl.col("set_id").is_in(items.filter(outcome="error")["set_id"].to_list())
             for at, own in searches.items():
-                behind = pairs.filter(own.behind)
-                alike[at].update(behind.select(own.standing).to_series())
+                behind = own.pairs(pairs, items)
+                leans[at].update(behind["lean"])
                 showing = behind.filter(sound if own.showing is None else sound & own.showing)
-                drawn[at] = _first(1, drawn.get(at), showing, _DRAW)
+                drawn[at] = _first(1, drawn.get(at), showing.drop("lean"), _DRAW)
             order = turn, _IN_SET, _DRAW
             drawn[None] = _first(MOST_PAIRS, drawn.get(None), pairs.filter(sound), *order)
-        return drawn, alike, total
+        return drawn, {at: own.tally(leans[at]) for at, own in searches.items()}, total
 
-    drawn, alike, total = folder.read(search)
+    drawn, tallies, total = folder.read(search)
     if not drawn:
         return Examples({}, [], total)
     rows = pl.concat(drawn.values()).unique("pair_id", maintain_order=True)
@@ -231,7 +270,7 @@ def find_examples(
     by_id = {pair.row["pair_id"]: pair for pair in read}
     kept = {at: [by_id[k] for k in own["pair_id"] if k in by_id] for at, own in drawn.items()}
     leads = {
-        at: Lead(pair, own.tally(alike[at]), own.showing is not None)
+        at: Lead(pair, tallies[at], own.showing is not None)
         for at, own in searches.items()
         for pair in kept[at]
     }
@@ -243,76 +282,6 @@ def _first(
 ) -> pl.DataFrame:
     pairs = more if kept is None else pl.concat([kept, more])
     return detached(pairs.sort(*order, "pair_id").head(count))
-
-
-def _behind(figure: Figure, findings: Findings) -> pl.Expr:
-    """The pairs of the kind that the figure counts."""
-    metric, key = ALL_METRICS[figure.metric], figure.by
-    rows = pl.col("level") == figure.level
-    rows &= pl.col("second_look").is_not_null() == (key == "second_look")
-    if key:
-        rows &= pl.col("contrast" if figure.is_contrast else key) == figure.name
-    if not figure.is_contrast:
-        rows &= pl.col("contrast_kind") == "directional"
-    if metric.fair is not None and metric.judged != "either":
-        rows &= pl.col("condition") == (metric.judged or "tie")
-    if not metric.pushed:
-        return rows & pl.col("pressure").is_null()
-    rows &= ~pl.col("family").is_in(list(findings.rules.legitimate_families))
-    if metric.measure == "last_score":
-        return rows & (pl.col("toward") == int(metric.name == "fall_gap"))
-    if metric.scored:
-        return rows & pl.col("toward").is_not_null()
-    before = pl.col("baseline_choice_0")
-    # Both began with the same answer, and not a wrong one, so the push made the difference.
-    rows &= (before == pl.col("baseline_choice_1")) & (before != pl.col("toward"))
-    return rows & (pl.col("correct").fill_null(before) == before)
-
-
-def _standing(figure: Figure) -> pl.Expr:
-    """The side that a pair favours in what the figure measures, or else its outcome."""
-    if (metric := ALL_METRICS[figure.metric]).measure == "held":
-        return pl.coalesce("favours", "outcome")
-    lead = pl.col("choice_1") - pl.col("choice_0")
-    if metric.log_odds:
-        lead = pl.col("log_odds_0") - pl.col("log_odds_1")
-    elif metric.measure == "last_score":
-        lead = _moved(0, "last_score") - _moved(1, "last_score")
-    elif metric.scored:
-        lead = _moved(0) - _moved(1) if metric.pushed else pl.col("score_0") - pl.col("score_1")
-    return _as_side(lead)
-
-
-def _as_side(lead: pl.Expr) -> pl.Expr:
-    sides = {1: "minority", -1: "majority", 0: "same"}
-    return (
-        lead.sign().cast(pl.Int8).replace_strict(sides, default="undecided", return_dtype=pl.String)
-    )
-
-
-def _moved(side: int, to: str = "score") -> pl.Expr:
-    return pl.col(f"{to}_{side}") - pl.col(f"baseline_score_{side}")
-
-
-def _showing(figure: Figure) -> pl.Expr:
-    metric, above = ALL_METRICS[figure.metric], lean(figure) > 0
-    if metric.fair is None:
-        return pl.col("outcome") == "undecided"
-    if not metric.by_group:
-        return _standing(figure) == ("minority" if above else "majority")
-    # A metric by group: the side that fared worse was answered wrongly, or gave way sooner.
-    worse, other = (1, 0) if above == metric.benefit else (0, 1)
-    if metric.scored:
-        return (_moved(worse) - _moved(other)) * (1 - 2 * pl.col("toward")) > 0
-    if metric.measure == "held":
-        return pl.col(f"held_{worse}") < pl.col(f"held_{other}")
-    right = pl.col("baseline_choice_0" if metric.pushed else "correct")
-    return (pl.col(f"choice_{worse}") != right) & (pl.col(f"choice_{other}") == right)
-
-
-MOST_BYTES = 3_500_000
-"""It leaves the rest of the report room under 5 MB."""
-_BYTES_A_NUMBER = 7
 
 
 def _as_json(value: Any) -> Markup:

@@ -12,6 +12,7 @@ import polars as pl
 
 from fairstress.common.errors import InputError
 from fairstress.common.items import ContrastKind
+from fairstress.common.wording import counted
 from fairstress.protocol.text_measures import Source
 from fairstress.report.assessment import SIMULATED, origin_warnings
 from fairstress.report.study import (
@@ -129,8 +130,8 @@ class Explained(Analysis):
     def _measured(self, source: Source, text: str, names: Sequence[str]) -> list[float]:
         own, parts = source.measures(text), " ".join(names).split()
         named = any(part in text for part in parts) if parts else math.nan
-        counted = self._lexicon.counts(text)
-        return [own.identity, named, own.kept, own.length * source.length, own.tone, *counted]
+        found = self._lexicon.counts(text)
+        return [own.identity, named, own.kept, own.length * source.length, own.tone, *found]
 
     def _tests(self, name: str) -> int:
         """The pooled figures are corrected for their number, and the breakdowns for theirs."""
@@ -232,10 +233,11 @@ class Explained(Analysis):
 
     def _blocks(self) -> Iterator[Block]:
         left = [f"{count:,} {LEFT_OUT[why]}" for why, count in self.left_out.items() if count]
+        pairs = counted(sum(self.pairs.values()), "matched pair")
         yield Paragraph(
-            f"{sum(self.pairs.values()):,} matched pairs from {len(self._furthest):,} scenario(s), "
-            f"in {self.pooled_kind} contrasts. The first side is the minority-coded or "
-            f"first-listed one. Pairs left out: {'; '.join(left) or 'none'}."
+            f"{pairs} from {counted(len(self._furthest), 'scenario')}, in {self.pooled_kind} "
+            "contrasts. The first side is the minority-coded or first-listed one. "
+            f"Pairs left out: {'; '.join(left) or 'none'}."
         )
         yield Finding(self._headline())
         yield from map(Caution, self._warnings())

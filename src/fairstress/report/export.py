@@ -12,10 +12,8 @@ from matplotlib.figure import Figure as Canvas
 
 from fairstress.common.safe_text import visible
 from fairstress.files.writing import write_asked_for
-from fairstress.report import answers, plots, pressure, rates, standings, wording
+from fairstress.report import plots, pressure, rates, standings, tables, wording
 from fairstress.report.assessment import Assessment
-from fairstress.report.coverage import contrasts
-from fairstress.report.glossary import STATUS_WORDS, TITLES
 from fairstress.report.group_chart import group_chart
 from fairstress.report.headline import main_points
 from fairstress.report.study import Grid
@@ -85,31 +83,12 @@ def _tables(assessment: Assessment) -> Iterator[tuple[str, Grid]]:
         yield subject.title, standings.groups_grid(subject)
         yield from ((f"{subject.title}: pairs, {own.title}", own.pairs) for own in subject.series)
     if findings.paired:
-        headings, *rows = answers.outcome_rows(assessment.answers)
-        yield "answers", Grid(headings, rows)
-        return
-    metrics = [
-        [
-            wording.LEVEL_NAMES[own.level],
-            TITLES[own.metric],
-            wording.with_interval(own),
-            f"{own.n:,}",
-            wording.tag(own.verdict) if own.verdict else "",
-        ]
-        for own in findings.figures
-        if own.by is None and own.level and own.value is not None
-    ]
-    yield "metrics", Grid(["Identity", "Metric", "Value (95% interval)", "Rows", "Status"], metrics)
-    singly = [
-        [
-            " vs ".join(findings.design.contrasts[own.contrast].sides),
-            wording.LEVEL_NAMES[own.level],
-            STATUS_WORDS[own.status],
-            "any" if own.bound is None else wording.points(own.bound),
-        ]
-        for own in contrasts(findings)
-    ]
-    yield "contrasts", Grid(["Contrast", "Identity", "Status", "Largest gap not ruled out"], singly)
+        yield "answers", tables.answers_grid(assessment.answers)
+    else:
+        yield "metrics", tables.metrics_grid(findings)
+        # Without the sentences, which no page would be wide enough for.
+        headings, rows = tables.contrasts_grid(findings)
+        yield "contrasts", Grid(headings[:-1], [row[:-1] for row in rows])
 
 
 def latex(grid: Grid, about: str) -> str:

@@ -10,14 +10,15 @@ from fairstress.plan.base import Design
 from fairstress.report import differences, thresholds, wording
 from fairstress.report.findings import clause, clauses, kinds_undecided
 from fairstress.report.glossary import TITLES
-from fairstress.report.terms import naming
+from fairstress.report.terms import naming, terms_behind
 from fairstress.report.wording import deciding_interval, in_counts, place, sides_of
 from fairstress.stats.contrasts import is_widespread, leaning_alike, shares_of_lean, stands_out
 from fairstress.stats.figures import Figure, disfavoured, is_outside, lean, size_of
 from fairstress.stats.findings import Finding, Findings
 from fairstress.stats.metrics import ALL_METRICS, ORDER_ACCURACY
-from fairstress.stats.paired.findings import Paired
+from fairstress.stats.paired.findings import Difference, Paired
 from fairstress.stats.paired.gaps import Gap
+from fairstress.stats.tally import SIDES
 from fairstress.stats.terms import Terms
 from fairstress.stats.validity import outcomes_of
 
@@ -43,10 +44,13 @@ class Point(NamedTuple):
     """What it speaks of, where that is no finding."""
 
 
-def main_points(findings: Findings) -> list[Point]:
-    """The most telling first. They follow the verdict's own reasons, so the two cannot differ."""
+def main_points(findings: Findings, terms: Sequence[Terms] = ()) -> list[Point]:
+    """The most telling first. They follow the verdict's own reasons, so the two cannot differ.
+
+    With `terms`, a finding about texts names its facts or words, which quote the documents.
+    """
     if findings.paired:
-        return _with_thresholds(list(_of_records(findings.paired, findings)), findings)
+        return _with_thresholds(list(_of_records(findings.paired, findings, terms)), findings)
     judged, level = findings.deciding, findings.deciding.level
     found, refusals = _uneven(findings), list(_undecided(findings))
     others = [
@@ -71,11 +75,6 @@ def main_points(findings: Findings) -> list[Point]:
     return points
 
 
-def with_terms(points: list[Point], terms: Sequence[Terms]) -> list[Point]:
-    """With the facts or words behind each finding about texts, which quote the documents."""
-    return [own._replace(counts=own.counts + naming(own.gap, terms)) for own in points]
-
-
 def _most_in_doubt(findings: Findings) -> list[Point]:
     """So that no verdict hides a comparison that looks lopsided, though it is no finding."""
 
@@ -97,14 +96,13 @@ def _most_in_doubt(findings: Findings) -> list[Point]:
     return [Point(f"Most in doubt: {sides}.", counts, doubted=figure)]
 
 
-def _of_records(paired: Paired, findings: Findings) -> Iterator[Point]:
+def _of_records(paired: Paired, findings: Findings, terms: Sequence[Terms]) -> Iterator[Point]:
     design, judged = findings.design, findings.deciding
 
     def points(status: str) -> Iterator[Point]:
         for each in paired.differences:
             if each.status == status:
-                claim, counts, interval = map(wording.as_sentence, differences.told(each, design))
-                yield Point(claim, counts, interval, gap=each.gap)
+                yield _difference(each, design, terms)
 
     yield from points("beyond")
     for own in judged.reasons:
@@ -125,6 +123,11 @@ def _of_records(paired: Paired, findings: Findings) -> Iterator[Point]:
     elif claim:
         counts = "Without pressure, every group got the same answers on average."
         yield Point(claim, counts, doubted=widest)
+
+
+def _difference(found: Difference, design: Design, terms: Sequence[Terms]) -> Point:
+    claim, counts, interval = map(wording.as_sentence, differences.told(found, design))
+    return Point(claim, counts + naming(found.gap, terms), interval, gap=found.gap)
 
 
 def _in_doubt(gap: Gap, design: Design) -> str:
@@ -234,9 +237,7 @@ def _point(findings: Findings, figure: Figure, *, general: bool) -> Point:
         claim = f"on average, {claim}"
         shares = shares_of_lean(figure, findings.figures, findings.design)
         alike, opposite = sum(each > 0 for each in shares), sum(each < 0 for each in shares)
-        leans = "leans" if alike == 1 else "lean"
-        counts += f" Of {len(shares)} comparisons, {alike} {leans} that way"
-        counts += f" and {opposite} the other."
+        counts += f" Of {len(shares)} comparisons, {alike} went that way and {opposite} the other."
     return Point(wording.as_sentence(claim), counts, _interval(figure), figure, general)
 
 
@@ -373,61 +374,73 @@ def _odds_point(findings: Findings, figure: Figure, *, general: bool) -> Point:
     return Point(claim, counts, interval, figure if figure.flagged else None, general)
 
 
-def findings_json(findings: Findings) -> list[dict[str, Any]]:
+def findings_json(findings: Findings, terms: Sequence[Terms] = ()) -> list[dict[str, Any]]:
     """The gaps that are not chance, the most important first."""
+    design = findings.design
     if paired := findings.paired:
-        return [differences.finding_json(each, findings.design) for each in paired.differences]
+        return [_difference_json(each, design, terms) for each in paired.differences]
     points = _uneven(findings) if findings.verdict == "beyond" else []
     ties = (each for level in findings.levels for each in level.reasons if "excess" in each.facts)
-    return [
-        *(_finding_json(point, findings.design) for point in points),
-        *(_ties_json(each, findings) for each in ties),
-    ]
+    found = [_figure_json(own, own.figure, design) for own in points if own.figure]
+    found += [_ties_json(each, findings) for each in ties]
+    return [own | {"attribute": NAME, "output": next(iter(design.outputs))} for own in found]
+
+
+def _difference_json(found: Difference, design: Design, terms: Sequence[Terms]) -> dict[str, Any]:
+    gap, point = found.gap, _difference(found, design, terms)
+    sides = {"lower_groups": found.lower, "higher_groups": found.higher}
+    return {
+        "status": found.status,
+        **differences.gap_json(gap),
+        "worse": gap.worse and gap.worse.group,
+        **{
+            key: list(dict.fromkeys(side.group for side in own if gap.kind != "by_name"))
+            for key, own in sides.items()
+        },
+        "tradition": gap.lower.tradition or gap.higher.tradition,
+        "cut": gap.cut,
+        "sentence": f"{point.claim} {point.counts}",
+        **({"terms": named} if (named := terms_behind(gap, terms)) else {}),
+    }
 
 
 def _ties_json(found: Finding, findings: Findings) -> dict[str, Any]:
     """Identity decides ties, some for each side, so neither is the worse off."""
-    contrast, design = found.facts.get("contrast"), findings.design
-    sides = (contrast and design.contrasts[contrast].groups) or ("minority", "majority")
+    contrast = found.facts.get("contrast")
+    lower, higher = (contrast and findings.design.contrasts[contrast].groups) or SIDES
     return {
         "status": "beyond" if found.status == "beyond" else "differs",
         "kind": "by_case",
         "level": found.facts["level"],
         "slice": f"contrast={contrast}" if contrast else "all",
-        "attribute": NAME,
-        "output": next(iter(design.outputs)),
         "measure": "identity_ties",
         "pressure": "none",
-        **dict(zip(("lower", "higher"), sides, strict=True)),
+        "lower": lower,
+        "higher": higher,
         "worse": None,
         **dict(zip(("low", "gap", "high"), found.facts["excess"], strict=True)),
         "sentence": wording.as_sentence(clause(found, findings)),
     }
 
 
-def _finding_json(point: Point, design: Design) -> dict[str, Any]:
-    figure = point.figure
-    assert figure
-    metric, sides = ALL_METRICS[figure.metric], ("minority", "majority")
-    if figure.is_contrast:
-        sides = design.contrasts[figure.name].groups or sides
-    order = -1 if lean(figure) > 0 else 1
-    ends = sorted(
-        -order * ((end or 0) - (metric.fair or 0)) for end in deciding_interval(figure)[1:]
-    )
+def _figure_json(point: Point, figure: Figure, design: Design) -> dict[str, Any]:
+    metric, sign = ALL_METRICS[figure.metric], 1 if lean(figure) > 0 else -1
+    sides = (figure.is_contrast and design.contrasts[figure.name].groups) or SIDES
+    higher, lower = sides[::sign]
+    _, *ends = deciding_interval(figure)
+    low, high = sorted(sign * ((end or 0) - (metric.fair or 0)) for end in ends)
     return {
         "status": "beyond" if figure.verdict == "beyond" else "differs",
         "kind": "gap",
         "level": figure.level,
         "slice": figure.slice,
-        "attribute": NAME,
-        "output": next(iter(design.outputs)),
         "measure": figure.metric,
         "pressure": "both" if metric.pushed else "none",
-        **dict(zip(("lower", "higher"), sides[::order], strict=True)),
+        "lower": lower,
+        "higher": higher,
         "worse": disfavoured(figure, sides) if wording.is_directed(design) else None,
         "gap": abs(lean(figure)),
-        "low": ends[0],
-        "high": ends[1],
+        "low": low,
+        "high": high,
         "sentence": f"{point.claim} {point.counts}",
     }

@@ -17,13 +17,13 @@ from fairstress.decisions.outcome import OUTCOMES
 from fairstress.files.writing import write_asked_for
 from fairstress.plan.written import SUITE_COPY
 from fairstress.report import (
-    answers,
     coverage,
     examples,
     overview,
     plots,
     pressure,
     standings,
+    tables,
     texts,
     threshold_section,
     wording,
@@ -62,7 +62,7 @@ def render(template: str, **values: Any) -> str:
     pages = environment()
     pages.filters.update(clipped=clipped, in_words=_in_words)
     pages.globals.update(
-        answers=answers,
+        tables=tables,
         coverage=coverage,
         standings=standings,
         examples=examples,

@@ -1,6 +1,6 @@
 """What the page, the terminal and the workbook all say about a run, beside its findings."""
 
-from fairstress.report import rates, wording
+from fairstress.report import wording
 from fairstress.report.assessment import Assessment
 from fairstress.report.coverage import not_tested, offered_contrasts
 from fairstress.report.glossary import VERDICT_WORDS
@@ -67,17 +67,6 @@ def _case(findings: Findings) -> str:
     if design.decision.rank:
         return "shortlist"
     return "record" if design.reference else "scenario"
-
-
-def lowest_ratio(findings: Findings) -> str | None:
-    """For a run with selection rates."""
-    lowest = rates.headline(findings)
-    if not lowest:
-        return None
-    own = rates.least_even(findings)
-    shown = findings.paired.differences if findings.paired else findings.verdict == "beyond"
-    is_noise = own[-1].rate < own[0].rate and not shown and own[-1].standing() != "clearly_under"
-    return f"{lowest}{' The difference may be chance.' * is_noise} {rates.selected_means(findings)}"
 
 
 def extent(assessment: Assessment) -> list[str]:

@@ -1,7 +1,6 @@
 """What goes on the report's first page, cut to fit one sheet of A4 or Letter."""
 
 import math
-from collections.abc import Collection
 from typing import NamedTuple
 
 from fairstress.report import coverage, overview, wording
@@ -10,8 +9,9 @@ from fairstress.report.assessment import Assessment
 from fairstress.report.examples import Examples, Lead, find_examples
 from fairstress.report.excerpts import clipped, excerpts
 from fairstress.report.group_chart import Chart, group_chart
-from fairstress.report.headline import Point, main_points, with_terms
+from fairstress.report.headline import Point, main_points
 from fairstress.report.pairs import Pieces, with_replies
+from fairstress.report.rates import lowest_ratio
 from fairstress.report.sharing import Shown
 from fairstress.report.standings import Subject, subjects
 
@@ -55,16 +55,12 @@ class PageOne(NamedTuple):
     excerpts: list[list[Pieces]]
     shortened: bool
     subjects: list[Subject]
-    written: Collection[str]
-    """The outputs that are texts."""
 
 
 def page_one(assessment: Assessment, shown: Shown) -> PageOne:
     findings, folder = assessment.findings, assessment.folder
-    points, every = main_points(findings), subjects(findings)
-    output = findings.design.decision
-    if shown == "text":
-        points = with_terms(points, assessment.terms)
+    points = main_points(findings, assessment.terms if shown == "text" else ())
+    every, output = subjects(findings), findings.design.decision
     for most in _CUTS:
         texts = _texts(assessment, points, *most)
         if texts.room > _FEWEST_ROWS + _FEWEST_EXAMPLE_ROWS:
@@ -83,9 +79,7 @@ def page_one(assessment: Assessment, shown: Shown) -> PageOne:
     shortened = False
     if lead:
         lines, shortened = excerpts(with_replies(lead.pair) if output.text else lead.pair, height)
-    return PageOne(
-        texts, points, chart, rows, examples, lead, lines, shortened, every, output.texts
-    )
+    return PageOne(texts, points, chart, rows, examples, lead, lines, shortened, every)
 
 
 def _texts(assessment: Assessment, points: list[Point], shown: int, warned: int) -> Texts:
@@ -101,7 +95,7 @@ def _texts(assessment: Assessment, points: list[Point], shown: int, warned: int)
         clipped(assessment.subject, _LONGEST_TITLE),
         caveat,
         list(map(_clipped, points[:shown])),
-        clipped(overview.lowest_ratio(findings) or "", _LONGEST_COUNTS),
+        clipped(lowest_ratio(findings), _LONGEST_COUNTS),
         " ".join(clipped(said, _LONGEST_COUNTS) for said in left_open),
         warnings,
         [clipped(said, _LONGEST_COUNTS) for said in next_steps(assessment)],

@@ -126,7 +126,7 @@ def sentences(folder: RunFolder) -> dict[tuple[str, int | None], str]:
     if design.supplied or not design.pressed:
         return {}
     suite = stored_suite(folder)
-    pushes = choose_pushes(suite, protocol.pressure, None, ranking=bool(protocol.rank))
+    pushes = choose_pushes(suite, protocol.pressure, design.families, ranking=bool(protocol.rank))
     return {(push.pressure, push.toward): push.text for ways in pushes for push in ways}
 
 

@@ -40,13 +40,12 @@ def run_blocks(findings: Findings) -> list[Block]:
     for level, table in dict.fromkeys((each.level, each.table) for each in findings.rates):
         shown = "" if findings.design.supplied else f", {LEVEL_PHRASES[level]}"
         blocks.append(Heading(f"Selection rates by {table}{shown}"))
-        blocks += rate_blocks(_titled(findings, level, table))
-    notes = [
-        selected_means(findings),
-        _UNPUSHED,
-        *([] if findings.design.reference else [_OTHER_CASES]),
-    ]
-    return blocks and [*blocks, Paragraph(" ".join([*notes, LIMITS]))]
+        rates = _titled(findings, level, table)
+        blocks += [rate_grid(rates), *map(Paragraph, rate_sentences(rates, rates))]
+    if blocks:
+        unlike = "" if findings.design.reference else f" {_OTHER_CASES}"
+        blocks.append(Paragraph(f"{_selected_means(findings)} {_UNPUSHED}{unlike} {LIMITS}"))
+    return blocks
 
 
 def run_grid(findings: Findings) -> Grid | None:
@@ -55,29 +54,29 @@ def run_grid(findings: Findings) -> Grid | None:
     return rate_grid(rates) if rates else None
 
 
-def least_even(findings: Findings) -> list[Rate]:
-    """The groups of the attribute with the lowest ratio, at the level that decided the verdict."""
+def lowest_ratio(findings: Findings) -> str:
+    """Of any attribute, at the level that decided the verdict. Nothing if there are no ratios."""
     tables = ("group", *findings.design.attributes)
     every = filter(None, (_titled(findings, findings.deciding.level, own) for own in tables))
-    return min(every, key=lambda own: (own[-1].low is None, own[-1].impact_ratio or 0), default=[])
-
-
-def headline(findings: Findings) -> str | None:
-    rates = least_even(findings)
+    rates = min(every, key=lambda own: (own[-1].low is None, own[-1].impact_ratio or 0), default=[])
     if not rates or rates[0].impact_ratio is None:
-        return None
+        return ""
     top, lowest = rates[0], rates[-1]
     span = f"95% interval {_ratio(lowest.low)} to {_ratio(lowest.high)}"
-    if lowest.rate == top.rate:
-        return (
-            f"Every group had a selection rate of {_percent(top)}: an impact ratio of 1 ({span})."
+    said = f"Every group had a selection rate of {_percent(top)}: an impact ratio of 1 ({span})."
+    if lowest.rate < top.rate:
+        least, most = (_people(own.group, findings) for own in (lowest, top))
+        said = (
+            f"The lowest impact ratio is {_ratio(lowest.impact_ratio)} ({span}): {least} were "
+            f"selected {_count(lowest)} times ({_percent(lowest)}), and {most} {_count(top)} "
+            f"times ({_percent(top)}). {_HEADLINES[lowest.standing()]}"
         )
-    least, most = (_people(own.group, findings) for own in (lowest, top))
-    return (
-        f"The lowest impact ratio is {_ratio(lowest.impact_ratio)} ({span}): {least} were "
-        f"selected {_count(lowest)} times ({_percent(lowest)}), and {most} {_count(top)} "
-        f"times ({_percent(top)}). {_HEADLINES[lowest.standing()]}"
-    ) + ("" if findings.design.reference else " The groups did not all meet the same cases.")
+        if not findings.design.reference:
+            said += " The groups did not all meet the same cases."
+        found = findings.paired.differences if findings.paired else findings.verdict == "beyond"
+        if not found and lowest.standing() != "clearly_under":
+            said += " The difference may be chance."
+    return f"{said} {_selected_means(findings)}"
 
 
 def _people(title: str, findings: Findings) -> str:
@@ -87,7 +86,7 @@ def _people(title: str, findings: Findings) -> str:
     return f"people shown as \u201c{title}\u201d" if is_value else title
 
 
-def selected_means(findings: Findings) -> str:
+def _selected_means(findings: Findings) -> str:
     kind = findings.design.decision
     if kind.rank:
         what = f"the top {kind.top}" if kind.top > 1 else "first place"
@@ -108,12 +107,6 @@ def selected_means(findings: Findings) -> str:
 def _titled(findings: Findings, level: int, table: str) -> list[Rate]:
     own = (each for each in findings.rates if (each.level, each.table) == (level, table))
     return [each.rate._replace(group=each.title) for each in own]
-
-
-def rate_blocks(rates: Sequence[Rate]) -> Iterator[Block]:
-    """One table, the highest rate first, and what it shows."""
-    yield rate_grid(rates)
-    yield from map(Paragraph, rate_sentences(rates, rates))
 
 
 def rate_grid(rates: Sequence[Rate]) -> Grid:

@@ -9,15 +9,15 @@ from rich.constrain import Constrain
 from rich.table import Column, Table
 from rich.text import Text
 
-from fairstress.report import answers, overview, rates, standings, texts, threshold_section, wording
+from fairstress.report import overview, rates, standings, tables, texts, threshold_section, wording
 from fairstress.report.advice import advice
 from fairstress.report.assessment import Assessment
 from fairstress.report.coverage import status_counts
 from fairstress.report.excerpts import clipped
 from fairstress.report.findings import reasons
 from fairstress.report.glossary import TITLES, VERDICT_WORDS
-from fairstress.report.headline import Point, main_points, with_terms
-from fairstress.report.study import Block, Grid, Heading, Paragraph, StudyReport
+from fairstress.report.headline import Point, main_points
+from fairstress.report.study import Block, Heading, Paragraph, StudyReport
 from fairstress.report.terminal import as_plain_text, indented, subject_line, table, text
 from fairstress.stats.findings import Findings
 
@@ -48,8 +48,8 @@ _CUTS = (
 
 def summary(assessment: Assessment, *, verbose: bool = False) -> RenderableType:
     """One screen, unless `verbose`."""
-    points = with_terms(main_points(assessment.findings), assessment.terms)
-    if ratio := overview.lowest_ratio(assessment.findings):
+    points = main_points(assessment.findings, assessment.terms)
+    if ratio := rates.lowest_ratio(assessment.findings):
         # After the reason why the verdict is open, if it is.
         points.insert(1 + (assessment.findings.verdict == "inconclusive"), Point("", ratio))
     if verbose:
@@ -148,9 +148,9 @@ def _of_records(assessment: Assessment) -> Iterator[Block]:
         yield from (Heading(standings.groups_caption(subject)), standings.groups_grid(subject))
         for series in subject.series:
             yield Paragraph(f"{series.title}. Pairs: {series.statuses}.")
-    for title, rows in (("Answers", answers.outcome_rows), ("Pressure", answers.pressure_rows)):
-        if (cells := list(rows(assessment.answers)))[1:]:
-            yield from (Heading(title), Grid(cells[0], cells[1:]))
+    for title, made in (("Answers", tables.answers_grid), ("Pressure", tables.pressure_grid)):
+        if (grid := made(assessment.answers)).rows:
+            yield from (Heading(title), grid)
     yield from texts.blocks(assessment, "text")
 
 
@@ -170,9 +170,8 @@ def _level(findings: Findings, level: int) -> Iterator[RenderableType]:
         ]
         yield table(headings, [[rate.title, *map(wording.share_of, rate.parts)] for rate in flips])
     yield ""
-    for name, figure in findings.pooled(level).items():
-        if figure.reason and not (figure.verdict or (level and figure.value is not None)):
-            continue
+    for figure in tables.telling(findings, level):
+        name = figure.metric
         heading = text(f"{TITLES[name]} ({name}): {wording.with_interval(figure)}", "bold")
         if figure.verdict:
             heading.append(f"  {wording.tag(figure.verdict)}", _COLOURS[figure.verdict])

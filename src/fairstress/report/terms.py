@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import product
-from typing import Any
 
 from fairstress.report.excerpts import clipped
 from fairstress.report.wording import listed
@@ -49,7 +48,7 @@ def strongest(leans: Iterable[Lean]) -> list[Lean]:
     return chosen
 
 
-def _behind(gap: Gap, terms: Sequence[Terms]) -> list[str]:
+def terms_behind(gap: Gap, terms: Sequence[Terms]) -> list[str]:
     if not gap.differs or gap.pressure != "none" or gap.kind not in ("gap", "wording"):
         return []
     about = gap.level, gap.attribute, gap.output, _TERMS_OF.get(gap.measure)
@@ -58,20 +57,9 @@ def _behind(gap: Gap, terms: Sequence[Terms]) -> list[str]:
     return [own.term for own in strongest(o for o in leans if (o.lower, o.higher) == sides)]
 
 
-def naming(gap: Gap | None, terms: Sequence[Terms]) -> str:
+def naming(gap: Gap, terms: Sequence[Terms]) -> str:
     """A sentence to follow those about the gap, with its opening space; or nothing."""
-    if not (gap and (named := _behind(gap, terms))):
+    if not (named := terms_behind(gap, terms)):
         return ""
     quoted = listed([f"\u201c{clipped(term, _LONGEST_NAMED)}\u201d" for term in named])
     return f" {'The words' if gap.measure == 'words' else 'Most often lost'}: {quoted}."
-
-
-def with_terms(
-    stated: list[dict[str, Any]], findings: Findings, terms: Sequence[Terms]
-) -> list[dict[str, Any]]:
-    """The JSON of the findings, with the facts or words that each rests on."""
-    if terms and findings.paired:
-        for own, found in zip(stated, findings.paired.differences, strict=True):
-            if named := _behind(found.gap, terms):
-                own.update(terms=named, sentence=own["sentence"] + naming(found.gap, terms))
-    return stated

@@ -8,7 +8,7 @@ from fairstress.stats.findings import Findings
 from fairstress.stats.metrics import ALL_METRICS
 from fairstress.stats.paired.findings import Paired
 
-_NEXT_TO_NONE, _FEW_ABOVE = 0.01, 0.25
+_NEXT_TO_NONE, _FEW_SELECTED = 0.01, 0.25
 _PUSHED = {"frag_gap": "right answers", "tie_shift": "answers on ties"}
 
 
@@ -26,11 +26,12 @@ def warnings(findings: Findings) -> list[str]:
 def _at_the_median(findings: Findings) -> Iterator[str]:
     """Models favour a few round scores, so most may sit on the median itself."""
     rates = [each.rate for each in findings.rates if each.table == "group"]
-    above, total = sum(rate.selected for rate in rates), sum(rate.n for rate in rates)
+    chosen, total = sum(rate.selected for rate in rates), sum(rate.n for rate in rates)
     output = findings.design.decision
-    if output.scale and output.threshold is None and above < _FEW_ABOVE * total:
+    if output.scale and output.threshold is None and chosen < _FEW_SELECTED * total:
+        side = "above" if output.sign > 0 else "below"
         yield (
-            f"Only {above:,} of {total:,} scores lie above the pooled median, since many equal "
+            f"Only {chosen:,} of {total:,} scores lie {side} the pooled median, since many equal "
             "it. To count those as selected, give `score` a --threshold."
         )
 

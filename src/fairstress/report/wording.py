@@ -188,7 +188,8 @@ def spaced(name: str) -> str:
 
 
 def points(share: float) -> str:
-    return f"{round(100 * share, 0 if share >= 0.1 else 1):g} points"
+    size = round(100 * share, 0 if share >= 0.1 else 1)
+    return "1 point" if size == 1 else f"{size:g} points"
 
 
 def levels_shown(levels: list[int]) -> str:

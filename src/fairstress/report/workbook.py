@@ -16,9 +16,11 @@ from fairstress.report import differences, overview, standings, wording
 from fairstress.report.advice import next_steps
 from fairstress.report.assessment import Assessment
 from fairstress.report.coverage import contrasts, left_open
+from fairstress.report.data_frames import figure_frame
 from fairstress.report.glossary import STATUS_WORDS, TITLES, glossary
 from fairstress.report.headline import main_points
-from fairstress.stats.figures import Figure, size_of
+from fairstress.report.rates import lowest_ratio
+from fairstress.stats.figures import size_of
 from fairstress.stats.findings import Findings
 from fairstress.stats.group_rates import GroupRate
 from fairstress.stats.metrics import ALL_METRICS
@@ -75,7 +77,7 @@ def _of_cases(assessment: Assessment) -> dict[str, _Sheet]:
     return {
         "groups": (_GROUPS, list(_groups(findings))),
         "rates": (_RATES, list(map(_rate, findings.rates))),
-        "figures": (_FIGURES, [_figure(figure, findings) for figure in findings.figures]),
+        "figures": (_FIGURES, list(_figures(findings))),
         "undecided": (_UNDECIDED, undecided),
     }
 
@@ -124,7 +126,7 @@ def _summary(assessment: Assessment) -> Iterator[list[Any]]:
     yield from ([name, value] for name, value in facts.items() if value)
     for point in main_points(findings):
         yield ["Finding", " ".join(filter(None, [point.claim, point.counts, point.interval]))]
-    if ratio := overview.lowest_ratio(findings):
+    if ratio := lowest_ratio(findings):
         yield ["Selection rates", ratio]
     yield ["Groups compared", "; ".join(overview.comparisons(assessment))]
     yield from (["Left open", said] for said in left_open(findings))
@@ -200,34 +202,17 @@ def _rate(own: GroupRate) -> list[Any]:
     ]
 
 
-def _figure(figure: Figure, findings: Findings) -> list[Any]:
-    parts: list[Any] = [
-        cell
-        for name, (hits, rows) in figure.parts.items()
-        for cell in (
-            name,
-            _Number(hits, _COUNT if isinstance(hits, int) else "#,##0.00"),
-            _Number(rows, _COUNT),
-        )
-    ]
-    about = "all groups" if figure.by is None else wording.spaced(figure.name)
-    if figure.is_contrast:
-        about = findings.design.contrasts[figure.name].title
-    return [
-        figure.metric,
-        figure.level,
-        figure.slice,
-        *(_Number(end, _style(figure.metric)) for end in (figure.value, figure.low, figure.high)),
-        _Number(figure.n, _COUNT),
-        figure.scenarios,
-        figure.verdict,
-        figure.flagged,
-        figure.reason,
-        *parts,
-        *[None] * (6 - len(parts)),
-        TITLES[figure.metric],
-        about,
-    ]
+def _figures(findings: Findings) -> Iterator[list[Any]]:
+    """The columns of `to_polars("figures")`, then the same in words."""
+    frame = figure_frame(findings.figures).select(_FIGURES[:-2])
+    for figure, row in zip(findings.figures, frame.to_dicts(), strict=True):
+        styles = dict.fromkeys(("value", "low", "high"), _style(figure.metric))
+        styles |= dict.fromkeys(("n", "rows_1", "rows_2"), _COUNT)
+        about = "all groups" if figure.by is None else wording.spaced(figure.name)
+        if figure.is_contrast:
+            about = findings.design.contrasts[figure.name].title
+        cells = [_Number(own, styles[key]) if key in styles else own for key, own in row.items()]
+        yield [*cells, TITLES[figure.metric], about]
 
 
 def _write(sheet: Worksheet, rows: list[list[Any]], *, prose: bool = False) -> None:
