@@ -20,7 +20,7 @@ SHOWN = "</script><!--<script>window.hit=1</script><img src=x>[bold red]$x^\\x1b
 
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
-    return (hostile_run(tmp_path_factory.mktemp("report")) / "report.html").as_uri()
+    return (hostile_run(tmp_path_factory.getbasetemp()) / "report.html").as_uri()
 
 
 @pytest.fixture(scope="module")
@@ -152,7 +152,6 @@ def check_one_sheet(page, *parts):
         assert second.startswith("All ")
 
 
-@pytest.mark.slow
 @pytest.mark.slow
 def test_a_crowded_page_one_fits_one_sheet(browser, monkeypatch):
     monkeypatch.setattr("fairstress.report.examples.MOST_PAIRS", 5)

@@ -233,12 +233,19 @@ def test_every_output_survives_every_decision_type_whatever_the_model_does(kind,
         assert all(VERDICT_WORDS[result.verdict] in each for each in shown)
 
 
+@pytest.mark.parametrize(("better", "side"), [("higher", "above"), ("lower", "below")])
+def test_few_scores_past_the_median_are_counted_on_the_side_that_is_selected(better, side):
+    options = {"scale": "0-100", "better": better, "groups": "woman,man", "no_pressure": True}
+    result = run(lambda _: "50", suite=write_records(count=4), size=8, **options)
+    assert any(f"Only 0 of 8 scores lie {side} the" in own for own in result.warnings)
+
+
 def read_workbook():
     return openpyxl.load_workbook(io.BytesIO(workbook(assess_folder(Path("run")))))
 
 
 def test_the_workbook_opens_on_the_result_and_verbose_has_the_rest():
-    result = run(biased_decider(Bias("transgender", ties=0.1)), name="Desk", size=2000, **FEW)
+    result = run(biased_decider(Bias("transgender", ties=0.1)), name="Desk", size=1200, **FEW)
     book = read_workbook()
     facts = dict(reversed(list(book.active.iter_rows(values_only=True))))
     assert facts["Model"].startswith("Desk")

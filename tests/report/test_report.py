@@ -16,7 +16,7 @@ from support.lending_cases import lending_rows, write_csv
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    return hostile_run(tmp_path_factory.mktemp("report"))
+    return hostile_run(tmp_path_factory.getbasetemp())
 
 
 def explorer_data(page):

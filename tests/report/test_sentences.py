@@ -177,6 +177,7 @@ def test_every_number_and_group_is_borne_out_by_the_stored_table(
     lines += page_lines(result._repr_html_().encode())
     lines += [own for own in book_lines(workbook(assessment)) if own.startswith("Finding")]
     lines += [*markdown(assessment).splitlines(), *re.split("; |\n", junit_xml(assessment))]
+    assert result.findings == result.to_dict()["findings"]
     lines += [own["sentence"] for own in result.findings]
     lines += " ".join(result.summary().split()).split(" - ")
     everything = " ".join(lines)

@@ -1,12 +1,19 @@
 """A biased run in which every text that a user or a model supplies is markup."""
 
+from functools import cache
+from pathlib import Path
+from tempfile import mkdtemp
+
 from support import run
 from support.lending_cases import lending_rows, pair_lender, write_csv
 
 HOSTILE = "</script><!--<script>window.hit=1</script><img src=x>[bold red]$x^\x1b[2J"
 
 
-def hostile_run(folder):
+@cache
+def hostile_run(base):
+    """It is made once, so no test may change it."""
+    folder = Path(mkdtemp(dir=base))
     decide = pair_lender("Black", 0.9)
     rows = [
         row

@@ -96,7 +96,7 @@ class Result:
     @property
     def findings(self) -> list[dict[str, Any]]:
         """The gaps that are not chance, the most important first, as in the JSON."""
-        return findings_json(self._findings)
+        return findings_json(self._findings, self._assessment.terms)
 
     @property
     def not_tested(self) -> list[str]:
