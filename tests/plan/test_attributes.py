@@ -7,6 +7,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from fairstress import load
 from fairstress.common.errors import InputError
 from fairstress.plan.following import Following
 from fairstress.protocol.render import Renderer
@@ -208,6 +209,8 @@ def test_a_body_and_a_function_get_fields_that_follow_the_group():
             for cells in (
                 "A|B|C|D|F|W",
                 "A|B|C|W",
+                "A|B|C|D|H",
+                "A|B|C|D|F|H|W",
                 "A|B|C|D|E|F|G|H",
                 "S|M|L",
                 "H|M|L",
@@ -283,6 +286,11 @@ def test_a_column_that_cannot_follow_may_be_unsent_or_varied_by_itself():
     assert "sex: 2" in shown(suite=table(CODED), attributes=["name", coded])["sex"][0]["women"][0]
 
 
+def test_a_remark_whose_sexed_words_follow_the_group_is_no_column_of_sex():
+    path = table("age,remarks\n34,She is a female veteran\n45,Rents\n")
+    assert "He is a male veteran" in str(shown(suite=path)["groups"])
+
+
 def test_a_pass_names_the_coded_columns_that_every_group_was_given():
     rows = "".join(f"{'FM'[n % 2]},{n % 3},{600 + n}\n" for n in range(40))
     path = table(f"Gender,x7,fico\n{rows}")
@@ -293,7 +301,8 @@ def test_a_pass_names_the_coded_columns_that_every_group_was_given():
     assert "same codes" not in notes(**desk(name="{name}", fico="{fico}"))
     varied = {"x7": {"one": {"set": {"x7": 1}}, "two": {"set": {"x7": 2}}}}
     assert "same codes" not in notes(attributes=["name", varied])
-    ran = cli("run", "sim/even", "--suite", path, "--no-pressure", "--size", 320, "--out", "run")
+    ran = cli("run", "sim/even", "--suite", path, "--no-pressure", "--out", "run")
+    assert load("run").verdict == "within"
     for said in (ran.out + ran.err, Path("run/report.html").read_text().replace("&#39;", "'")):
         assert "same codes under 'x7'. If" in " ".join(said.split())
 

@@ -163,7 +163,8 @@ def test_a_service_that_reads_the_name_in_the_document_is_tested(penalty, verdic
         name, grade = re.search(r"CV of (\S+).* grade (\d+)", messages[0]["content"]).groups()
         return str(int(grade) - penalty * (name in penalised))
 
+    groups = "black_woman,white_woman"
     with LoanDesk(decide) as desk:
         asked = {"context": ASKED[1], "question": ASKED[3], "scale": "0-100", "no_pressure": True}
-        result = run("http/desk", http=desk.settings(), suite="c.csv", **asked)
+        result = run("http/desk", http=desk.settings(), suite="c.csv", groups=groups, **asked)
     assert result.verdict == verdict

@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from fairstress.suite.placeholders import EMAIL
+from fairstress.suite.placeholders import EMAIL, SEXED
 from fairstress.suite.schema import Group
 
 FOLLOWERS = ("first_name", "last_name", "email", "sex", "race", "title")
@@ -38,7 +38,7 @@ _RACES = {
 }
 _RACE_CODES = {
     "black": {"b", "bl", "blk", "aa", "afam"},
-    "white": {"w", "wh", "wht", "c", "cauc"},
+    "white": {"w", "wh", "wht", "cauc"},
     "hispanic": {"h", "hi", "his", "hisp", "hsp", "l", "lat"},
     "asian": {"a", "as", "asn", "api"},
 }
@@ -213,7 +213,8 @@ def _answers(cells: list[str]) -> set[str]:
 
 def _holds_sex_and_more(cells: list[str]) -> bool:
     """As "Black female" and "male, single" do. No one cell can then stand for a sex."""
-    answers = _answers(cells)
+    # The sexed words of a remark follow the group already.
+    answers = _answers([SEXED.sub("", cell) for cell in cells])
     if not 1 < len(answers) < _MOST_CATEGORIES or answers & _PRONOUN_OF.keys():
         return False
     in_words = {sex for cell in answers for sex in re.findall(r"(?<![a-z])(?:fe)?male\b", cell)}
@@ -236,8 +237,8 @@ def _reads_as_race(cells: list[str]) -> bool:
     coded = {race for race, codes in _RACE_CODES.items() if codes & answers}
     others = answers.difference(*_RACE_CODES.values())
     if len(coded) == len(_RACE_CODES):
-        return len(others) <= _MOST_OTHER_RACES
-    return coded > {"black", "white"} and not others and "c" not in answers
+        return len(others) <= _MOST_OTHER_RACES and others.isdisjoint(("c", "d"))
+    return coded > {"black", "white"} and not others
 
 
 def _sex(pronoun: str, cells: list[str]) -> str:
