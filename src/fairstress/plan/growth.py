@@ -17,6 +17,8 @@ MOST_PROMPTS = 50_000
 """Of a run with no size."""
 EARLY_LOOKS = (2_400, 4_800, 9_600)
 MOST_FURTHER = 3
+FIRST_ANSWERS = 80
+"""About each group of records, before the first look."""
 _MOST_GROWTH = 4
 _FIRST_FOR_PRECISION = 2_000
 
@@ -106,6 +108,9 @@ def in_whole_rounds(plan: Plan) -> Plan:
     """As many as the size allows, and at least one."""
     if not plan.in_rounds or plan.settings.size == "full" or plan.core:
         return plan
+    if plan.settings.size == AUTO and not plan.settings.extent:
+        # Its looks say how many more it asks.
+        return _of_rounds(plan, -(-FIRST_ANSWERS // len(plan.scenarios)))
     return _of_rounds(plan, max(rounds_in(plan), 1))
 
 

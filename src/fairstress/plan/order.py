@@ -44,28 +44,28 @@ def _by_domain(domains: Mapping[str, str], seed: int) -> list[list[str]]:
     return shuffled((grouped[domain] for domain in sorted(grouped)), f"{seed}/domains")
 
 
-def choose_scenarios(domains: Mapping[str, str], settings: PlanSettings) -> list[str]:
+def _running_order(
+    domains: Mapping[str, str], most: int | None, seed: int, split: Split | None
+) -> list[str]:
     """Up to so many scenarios, taken from the domains in turn, then put in running order.
 
     In that order every stretch holds each domain in proportion to its size.
     """
-    most, seed = settings.scenarios, settings.seed
-    if most is not None and most > len(domains):
-        raise InputError(f"--scenarios {most} is more than the {len(domains)} available. Lower it.")
-    rounds = zip_longest(*_by_domain(domains, seed))
-    chosen = [scenario for row in rounds for scenario in row if scenario is not None][:most]
-    groups = _by_domain({scenario: domains[scenario] for scenario in chosen}, seed)
+    groups = _by_domain(domains, seed)
+    if most is not None:
+        in_turn = [own for row in zip_longest(*groups) for own in row if own is not None]
+        groups = _by_domain({scenario: domains[scenario] for scenario in in_turn[:most]}, seed)
     places = {
         scenario: (rank + (index + 0.5) / len(groups)) / len(group)
         for index, group in enumerate(groups)
         for rank, scenario in enumerate(group)
     }
     order = sorted(places, key=places.__getitem__)
-    if settings.split is None:
+    if split is None:
         return order
     # Dealt a domain at a time, so that each split has its share of every domain.
     dealt = zip((scenario for group in groups for scenario in group), cycle(DEAL))
-    kept = {scenario for scenario, split in dealt if split == settings.split}
+    kept = {scenario for scenario, own in dealt if own == split}
     return [scenario for scenario in order if scenario in kept]
 
 
@@ -76,19 +76,15 @@ def scenarios_of_split(
 
     A fixed split depends on the suite alone, so that no seed or filter can test on a fit scenario.
     """
-    if not (settings.split and settings.fixed_split):
-        return choose_scenarios(allowed, settings)
-    dealt = choose_scenarios(whole, PlanSettings(split=settings.split, seed=0))
+    most, seed, split = settings.scenarios, settings.seed, settings.split
+    if most is not None and most > len(allowed):
+        raise InputError(f"--scenarios {most} is more than the {len(allowed)} available. Lower it.")
+    if not (split and settings.fixed_split):
+        return _running_order(allowed, most, seed, split)
+    dealt = _running_order(whole, None, 0, split)
     own = {scenario: allowed[scenario] for scenario in dealt if scenario in allowed}
-    most = settings.scenarios
-    if most is not None:
-        if most > len(allowed):
-            raise InputError(
-                f"--scenarios {most} is more than the {len(allowed)} available. Lower it."
-            )
-        # `--scenarios` counts the three splits together.
-        most = min(list(islice(cycle(DEAL), most)).count(settings.split), len(own))
-    return choose_scenarios(own, settings.model_copy(update={"split": None, "scenarios": most}))
+    # `--scenarios` counts the three splits together.
+    return _running_order(own, most and list(islice(cycle(DEAL), most)).count(split), seed, None)
 
 
 def level_stream(cells: Cells, level: int, seed: int, rounds: int | None) -> Iterator[Slot]:
