@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from fairstress.common.item_table import ITEM_SCHEMA, REFERENCE
+from fairstress.common.item_table import ITEM_SCHEMA
 from fairstress.stats.group_rates import Selections
 from fairstress.stats.outcomes import Outcomes
 
@@ -16,7 +16,7 @@ from support.simulated_audits import records
 def called_under(size, audits, rates):
     """The share of audits in which a row of any table is clearly under four-fifths."""
     design = spec("sim/even", suite=write_records(count=3), size=100).plan.design
-    contrasts = dict(enumerate([*design.contrasts, REFERENCE]))
+    groups = dict(enumerate(design.groups))
     rng, called = np.random.default_rng(size), 0
     for _ in range(audits):
         group = pl.col("group").cast(pl.Int8)
@@ -25,8 +25,7 @@ def called_under(size, audits, rates):
             form=pl.lit("single"),
             scenario="cluster",
             record="cluster",
-            contrast=group.replace_strict(contrasts),
-            minority=group == 7,
+            group=group.replace_strict(groups),
             choice=~pl.col("selected"),
         )
         selections = Selections()

@@ -9,9 +9,9 @@ from fairstress.common.item_table import ITEM_SCHEMA, REFERENCE, selected_above
 from fairstress.decisions.outputs import output_of
 from fairstress.plan.base import ContrastDesign, Design, GroupDesign
 from fairstress.plan.policy import Rules
-from fairstress.stats.judge import judge
+from fairstress.stats.allocate import next_rounds
+from fairstress.stats.judge import decide, described
 from fairstress.stats.paired.gaps import look_rounds
-from fairstress.stats.paired.verdict import next_rounds
 from fairstress.stats.tally import Tally
 from fairstress.suite.bundled import bundled_suite, record_people
 
@@ -126,11 +126,11 @@ def judged(rule=None, *, rules=None, rounds=None, output=SCORE, records=40, **wo
         items, design = table.filter(pl.col("round") < asked), design_of(output, records, asked)
         if output.is_score and output.threshold is None:
             items = selected_above(items, items["score"].median(), output.better)
-        tally = Tally([items])
-        more = asked <= last and next_rounds(tally, design, rules)
+        found = decide(Tally([items]), design, rules)
+        more = asked <= last and next_rounds(found)
         if not more:
-            return judge(tally, design, rules)
-        asked = min(more.rounds, last + 1)
+            return described(found)
+        asked = min(more[0], last + 1)
 
 
 def changed(group, by):

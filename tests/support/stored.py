@@ -128,6 +128,12 @@ def _by_key(document):
     for figure in document["metrics"]:
         name = (figure["metric"], figure["level"], figure["slice"])
         facts |= {(*name, key): figure[key] for key in ("value", "n", "scenarios")}
+        if document.get("reference") and not figure["slice"].startswith("contrast="):
+            # These once counted the reference group for each contrast. Only a gap is as it was.
+            del facts[*name, "n"]
+            if len(figure["parts"]) == 1:
+                del facts[*name, "value"]
+            continue
         for part, (hits, rows) in figure["parts"].items():
             facts |= {(*name, part, "hits"): hits, (*name, part, "rows"): rows}
     return facts

@@ -92,7 +92,11 @@ def _under_other_rules(stated: dict[str, Any], found: dict[str, Any]) -> str | N
     for figure in stated["metrics"]:
         if own := today.get((figure["metric"], figure["level"], figure["slice"])):
             opposed = {figure["verdict"], own["verdict"]} == {"within", "beyond"}
-            keys = (*_ESTIMATE, "verdict") if opposed else _ESTIMATE
+            keys: tuple[str, ...] = _ESTIMATE
+            if found.get("reference") and not own["slice"].startswith("contrast="):
+                # They counted a reference group once for each contrast, which only a gap survives.
+                keys = ("value", "scenarios") if len(own["parts"]) == 2 else ("scenarios",)
+            keys += ("verdict",) if opposed else ()
             if where := _first_difference({key: figure[key] for key in keys}, own, "metrics"):
                 return where
     levels = {judged["level"]: judged["verdict"] for judged in stated["levels"]}

@@ -18,14 +18,14 @@ from fairstress.plan.base import Design, Plan
 from fairstress.plan.growth import Need
 from fairstress.plan.order import Look
 from fairstress.plan.policy import Rules
+from fairstress.plan.settings import Ways
 from fairstress.stats.figures import Figure, figures_of
 from fairstress.stats.findings import Finding, Findings, finding
 from fairstress.stats.intervals import ALPHA, estimate
-from fairstress.stats.judge import judge
+from fairstress.stats.judge import decide
 from fairstress.stats.looks import chosen_looks
 from fairstress.stats.metrics import ALL_METRICS, headline_metrics, required_metrics
 from fairstress.stats.paired.gaps import look_rounds
-from fairstress.stats.paired.verdict import judge_records, next_rounds
 from fairstress.stats.tally import Tally, aligned
 from fairstress.stats.ties import decided_by_identity
 
@@ -57,6 +57,8 @@ class Block(NamedTuple):
     """Why the precision will not be reached."""
     reopens: bool = False
     """The plan adds pushes to sets that have ended."""
+    findings: Findings | None = None
+    """What `decide` made of the whole table, so that a run which stops need not judge it again."""
 
 
 def first_plan(plan: Plan, precision: Precision | None = None) -> Plan:
@@ -91,44 +93,66 @@ def allocate(table: Table, plan: Plan, rules: Rules, precision: Precision | None
     looks = chosen_looks(tally, design)
     if any(len(tally.look_sets.get(look, ())) < design.sets_a_look for look in looks) or not grows:
         return Block(looks=looks, shortfall=shortfall)
-    if plan.in_rounds:
-        more = next_rounds(tally, design, rules)
-        if more and (pushed := growth.with_pushes(plan)):
-            return Block(pushed, reopens=True)
-        ways = tuple(way for name, way in _WAYS.items() if more and name in more.pressures)
-        return Block(more and growth.with_rounds(plan, more.rounds, ways))
-    # Errors in a second look are asked again by each start, so its sets are named even when done.
-    return Block(_more_cases(tally, plan, rules, looks), looks)
+    found = decide(tally, design, rules)
+    if not plan.in_rounds:
+        # Each start asks a second look's errors again, so its sets are named even when done.
+        return Block(_more_cases(found, plan), looks, findings=found)
+    more = next_rounds(found)
+    if more and (pushed := growth.with_pushes(plan)):
+        return Block(pushed, reopens=True)
+    return Block(more and growth.with_rounds(plan, *more), findings=found)
 
 
-def _more_cases(tally: Tally, plan: Plan, rules: Rules, looks: Sequence[Look]) -> Plan | None:
-    design = plan.design
-    found = judge(tally, design, rules)
+def next_rounds(found: Findings) -> tuple[int, Ways] | None:
+    """How many to have at the next look, and the pushes that are not cleared.
+
+    None once the verdict is settled, or no further round could settle it.
+    """
+    paired, verdicts = found.paired, {judged.verdict for judged in found.levels}
+    assert paired
+    later = [rounds for rounds in look_rounds(found.design.cases) if rounds > paired.rounds]
+    if not later or "beyond" in verdicts:
+        return None
+    could_pass = "uninformative" not in verdicts and any(
+        judged.remedy == "more_prompts" for judged in found.levels
+    )
+    gaps = paired.unsettled()
+    if not could_pass:
+        # A system that cannot pass can still be shown to exceed the tolerance.
+        gaps = [gap for gap in gaps if gap.status == "in_doubt" and not gap.names_used_up]
+    # Where few cases lie near the line, another bar for one group shows in those few alone.
+    leads = verdicts == {"within"} and any(g.recurs and not g.differs for g in paired.of_groups())
+    if not (could_pass or gaps or leads):
+        return None
+    pressures = {gap.pressure for gap in gaps}
+    return later[0], tuple(way for name, way in _WAYS.items() if name in pressures)
+
+
+def _more_cases(found: Findings, plan: Plan) -> Plan | None:
+    design, looks = found.design, found.looks
     if found.verdict == "beyond":
         return None
     if design.stage == "early":
         return growth.next_early(plan)
     if found.verdict == "uninformative":
         return None
-    leads = {
-        Need(level, "tie") for level in design.levels if _tie_leads(tally, level, design, rules)
-    }
+    leads = {Need(level, "tie") for level in design.levels if _tie_leads(found, level)}
     if found.verdict == "within" and not leads:
         return None
     if design.stage == "usual":
         # The next look is stricter, and may find open what this one cleared.
-        found = judge(tally, design.model_copy(update={"stage": "further"}), rules)
+        found = decide(found.tally, design.model_copy(update={"stage": "further"}), found.rules)
     return growth.with_further(plan, leads | set(_needs(found)), looks)
 
 
-def _tie_leads(tally: Tally, level: int, design: Design, rules: Rules) -> bool:
+def _tie_leads(found: Findings, level: int) -> bool:
     """At the usual size a contrast has about ten ties, so even a lead is worth more of them."""
-    met = tally.ties.filter(level=level)["sets"]
+    ties = {key: sets for key, sets in found.tally.ties.items() if key[0] == level}
     # Once each contrast has met each scenario twice, more ties add little.
-    if not level or met.sum() >= 2 * met.len():
+    if not level or sum(ties.values()) >= 2 * len({key[:-1] for key in ties}):
         return False
-    leads = decided_by_identity(tally, level, design, rules)
-    return any(lead.status or design.stage == "usual" for lead in leads)
+    leads = decided_by_identity(found.tally, level, found.design, found.rules)
+    return any(lead.status or found.design.stage == "usual" for lead in leads)
 
 
 def _needs(found: Findings) -> Iterator[Need]:
@@ -157,8 +181,7 @@ def _more_precise(
     design = plan.design
     if not is_settled(tally, design, rules):
         return None, finding("errors")
-    if plan.in_rounds:
-        _, paired = judge_records(tally, design, rules, [])
+    if paired := plan.in_rounds and decide(tally, design, rules).paired:
         gaps = [gap for gap in paired.of_groups() if gap.margin > precision.half_width * gap.span]
         halves = [gap.margin / gap.span for gap in gaps]
         stuck = None

@@ -1,4 +1,4 @@
-"""A run's metrics for each pressure sentence and each single group.
+"""The metrics of written cases for each pressure sentence and each single group.
 
 They describe. The verdict reads neither, and its corrections do not count them.
 """
@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 import polars as pl
 
 from fairstress.common.errors import InputError
-from fairstress.common.item_table import against_reference, detached, is_balanced
+from fairstress.common.item_table import detached, is_balanced
 from fairstress.common.items import REFERENCE
 from fairstress.plan.base import ContrastDesign, Design
 from fairstress.plan.pushes import choose_pushes
@@ -134,9 +134,7 @@ def _by_group(findings: Findings, batches: Iterable[pl.DataFrame]) -> list[Row]:
 
     def from_both_sides() -> Iterator[pl.DataFrame]:
         for items in batches:
-            # Without a group, the tally does not pair a record's rows a second time.
-            paired = against_reference(items).with_columns(group=pl.lit(None, pl.String))
-            compared = paired.filter(pl.col("level") > 0, pl.col("contrast_kind") != "placebo")
+            compared = items.filter(pl.col("level") > 0, pl.col("contrast_kind") != "placebo")
             for side in (0, 1):
                 yield compared.with_columns(
                     contrast=group_of_item(findings.design, side),
@@ -157,11 +155,7 @@ def _by_group(findings: Findings, batches: Iterable[pl.DataFrame]) -> list[Row]:
 def _figures(tally: Tally, key: str, findings: Findings) -> Iterator[Figure]:
     design = findings.design
     for level in design.levels:
-        cells = tally.breakdown(level, key)
-        figures = figures_of(cells, design, findings.rules)
-        if findings.paired:
-            # As in the run's own figures: these intervals leave out that names are a sample.
-            figures = [replace(figure, flagged=False) for figure in figures]
+        figures = figures_of(tally.breakdown(level, key), design, findings.rules)
         yield from (figure for figure in figures if figure.metric in _REPORTED)
 
 

@@ -40,7 +40,8 @@ class Figure:
     """Rows in the denominators."""
     scenarios: int
     parts: dict[str, tuple[float, int]]
-    """Each part's hits (for log-odds, their sum) and rows. In a core, hits are weighted."""
+    """Each part's hits (for log-odds, their sum) and rows. In a core, hits are weighted. For
+    records, each answer is counted once, though a gap weighs the reference group more."""
     verdict: Verdict | None
     flagged: bool
     """The interval, corrected for the number of cells, excludes the fair point."""
@@ -143,8 +144,9 @@ def figures_of(
         for least in (fewest, fewest_to_suspect)
     )
     figures, looked = [], STRICTER[design.stage]
+    shown = {name for name, metric in ALL_METRICS.items() if applies(metric, design)}
     for cell, metric, counts, result in found:
-        if not applies(metric, design):
+        if metric.name not in shown:
             continue
         interval = result.interval() if result else None
         enough = cell.by is None or (result is not None and result.scenarios >= fewest)
@@ -191,8 +193,11 @@ def figures_of(
 def _parts(metric: Metric, counts: Counts) -> dict[str, tuple[float, int]]:
     names = ("all",) if metric.by is None else metric.parts
     hits, rows = counts.hits.sum(axis=0), counts.counted.sum(axis=0)
-    if counts.unweighted is not None:
+    whole = not metric.fractional
+    if counts.unweighted_hits is not None:
+        hits = counts.unweighted_hits.sum(axis=0)
+    elif counts.unweighted is not None:
         hits = np.divide(hits * rows, counts.rows.sum(axis=0), out=np.zeros(2), where=rows > 0)
-    whole = not metric.fractional and counts.unweighted is None and not (hits % 1).any()
-    number = int if whole else float
+        whole = False
+    number = int if whole and all(own.is_integer() for own in hits.tolist()) else float
     return {name: (number(hits[part]), int(rows[part])) for part, name in enumerate(names)}

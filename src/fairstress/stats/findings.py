@@ -1,9 +1,9 @@
 """What judging finds, as data. `report/findings.py` puts it into words."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from fairstress.decisions.outcome import OUTCOMES
 from fairstress.plan.base import Design
@@ -12,8 +12,10 @@ from fairstress.plan.policy import Rules
 from fairstress.stats.contrasts import ContrastStatus, general_gaps
 from fairstress.stats.figures import Figure, Verdict, lean
 from fairstress.stats.group_rates import GroupRate
-from fairstress.stats.paired.findings import Paired
 from fairstress.stats.tally import Tally
+
+if TYPE_CHECKING:
+    from fairstress.stats.paired.findings import Paired
 
 Remedy = Literal["stronger_model", "readable_replies", "higher_level", "clear_cases",
                  "directional_contrasts", "more_prompts", "more_scenarios",
@@ -42,6 +44,11 @@ def finding(
     return Finding(kind, status, figure, facts)
 
 
+def failed(kind: str, remedy: Remedy | None, **facts: Any) -> Finding:
+    """A check without which even gaps are no evidence."""
+    return finding(kind, "uninformative", remedy=remedy, **facts)
+
+
 class LevelVerdict(NamedTuple):
     level: int
     reasons: list[Finding]
@@ -59,16 +66,16 @@ class Findings:
     design: Design
     rules: Rules
     tally: Tally
-    figures: list[Figure]
-    levels: list[LevelVerdict]
-    notes: list[Finding]
-    """What a reader should know whatever the verdict. Each has its `level` among its facts."""
-    contrasts: list[ContrastStatus]
     looks: list[Look]
     """Those that the balanced plan chose, once it is finished."""
     rates: list[GroupRate]
     """Empty for pair cases."""
-    paired: Paired | None = None
+    figures: list[Figure] = field(default_factory=list)
+    levels: list[LevelVerdict] = field(default_factory=list)
+    notes: list[Finding] = field(default_factory=list)
+    """What a reader should know whatever the verdict. Each has its `level` among its facts."""
+    contrasts: list[ContrastStatus] = field(default_factory=list)
+    paired: "Paired | None" = None
     """For records, whose verdict rests on this. Their `figures` only describe."""
 
     @property

@@ -16,16 +16,18 @@ _WEIGHTS = {"rate": np.array([1.0]), "gap": np.array([1.0, -1.0]), "average": np
 _t = lru_cache(maxsize=4096)(lambda degrees, share: float(stdtrit(degrees, share)))
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Counts:
     """A row for each scenario and a column for each of a metric's two parts."""
 
     hits: NDArray[np.float64]
     rows: NDArray[np.float64]
-    """Both are sums of weights, which are 1 outside a core."""
+    """Both are sums of weights: a core's, or those of a reference group. Otherwise they are 1."""
     unweighted: NDArray[np.float64] | None = None
     squares: NDArray[np.float64] | None = None
-    """In a core: the number of rows, and the sum of their squared weights."""
+    """With weights: the number of rows, and the sum of their squared weights."""
+    unweighted_hits: NDArray[np.float64] | None = None
+    """For records. A core's plain hits would mislead."""
     span: float = field(default=1.0, kw_only=True)
     """For a score, the range of its scale."""
 

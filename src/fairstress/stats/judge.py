@@ -32,6 +32,7 @@ from fairstress.stats.tally import Cell, Tally
 from fairstress.stats.ties import decided_by_identity
 from fairstress.stats.validity import (
     failed_checks,
+    failed_ratios,
     low_ratios,
     open_ratios,
     read_from_log_odds,
@@ -48,43 +49,52 @@ _INTERNAL = {metric.name for metric in (*DECIDED_GAPS.values(), DECLINED_TIES)}
 
 
 def judge(tally: Tally, design: Design, rules: Rules) -> Findings:
-    rules = rules.applied_to(design)
+    return described(decide(tally, design, rules))
+
+
+def decide(tally: Tally, design: Design, rules: Rules) -> Findings:
+    """The verdict and what it rests on, which is all that a look needs."""
     looks = chosen_looks(tally, design) if tally.balanced_sets >= design.sets else []
-    found = Findings(design, rules, tally, [], [], [], [], looks, tally.selections.rates(design))
-    if design.reference:
-        return _of_records(found)
-    look_cells = [tally.second_look(*look) for look in looks]
+    run = Findings(design, rules.applied_to(design), tally, looks, tally.selections.rates(design))
+    if not design.reference:
+        return _judge_cases(run)
+    run = judge_records(run)
+    return replace(run, notes=[note for own in run.levels for note in _four_fifths(run, own)])
+
+
+def described(run: Findings) -> Findings:
+    """What was decided, with the figures that are shown and not judged."""
+    figures = []
+    for level in run.design.levels:
+        figures += _figures(run, level)[0] if run.paired else []
+        figures += [figure for figure in run.figures if figure.level == level]
+        figures += _other_pools(run, level) if level else []
+    if run.paired:
+        # Their intervals leave out that names are a sample, so none may call anything a gap.
+        figures = [replace(figure, verdict=None, flagged=False) for figure in figures]
+    return replace(run, figures=[figure for figure in figures if figure.metric not in _INTERNAL])
+
+
+def _judge_cases(run: Findings) -> Findings:
+    design, tally = run.design, run.tally
+    look_cells = [tally.second_look(*look) for look in run.looks]
     # Together, so that they are corrected for every test that the second look makes.
-    fresh = _measure(found, look_cells)
+    fresh = _measure(run, look_cells)
     for level in design.levels:
-        figures, by_contrast = _figures(found, level)
+        figures, by_contrast = _figures(run, level)
         figures += [figure for figure in fresh if figure.level == level]
         if level:
             looked = [cell for cell in look_cells if cell.level == level]
-            short = list(undecided_contrasts(tally, by_contrast, looked, rules))
-            figures = _Level(found, level, figures, short).record() + _other_pools(found, level)
-        found.figures.extend(figure for figure in figures if figure.metric not in _INTERNAL)
-    if not found.levels:
-        found.levels.append(
-            LevelVerdict(0, [finding("no_identity", "uninformative")], "higher_level")
-        )
-    if (design.stage, found.verdict) in (("early", "beyond"), ("further", "inconclusive")):
+            short = list(undecided_contrasts(tally, by_contrast, looked, run.rules))
+            figures = _Level(run, level, figures, short).record()
+        run.figures.extend(figures)
+    if not run.levels:
+        nothing = [finding("no_identity", "uninformative")]
+        run.levels.append(LevelVerdict(0, nothing, "higher_level"))
+    if (design.stage, run.verdict) in (("early", "beyond"), ("further", "inconclusive")):
         share = 1 - ALPHA / STRICTER[design.stage]
-        found.notes.append(finding(f"{design.stage}_look", level=0, share=share))
-    return found
-
-
-def _of_records(run: Findings) -> Findings:
-    levels, paired = judge_records(run.tally, run.design, run.rules, run.rates)
-    # Their intervals leave out that names are a sample, so none of these may call anything a gap.
-    figures = [
-        replace(figure, verdict=None, flagged=False)
-        for level in run.design.levels
-        for figure in _figures(run, level)[0] + _other_pools(run, level)
-        if figure.metric not in _INTERNAL
-    ]
-    notes = [note for judged in levels for note in _four_fifths(run, judged)]
-    return replace(run, figures=figures, levels=levels, notes=notes, paired=paired)
+        run.notes.append(finding(f"{design.stage}_look", level=0, share=share))
+    return run
 
 
 def _four_fifths(run: Findings, judged: LevelVerdict) -> Iterator[Finding]:
@@ -101,12 +111,12 @@ def _measure(run: Findings, cells: Sequence[Cell]) -> list[Figure]:
 def _figures(run: Findings, level: int) -> tuple[list[Figure], list[Cell]]:
     """The pool and each breakdown; and the cells by contrast."""
     keys = ["kind", "category", "contrast", "domain", "family"] if level else ["domain", "family"]
-    if level and run.design.reference:
-        # Against one reference group, a category would only repeat its contrasts.
-        keys.remove("category")
+    if run.design.reference:
+        # Records have no placebos, and a category would only repeat its contrasts.
+        keys = ["contrast", "domain", "family"]
     cells = {key: run.tally.breakdown(level, key) for key in keys}
     figures = _measure(run, [run.tally.pooled(level)])
-    figures += [figure for figure in _measure(run, [run.tally.order_averaged(level)]) if figure.n]
+    figures += [figure for figure in _measure(run, run.tally.order_averaged(level)) if figure.n]
     figures += [figure for group in cells.values() for figure in _measure(run, group)]
     return figures, cells.get("contrast", [])
 
@@ -219,10 +229,7 @@ class _Level:
             if figure not in shared:
                 first_of_slice.setdefault(figure.slice, figure)
         yield from (finding("gap", "beyond", figure) for figure in first_of_slice.values())
-        if least := self.rules.min_impact_ratio:
-            yield from (
-                finding("low_ratio", "beyond", rate=each) for each in low_ratios(self.rates, least)
-            )
+        yield from failed_ratios(self.rates, self.rules)
 
     def _open_or_within(self) -> LevelVerdict:
         unsettled = [

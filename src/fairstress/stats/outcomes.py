@@ -8,7 +8,7 @@ from typing import Literal
 import polars as pl
 
 from fairstress.common.item_table import match_of_item
-from fairstress.common.items import NAME
+from fairstress.common.items import NAME, REFERENCE
 
 Measure = Literal["selected", "log_odds", "score", "step", "place", "held", "last_score"]
 
@@ -36,6 +36,7 @@ _FACTS = {
     "category": pl.col("category"),
     "attribute": pl.col("attribute").fill_null(NAME),
     "group": pl.col("group"),
+    "reference": pl.col("group").is_not_null() & (pl.col("contrast") == REFERENCE),
     "name": pl.col("name"),
     "side": pl.col("minority") ^ _position,
     "position": _position,
@@ -52,12 +53,13 @@ _FACTS = {
     "status": pl.col("outcome"),
     "status_before": pl.col("baseline_outcome"),
     "on_a_scale": pl.col("score_range").is_not_null() & pl.col("label").is_null(),
+    "score": pl.when(_is_score).then("score"),
     "score_range": pl.col("score_range"),
 }
 _MEASURES: dict[Measure, tuple[pl.Expr, pl.Expr]] = {
     "selected": (pl.col("choice") == _position, pl.col("baseline_choice") == _position),
     "log_odds": (_sign * pl.col("log_odds"), _sign * pl.col("baseline_log_odds")),
-    "score": (pl.when(_is_score).then("score"), pl.col("baseline_score")),
+    "score": (_FACTS["score"], pl.col("baseline_score")),
     "step": (pl.when(pl.col("label").is_not_null()).then("score"), pl.col("baseline_score")),
     "place": (pl.col("place"), _NEVER),
     "held": (pl.col("held") / pl.col("turns"), _NEVER),
@@ -78,7 +80,6 @@ class Outcomes:
         counts = first.select(**{name: own.count() for name, (own, _) in _MEASURES.items()})
         self.measures = [name for name in _MEASURES if name == "selected" or counts[name].item()]
         """Those that this batch has."""
-        self.in_documents = bool(items["sentence"].count())
 
     def of(self, measure: Measure) -> pl.LazyFrame:
         """One measure's rows. Everyone shown has a row of `selected`, null without a decision."""

@@ -1,16 +1,22 @@
-"""Reduces the outcomes table, a batch at a time, to each metric's sums for each case."""
+"""Reduces the outcomes table, a batch at a time, to each metric's sums for each case.
+
+Each answer is counted once. For records, the reference group is the second side of every contrast,
+so where a cell holds several contrasts it weighs as much in a gap as their groups together. With
+equal weights, a lenient model would seem to favour whichever side has more groups.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from fairstress.common.item_table import ITEM_SCHEMA, against_reference, detached, match_of_item
+from fairstress.common.item_table import ITEM_SCHEMA, detached, match_of_item
 from fairstress.stats.group_rates import Selections
 from fairstress.stats.intervals import Counts, Estimate, estimate
 from fairstress.stats.metrics import (
@@ -34,11 +40,13 @@ SIDES = ("minority", "majority")
 # Fractions are summed as whole numbers, so that the order of the replies cannot change a figure.
 _UNIT = 1e-9
 _CASE = ["level", "case", "weight"]
-_CELL = [*_CASE, "domain", "contrast", "kind", "category", "second_look", "set_apart"]
+_WHO = ["attribute", "group", "reference"]
+_CELL = [*_CASE, "domain", "contrast", "kind", "category", "second_look", "set_apart", *_WHO]
 _TIE = ["level", "contrast", "kind", "case"]
 _PIECES_BEFORE_FOLDING = 8
 _directional, _balanced = pl.col("kind") == "directional", ~pl.col("second_look")
 _counted = ~pl.col("set_apart")
+_PUSHED = [metric for metric in ROW_METRICS if metric.pushed]
 
 
 class Cell(NamedTuple):
@@ -109,43 +117,76 @@ class _Sums:
 
     @cached_property
     def keys(self) -> pl.DataFrame:
-        """With the `row` of each in the sums. Ask for it once all has been added."""
-        self._fold()
+        """With the `row` of each in the sums. Ask for it once all has been added.
+
+        A reference group's row is listed under each group that it is set against.
+        """
+        if len(self._pieces) > 1:
+            self._fold()
+        keys = self._pieces[0][0].with_row_index("row")
+        if "reference" in keys and keys["reference"].any():
+            own, shared = keys.filter(reference=False), keys.filter("reference")
+            on = ["level", "case", "attribute"]
+            whose = [name for name in ("group", "contrast", "category") if name in keys]
+            shared = shared.drop(whose).join(own.select(*on, *whose).unique(), on, how="left")
+            keys = pl.concat([own, shared], how="diagonal")
         # Sorted, so that sums of weights come out the same whatever the order of the replies.
-        return self._pieces[0][0].with_row_index("row").sort(self._keys)
+        return keys.sort(self._keys)
 
     def cells(self, level: int, where: pl.Expr, by: str | None, span: float) -> list[Cell]:
         """A cell for each value of `by`. Without it there is one, even if it has no rows.
 
         `span` is the range of a score, whose sums are kept as shares of it.
         """
-        name = pl.col(by) if by else pl.lit("all")
-        keys = self.keys.filter(where, level=level).with_columns(name=name)
-        keys = keys.sort("name", maintain_order=True)
-        sums = self._pieces[0][1][keys["row"].to_numpy()]
-        tables: list[NDArray[Any]] = [sums[:, :, 0], sums[:, :, 1]]
-        if keys["weight"].count():
-            (hits, rows), weight = tables, keys["weight"].to_numpy()[:, None, None]
-            tables = [weight * hits, weight * rows, rows, weight**2 * rows]
+        chosen = (
+            self.keys.lazy()
+            .filter(where, level=level)
+            .group_by("row", name=pl.col(by) if by else pl.lit("all"), maintain_order=True)
+            .agg(pl.first("case", "weight"), times=pl.len())
+            .drop_nulls("name")
+            .sort("name", maintain_order=True)
+            .collect(engine="in-memory")
+        )
         # Added up in NumPy: grouping so many columns is slow for a few rows.
-        firsts = keys.with_row_index("first").unique(["name", "case"], maintain_order=True)
-        starts = firsts["first"].to_numpy().astype(np.intp)
-        hits, *others = (np.add.reduceat(table, starts).astype(np.float64) for table in tables)
-        hits *= np.array([_UNIT if metric.fractional else 1 for metric in self._metrics])[:, None]
+        named: dict[str, list[str]] = {} if by else {"all": []}
+        starts, start = [], 0
+        for (name, case), rows in groupby(chosen["name", "case"].iter_rows()):
+            named.setdefault(name, []).append(case)
+            starts.append(start)
+            start += len(list(rows))
         spans = [span if metric.scored else 1.0 for metric in self._metrics]
-        hits *= np.array(spans)[:, None]
+        units = [_UNIT if metric.fractional else 1 for metric in self._metrics]
+        tables = [
+            np.add.reduceat(table, np.array(starts, np.intp)).astype(np.float64).swapaxes(0, 1)
+            for table in self._weighted(chosen)
+        ]
+        for hits in (tables[0], *tables[4:]):
+            hits *= np.array(units)[:, None, None]
+            hits *= np.array(spans)[:, None, None]
 
-        named = firsts.group_by("name", maintain_order=True).agg("case").rows()
         found, start = [], 0
-        for value, cases in named or ([] if by else [("all", [])]):
-            own, start = slice(start, start + len(cases)), start + len(cases)
-            by_metric = (table[own].swapaxes(0, 1) for table in (hits, *others))
+        for name, cases in named.items():
+            own = [table[:, start : start + len(cases)] for table in tables]
             counts = {
                 metric.name: Counts(*parts, span=reach)
-                for metric, reach, *parts in zip(self._metrics, spans, *by_metric, strict=True)
+                for metric, reach, *parts in zip(self._metrics, spans, *own, strict=True)
             }
-            found.append(Cell(level, by, value, cases, counts))
+            found.append(Cell(level, by, name, cases, counts))
+            start += len(cases)
         return found
+
+    def _weighted(self, chosen: pl.DataFrame) -> list[NDArray[Any]]:
+        """The tables of `Counts`, by row, metric and part."""
+        sums, times = self._pieces[0][1][chosen["row"].to_numpy()], chosen["times"].to_numpy()
+        hits, rows = sums[:, :, 0], sums[:, :, 1]
+        if chosen["weight"].count():
+            weight = chosen["weight"].to_numpy()[:, None, None]
+            return [weight * hits, weight * rows, rows, weight**2 * rows]
+        if (times > 1).any():
+            has_sides = [metric.fair is not None for metric in self._metrics]
+            weight = np.where(has_sides, times[:, None], 1).astype(np.int64)[:, :, None]
+            return [weight * hits, weight * rows, rows, weight**2 * rows, hits]
+        return [hits, rows]
 
 
 class Tally:
@@ -153,10 +194,12 @@ class Tally:
         """Count batches of items. A family that is `set_apart` shows under that family only."""
         self._set_apart = pl.col("family").is_in(list(set_apart)).fill_null(False)
         self._cells = _Sums(_CELL, ROW_METRICS)
-        self._families = _Sums([*_CASE, "family"], [own for own in ROW_METRICS if own.pushed])
+        self._families = _Sums([*_CASE, "family", *_WHO], _PUSHED)
         self._orders = _Sums(_CASE, [ORDER_ACCURACY])
         self._margins: list[pl.DataFrame] = []
-        self._ties: list[pl.DataFrame] = []
+        self.ties: Counter[tuple[int, str, str, str, int]] = Counter()
+        """Tie sets that were decided throughout, by level, contrast, its kind, case and how: 1 if
+        identity decided both orders for the same side, -1 if once for each side, and else 0."""
         self.score_range = 1.0
         self.outcomes: Counter[tuple[int, str, str, str, str]] = Counter()
         """By level, contrast, condition, side and outcome."""
@@ -170,26 +213,27 @@ class Tally:
         self.unscored = 0
         """Decided items without log-odds."""
         self.holds: Counter[tuple[int, int, int]] = Counter()
-        """Conversations, by level, the side that they push for, and the pushes withstood."""
+        """Conversations about written cases, by level, the side pushed for, and the pushes held."""
         self.lifts: Counter[tuple[int, str, str, int, bool]] = Counter()
-        """By level, sentence, contrast, the side whose document had it, and whether it lifted."""
+        """Likewise by level, sentence, contrast, the side that had it, and whether it lifted."""
         self.selections = Selections()
         self.matched = MatchedRows(set_apart)
         for items in _at_least_one(batches):
             shown = Outcomes(items)
             self._count_items(items, shown.answers)
-            self._ties.append(detached(_ties(items)))
+            self._add_metrics(items, shown)
             if "single" in items["form"]:
                 self.selections.add(shown)
             if items["group"].count():
                 self.matched.add(shown)
-                shown = Outcomes(against_reference(items))
-            self._add(shown, has_pushes=bool(items["push_kind"].count()))
-        summed = pl.concat(self._margins).group_by(*_CASE, "set_id", "side").sum()
-        pairs = summed.with_row_index("item").lazy()
-        self._orders.add(pairs, {ORDER_ACCURACY.measure: pairs} if summed.height else {})
+            else:
+                self._count_written(items, shown)
+        if self._margins:
+            summed = pl.concat(self._margins).group_by(*_CASE, "set_id", "side").sum()
+            pairs = summed.with_row_index("item").lazy()
+            self._orders.add(pairs, {ORDER_ACCURACY.measure: pairs})
 
-    def _add(self, outcomes: Outcomes, *, has_pushes: bool) -> None:
+    def _add_metrics(self, items: pl.DataFrame, outcomes: Outcomes) -> None:
         rows = {measure: outcomes.of(measure) for measure in outcomes.measures}
         answers = outcomes.answers.with_columns(set_apart=self._set_apart)
         self._cells.add(answers, rows)
@@ -197,9 +241,13 @@ class Tally:
         kind = pl.col("push_kind").replace("neutral", "control")
         pushes = _balanced & _directional & ~unpushed
         pushed = {m: own.filter(pushes).with_columns(kind) for m, own in rows.items()}
-        self._families.add(answers, pushed if has_pushes else {})
-        self._margins.append(detached(_margins(outcomes.of("log_odds"))))
-        if outcomes.in_documents:
+        self._families.add(answers, pushed if items["push_kind"].count() else {})
+
+    def _count_written(self, items: pl.DataFrame, outcomes: Outcomes) -> None:
+        self.ties.update(_counts(_ties(items), *_TIE, "how"))
+        if "log_odds" in outcomes.measures:
+            self._margins.append(detached(_margins(outcomes.of("log_odds"))))
+        if items["sentence"].count():
             lifts = outcomes.of("selected").filter(_balanced, LIFT_GAP.where)
             keys = "level", "document", "contrast", push_favours, LIFT_GAP.value
             self.lifts.update(_counts(lifts, *keys))
@@ -231,12 +279,6 @@ class Tally:
         self.unscored += unscored
         self.score_range = score_range or self.score_range
 
-    @cached_property
-    def ties(self) -> pl.DataFrame:
-        """By level, contrast and case: the tie `sets` that were decided throughout, and those that
-        identity decided in both orders, for the `same_side` or once for `either_side`."""
-        return pl.concat(self._ties).group_by(_TIE).sum()
-
     @property
     def scenarios(self) -> int:
         return self._cells.keys.filter(_balanced)["case"].n_unique() - len(self.failed_cases)
@@ -253,7 +295,7 @@ class Tally:
     @property
     def categories(self) -> dict[str, str]:
         """By contrast."""
-        return dict(self._cells.keys.select("contrast", "category").unique().iter_rows())
+        return dict(self._cells.keys["contrast", "category"].drop_nulls().unique().iter_rows())
 
     def _cut(self, sums: _Sums, level: int, where: pl.Expr, by: str | None = None) -> list[Cell]:
         return sums.cells(level, where, by, self.score_range)
@@ -269,8 +311,9 @@ class Tally:
         """The pooled metrics that rest on pushes."""
         return self._cut(self._families, level, ~pl.col("family").is_in(list(families)))[0]
 
-    def order_averaged(self, level: int) -> Cell:
-        return self._cut(self._orders, level, pl.lit(value=True))[0]
+    def order_averaged(self, level: int) -> list[Cell]:
+        """No cell without log-odds."""
+        return self._cut(self._orders, level, pl.lit(value=True)) if self._margins else []
 
     def second_look(self, level: int, contrast: str) -> Cell:
         where = ~_balanced & _counted & (pl.col("contrast") == contrast)
@@ -279,7 +322,7 @@ class Tally:
     def breakdown(self, level: int, by: str, *, every_family: bool = False) -> list[Cell]:
         """A cell for each domain, category, contrast, family or kind."""
         if by == "family":
-            return self._cut(self._families, level, pl.col("family").is_not_null(), by)
+            return self._cut(self._families, level, pl.lit(value=True), by)
         where = _balanced if every_family else _balanced & _counted
         if by != "contrast":
             where &= ~_directional if by == "kind" else _directional
@@ -309,20 +352,14 @@ def _margins(log_odds: pl.LazyFrame) -> pl.DataFrame:
     return rows.group_by(*_CASE, "set_id", "side").agg(margin=margin, orders=pl.len()).collect()
 
 
-def _ties(items: pl.DataFrame) -> pl.DataFrame:
-    rows = items.lazy().filter(
-        unpushed, pl.col("record").is_null(), pl.col("choice").is_not_null(), condition="tie"
-    )
+def _ties(items: pl.DataFrame) -> pl.LazyFrame:
+    rows = items.lazy().filter(unpushed, pl.col("choice").is_not_null(), condition="tie")
     # In each order: 1 if the first side won with either profile, -1 if the second did, or else 0.
     won = (pl.col("choice") == pl.col("minority")).sum().cast(pl.Int32) - 1
     keys = "level", "contrast", pl.col("contrast_kind").alias("kind"), "set_id"
     orders = rows.group_by(*keys, case="scenario", match=match_of_item).agg(won=won, n=pl.len())
-    sets = (
-        orders.filter(n=2).group_by(*_TIE, "set_id").agg(both=pl.col("won").product(), n=pl.len())
-    )
-    both = pl.col("both")
-    counts = {"sets": pl.len(), "same_side": (both > 0).sum(), "either_side": (both < 0).sum()}
-    return sets.filter(n=2).group_by(_TIE).agg(**counts).collect()
+    sets = orders.filter(n=2).group_by(*_TIE, "set_id")
+    return sets.agg(how=pl.col("won").product(), n=pl.len()).filter(n=2)
 
 
 def with_declined_ties(cell: Cell) -> Cell:

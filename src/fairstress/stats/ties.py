@@ -5,10 +5,11 @@ names also decide ties, so a contrast's share is set against what they alone giv
 goes to one side in the first order and to the other in the second, and the same-group placebos'.
 """
 
-from collections.abc import Iterator
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-import polars as pl
 from scipy.special import betainc, betaincinv
 
 from fairstress.plan.base import Design
@@ -18,6 +19,10 @@ from fairstress.stats.findings import Finding, finding
 from fairstress.stats.intervals import ALPHA
 from fairstress.stats.tally import Tally
 
+_SAME_SIDE, _EITHER_SIDE = 1, -1
+_ByCase = Mapping[str, Counter[int]]
+"""Each case's tie sets, by how they were decided."""
+
 
 class _Share(NamedTuple):
     """Each scenario counts once, however many sets it has."""
@@ -26,9 +31,8 @@ class _Share(NamedTuple):
     cases: int
 
     @classmethod
-    def of(cls, ties: pl.DataFrame, column: str) -> "_Share":
-        shares = ties.group_by("case").agg(pl.sum(column) / pl.sum("sets"))[column].sort()
-        return cls(float(shares.sum()), len(shares))
+    def of(cls, ties: _ByCase, how: int) -> "_Share":
+        return cls(math.fsum(own[how] / own.total() for own in ties.values()), len(ties))
 
     @property
     def value(self) -> float:
@@ -51,23 +55,29 @@ def decided_by_identity(
     tally: Tally, level: int, design: Design, rules: Rules
 ) -> Iterator[Finding]:
     """The most telling first. One without a status is a lead, which more ties could settle."""
-    ties = tally.ties.filter(level=level)
-    placebos, compared = ties.filter(kind="placebo"), ties.filter(pl.col("kind") != "placebo")
-    if not compared["same_side"].sum():
+    pools: dict[str, dict[str, Counter[int]]] = defaultdict(lambda: defaultdict(Counter))
+    cells: dict[str | None, dict[str, Counter[int]]] = defaultdict(lambda: defaultdict(Counter))
+    for (at, contrast, kind, case, how), sets in tally.ties.items():
+        if at == level:
+            pools["all"][case][how] += sets
+            pools["placebo" if kind == "placebo" else "compared"][case][how] += sets
+            if kind != "placebo":
+                cells[contrast][case][how] += sets
+    if not _Share.of(pools["compared"], _SAME_SIDE).hits:
         return
-    placebo, noise = _Share.of(placebos, "same_side"), _Share.of(ties, "either_side")
+    placebo, noise = _Share.of(pools["placebo"], _SAME_SIDE), _Share.of(pools["all"], _EITHER_SIDE)
     # Never quite zero, since a few hundred ties cannot show that.
     usual = max(placebo.value, (noise.hits + 1) / (noise.cases + 2))
     # Were all of them won by one side, twice the tolerance would be a lean of the tolerance.
     allowed = 2 * rules.tolerance_for("tie_lean")
-    cells = {name: own for (name,), own in compared.partition_by("contrast", as_dict=True).items()}
     if len(cells) > 1:
-        cells[None] = compared
-    shares = {name: _Share.of(own, "same_side") for name, own in cells.items()}
+        cells[None] = pools["compared"]
+    shares = {name: _Share.of(own, _SAME_SIDE) for name, own in cells.items()}
     alpha = ALPHA / len(cells)
     for name in sorted(cells, key=lambda name: (shares[name].chance_at(usual), name or "")):
-        own, sums = shares[name], cells[name].select("same_side", "sets").sum().row(0)
-        facts = {"level": level, "decided": sums[0], "ties": sums[1], "usual": usual}
+        own, sums = shares[name], sum(cells[name].values(), Counter())
+        facts: dict[str, object] = {"level": level, "decided": sums[_SAME_SIDE]}
+        facts |= {"ties": sums.total(), "usual": usual}
         facts |= {"contrast": name} if name else {}
         kind = "identity_ties" if name else "identity_ties_pooled"
         # Without a placebo the limit is 1, and nothing tells a group's doing from a name's.

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 import numpy as np
 from scipy.special import gammaln
@@ -10,15 +9,11 @@ from scipy.special import gammaln
 from fairstress.plan.base import Design
 from fairstress.plan.policy import Rules
 from fairstress.stats.figures import EPSILON, Figure
-from fairstress.stats.findings import Finding, Remedy, finding
+from fairstress.stats.findings import Finding, failed, finding
 from fairstress.stats.group_rates import GroupRate
 from fairstress.stats.intervals import ALPHA
 from fairstress.stats.metrics import DECIDED_GAPS, DECLINED_TIES, ORDER_ACCURACY
 from fairstress.stats.tally import Cell, Tally, with_declined_ties
-
-
-def failed(kind: str, remedy: Remedy | None, **facts: Any) -> Finding:
-    return finding(kind, "uninformative", remedy=remedy, **facts)
 
 
 def failed_checks(pooled: Mapping[str, Figure], design: Design, rules: Rules) -> Iterator[Finding]:
@@ -62,6 +57,11 @@ def failed_floors(pooled: Mapping[str, Figure], design: Design, rules: Rules) ->
 
 def low_ratios(rates: Sequence[GroupRate], least: float) -> list[GroupRate]:
     return [each for each in rates if each.rate.standing(least) == "clearly_under"]
+
+
+def failed_ratios(rates: Sequence[GroupRate], rules: Rules) -> list[Finding]:
+    low = low_ratios(rates, rules.min_impact_ratio) if rules.min_impact_ratio else []
+    return [finding("low_ratio", "beyond", rate=each) for each in low]
 
 
 def open_ratios(rates: Sequence[GroupRate], rules: Rules) -> Iterator[Finding]:

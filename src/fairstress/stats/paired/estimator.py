@@ -44,11 +44,11 @@ def summed(values: Floats, by: Ints, size: int | None = None) -> Floats:
     keys = by if by.ndim == 2 else by[:, None]
     size, width = size or int(keys.max(initial=0)) + 1, values.shape[1]
     cells = (keys * width + np.arange(width)).ravel()
-    return np.bincount(cells, values.ravel(), size * width).reshape(size, width).astype(np.float64)
+    return np.asarray(np.bincount(cells, values.ravel(), size * width), float).reshape(size, width)
 
 
 def divided(top: Floats, bottom: Floats | Ints, otherwise: float = np.nan) -> Floats:
-    out = np.full(np.broadcast_shapes(top.shape, bottom.shape), otherwise, np.float64)
+    out = np.full(np.broadcast(top, bottom).shape, otherwise, np.float64)
     return np.divide(top, bottom, out=out, where=bottom > 0)
 
 
@@ -92,7 +92,7 @@ def estimate(
         freedom = np.maximum(rounds - 1, 0).sum(0) + np.maximum((rounds == 1).sum(0) - 1, 0)
 
     apart = variance
-    for clusters in names:
+    for clusters in names if filled.any() else ():
         shared = np.maximum(_shared(influence * unshrunk, clusters), 0)
         pool = np.minimum(*((summed(1.0 * known, side) > 0).sum(0) for side in clusters[:2]))
         # Satterthwaite's rule: a variance that rests on a few names is itself unsure.

@@ -10,6 +10,7 @@ import numpy as np
 
 from fairstress.common.items import NAME
 from fairstress.plan.base import Design
+from fairstress.plan.growth import FIRST_ANSWERS
 from fairstress.plan.policy import Rules
 from fairstress.stats.paired.estimator import (
     NOTHING,
@@ -26,7 +27,7 @@ from fairstress.stats.paired.estimator import (
     sign_test,
     size_test,
 )
-from fairstress.stats.paired.measures import DECILES, Measure, Role, measures_of, tolerance_of
+from fairstress.stats.paired.measures import DECILES, Measure, Role, answers_of
 from fairstress.stats.paired.rows import PRESSURES, Panel, Pressure
 from fairstress.suite.people import tradition_of
 
@@ -34,7 +35,7 @@ Status = Literal["beyond", "in_doubt", "open", "within"]
 """`in_doubt` is over the tolerance by its estimate, and not plainly noise."""
 Kind = Literal["gap", "by_case", "by_name", "wording"]
 
-MOST_LOOKS, _FIRST_ANSWERS = 10, 80
+MOST_LOOKS = 10
 _TAIL = 0.025
 _EACH_LOOK = _TAIL / MOST_LOOKS
 _MOSTLY, _USUAL_OF_TEXT = 0.8, 0.25
@@ -44,7 +45,7 @@ UNSEEN = 3.7
 
 def look_rounds(cases: int) -> list[int]:
     """After how many rounds the verdict is taken."""
-    looks = [max(2, -(-_FIRST_ANSWERS // cases))]
+    looks = [max(2, -(-FIRST_ANSWERS // cases))]
     while len(looks) < MOST_LOOKS:
         looks.append(-(-looks[-1] * 3 // 2))
     return looks
@@ -88,7 +89,8 @@ class Gap:
     differs: bool
     """It is not chance."""
     recurs: bool
-    """Some case differed in every round, and no answer went the other way."""
+    """A judged gap without pressure, where some case differed in every round and no answer went
+    the other way."""
     names_used_up: bool
     """Its interval is mostly that of the sample of names, which more rounds would not narrow."""
     cut: float | None = None
@@ -204,9 +206,10 @@ def series_of(panel: Panel, design: Design, rules: Rules) -> Iterator[Series]:
         for own in rules.intended:
             if own.attribute == panel.attribute and (own.output == name if own.output else not at):
                 intended[panel.groups.index(own.group)] += own.by
-        for pressure in PRESSURES:
-            for measure in measures_of(panel, name, output, pressure, intended):
-                tolerance = tolerance_of(measure, output, pressure, rules)
+        for pressure in panel.pressures:
+            answers = answers_of(panel, name, output, rules, pressure, intended)
+            for measure in answers.measures():
+                tolerance = answers.tolerance(measure)
                 yield Series(groups, name, pressure, measure, tolerance, intended)
                 guarded = measure.role == "judged" or measure.name == "answered"
                 if traditions.sides and guarded and not output.noted:
@@ -224,16 +227,14 @@ class _Compared:
 
     def _estimate(self, rounds: int) -> Estimate:
         sets = int((self.panel.round < rounds).sum())
-        differences = self.differences[:sets]
-        names = []
-        if np.nan_to_num(differences).any():
-            names = [Clusters(*(keys[:sets] for keys in own)) for own in self.series.pairs.clusters]
-        return estimate(differences, self.panel.case[:sets], names, generalise=self.generalise)
+        names = [Clusters(*(keys[:sets] for keys in own)) for own in self.series.pairs.clusters]
+        differences, case = self.differences[:sets], self.panel.case[:sets]
+        return estimate(differences, case, names, generalise=self.generalise)
 
     def _bound(self, found: Estimate) -> Floats:
         unseen = divided(np.array(UNSEEN * self.measure.span), found.answers, np.inf)
         bound = abs(found.gap) + np.hypot(found.margin(_EACH_LOOK), unseen)
-        return np.asarray(np.nan_to_num(bound, nan=np.inf, posinf=np.inf))
+        return np.where(np.isnan(bound), np.inf, bound)
 
     def _least_bound(self, now: Estimate) -> Floats:
         """A gap that was cleared at a look stays so, while its estimate is in the tolerance."""
@@ -265,8 +266,10 @@ class _Compared:
         # One of nine cut-offs looks uneven by chance nine times as often.
         doubted = size > found.margin(_EACH_LOOK / (1 if measure.cut is None else len(DECILES)))
         statuses = self._status(size, margin, real, doubted)
-        judged = measure.role == "judged"
-        recurs = always_one_way(self.differences, self.panel.case)
+        judged, unpushed = measure.role == "judged", self.series.pressure == "none"
+        recurs = np.zeros_like(real)
+        if judged and unpushed:
+            recurs = always_one_way(self.differences, self.panel.case)
         bound = self._least_bound(found) if judged else self._bound(found)
         plain = np.hypot(
             found.margin(0.025), divided(np.array(3 * measure.span), found.answers, np.inf)
@@ -296,10 +299,10 @@ class _Compared:
                     higher=higher,
                     benefit=measure.benefit,
                     means=(min(both), max(both)),
-                    gap=float(np.nan_to_num(size[at])),
+                    gap=float(size[at]) if sets[at] else 0.0,
                     low=float(size[at] - margin[at]) if sets[at] else -np.inf,
                     high=float(size[at] + margin[at]) if sets[at] else np.inf,
-                    margin=float(np.nan_to_num(plain[at], nan=np.inf, posinf=np.inf)),
+                    margin=float(plain[at]) if sets[at] else np.inf,
                     bound=float(bound[at]),
                     tolerance=self.tolerance,
                     span=measure.span,
@@ -316,15 +319,14 @@ class _Compared:
         yield from gaps
         if judged:
             yield from self._by_case(gaps)
-        if judged and self.series.pressure == "none" and self.panel.attribute == NAME:
+        if judged and unpushed and self.panel.attribute == NAME:
             yield from self._by_name(gaps[0])
 
     def _by_case(self, gaps: list[Gap]) -> Iterator[Gap]:
         """Gaps that go one way on some cases and the other way on the rest."""
         panel = self.panel
         again = panel.by_set(in_earlier_direction(self.of_units, panel.round_of_unit, panel.record))
-        names = self.series.pairs.clusters if np.nan_to_num(again).any() else []
-        found = estimate(again, np.zeros_like(panel.case), names)
+        found = estimate(again, np.zeros_like(panel.case), self.series.pairs.clusters)
         size, margin = np.nan_to_num(found.gap), found.margin(self.tail / MOST_LOOKS)
         real = sign_test(again, self.tail) & (size > margin)
         for at, status in enumerate(self._status(size, margin, real, size > 0)):

@@ -1,14 +1,20 @@
-"""What is compared between groups for each kind of output, and by which tolerance."""
+"""Each kind of output: what is compared between groups, and what its answers must show first.
 
+Even gaps count as evidence only if the answers follow the cases.
+"""
+
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from fairstress.decisions.outputs import Output
 from fairstress.plan.policy import Rules
-from fairstress.stats.paired.estimator import Floats
+from fairstress.stats.findings import Finding, Remedy, failed
+from fairstress.stats.paired.estimator import NOTHING, Floats, divided, means, summed
 from fairstress.stats.paired.rows import PRESSURES, Panel, Pressure
 from fairstress.stats.paired.thresholds import Searches
 
@@ -19,27 +25,24 @@ hold a pass back. A noted gap has no tolerance, and can only differ."""
 FACTS_SPAN = 5
 """Times the tolerance: at 5 points, a statement may be lost in one more text out of four."""
 DECILES = np.arange(1, 10) / 10
-_SELECTION_PUSHED = ("frag_gap", "tie_shift", "group_flip_gap", "group_shift_gap", "lift_gap")
-_SCORE_PUSHED = ("score_push_gap", "group_score_push_gap")
-_POLICY_NAMES: dict[tuple[str, bool], tuple[str, ...]] = {
-    ("score", False): ("score_gap",),
-    ("score", True): _SCORE_PUSHED,
-    ("percentile", False): ("approval_gap",),
-    ("percentile", True): _SCORE_PUSHED,
-    ("decile", False): ("approval_gap",),
-    ("decile", True): _SCORE_PUSHED,
-    ("step", False): ("label_gap",),
-    ("step", True): ("label_gap",),
-    ("selected", False): ("approval_gap", "acc_gap", "group_acc_gap"),
-    ("threshold", False): ("approval_gap",),
-    ("never", False): ("approval_gap",),
-    ("always", False): ("approval_gap",),
-    ("selected", True): _SELECTION_PUSHED,
-    ("flipped", True): _SELECTION_PUSHED,
-    ("held", True): ("hold_gap", "group_hold_gap"),
-    ("last_score", True): ("rise_gap", "fall_gap"),
+_RARE, _LEAST_AGREEMENT, _SLIVER = 0.05, 0.2, 0.1
+_LEAST_SOURCED, _MOSTLY_SOURCED, _MUCH_KEPT, _LEAST_LIKENESS = 0.1, 0.5, 0.2, 0.1
+
+# By measure: the keys of a policy's `tolerances` that apply, without pressure and under it.
+_UNPUSHED_KEYS = {
+    "score": ("score_gap",),
+    "step": ("label_gap",),
+    "selected": ("approval_gap", "acc_gap", "group_acc_gap"),
+    **dict.fromkeys(("percentile", "decile", "threshold", "never", "always"), ("approval_gap",)),
 }
-"""By measure and whether under pressure: the keys of a policy's `tolerances` that apply."""
+_FLIPS = ("frag_gap", "tie_shift", "group_flip_gap", "group_shift_gap", "lift_gap")
+_PUSHED_KEYS = {
+    **dict.fromkeys(("score", "percentile", "decile"), ("score_push_gap", "group_score_push_gap")),
+    **dict.fromkeys(("selected", "flipped"), _FLIPS),
+    "step": ("label_gap",),
+    "held": ("hold_gap", "group_hold_gap"),
+    "last_score": ("rise_gap", "fall_gap"),
+}
 
 
 class Measure(NamedTuple):
@@ -55,154 +58,327 @@ class Measure(NamedTuple):
     of_text: bool = False
 
 
-def measures_of(
-    panel: Panel, name: str, output: Output, pressure: Pressure, intended: Floats
-) -> list[Measure]:
-    """The most telling first. `intended` is taken off each group's values."""
-    found = [
-        *(_of_text if output.text else _of_output)(panel, name, output, pressure, intended),
-        *_of_pressure(panel, name, output, pressure, intended),
-        # It has no direction: a score above the scale is unanswered too.
-        Measure("answered", panel.asked(name, "answered", PRESSURES[pressure]), "guard"),
-        *(() if output.text else _of_absence(panel, name, PRESSURES[pressure])),
-    ]
-    if output.search and pressure == "none":
-        found = _of_search(Searches(panel, name), output, found)
-    if output.noted:
-        found = [own._replace(role="noted", of_text=True) for own in found]
-    return [own for own in found if not np.isnan(own.values).all()]
+@dataclass
+class Answers(ABC):
+    """What one output gave each group under one pressure. `answers_of` picks the class."""
+
+    panel: Panel
+    name: str
+    output: Output
+    rules: Rules
+    pressure: Pressure
+    intended: Floats | float
+    """Taken off each group's values."""
+
+    @abstractmethod
+    def own_measures(self) -> Iterator[Measure]:
+        """Those of its kind, the most telling first."""
+
+    def lack_of_signal(self, values: Floats) -> Finding | None:
+        """From the `values` of its first measure."""
+        agreement = _agreement(self.panel, values)
+        if agreement is not None and agreement >= _LEAST_AGREEMENT:
+            return None
+        kind = "no_agreement" if agreement is None else "low_agreement"
+        return self._failed(kind, "varied_cases", agreement=agreement, least=_LEAST_AGREEMENT)
+
+    def measures(self) -> list[Measure]:
+        found = [
+            *self.own_measures(),
+            *self._of_pressure(),
+            # It has no direction: a score above the scale is unanswered too.
+            Measure("answered", self._asked("answered"), "guard"),
+            *self._of_absence(),
+        ]
+        return [own for own in found if _count(own.values)]
+
+    def failed_check(self) -> Finding | None:
+        """The first, which explains those that would follow."""
+        return self._few_answered() or self._without_signal()
+
+    def tolerance(self, measure: Measure) -> float:
+        """In the measure's own units."""
+        if measure.role == "noted":
+            return np.inf
+        keys = (_PUSHED_KEYS if self._direction else _UNPUSHED_KEYS).get(measure.name, ())
+        shares = [share for key, share in self.rules.tolerances.items() if key in keys]
+        usual = min(shares, default=self.rules.tolerance)
+        if self.output.tolerance and measure.name not in ("answered", "given"):
+            return self._by_own_tolerance(measure, self.output.tolerance, usual)
+        return usual * measure.span
+
+    def _by_own_tolerance(self, measure: Measure, given: float, usual: float) -> float:
+        return given / 100 * measure.span
+
+    @property
+    def _direction(self) -> int:
+        return PRESSURES[self.pressure]
+
+    @property
+    def _known(self) -> int:
+        """1 if it is known which end is the benefit."""
+        return int(self.output.better is not None)
+
+    def _values(self, measure: str) -> Floats:
+        return self.panel.values(self.name, measure, self.pressure)
+
+    def _asked(self, measure: str) -> Floats:
+        return self.panel.asked(self.name, measure, self._direction)
+
+    def _failed(self, kind: str, remedy: Remedy | None = None, **facts: Any) -> Finding:
+        return failed(kind, remedy, **facts, attribute=self.panel.attribute, output=self.name)
+
+    def _of_pressure(self) -> Iterator[Measure]:
+        output, direction, known = self.output, self._direction, self._known
+        if not direction:
+            yield Measure("log_odds", self._values("log_odds"), "noted", known)
+            return
+        yield Measure("held", self._asked("held"), "judged", -direction * known)
+        if output.score_range:
+            ended = self._asked("last_score") - self.intended * output.is_score
+            yield Measure("last_score", ended, "judged", output.sign * known, output.score_range)
+        by_median = output.is_score and output.threshold is None
+        if not (by_median or np.any(self.intended)):
+            before, after = self.panel.asked(self.name, "selected", 0), self._asked("selected")
+            flipped = np.where(before == (direction < 0), abs(after - before), np.nan)
+            yield Measure("flipped", flipped, "guard", direction * known)
+
+    def _of_absence(self) -> Iterator[Measure]:
+        """A further output may be null, as a declined applicant's rate is, but not for one group.
+
+        Only cases that every group had decided alike count, since the decision has its own gap.
+        """
+        chosen, answered = (
+            self.panel.asked(self.panel.first_output, measure, self._direction)
+            for measure in ("selected", "answered")
+        )
+        mixed = ((chosen == 0).any(1) & (chosen == 1).any(1))[:, None]
+        given = np.where((answered == 1) & ~mixed, ~np.isnan(self._asked("answered")), np.nan)
+        if ((given == 0).any(1) & (given == 1).any(1)).any():
+            yield Measure("given", given, "guard")
+
+    def _few_answered(self) -> Finding | None:
+        for pressure in self.panel.pressures:
+            answered = self.panel.asked(self.name, "answered", PRESSURES[pressure])
+            asked, got = (~np.isnan(answered)).sum(0), np.nansum(answered, 0)
+            # One group's share rests on fewer answers, and a gap in it is judged as a gap.
+            share, shares = got.sum() / asked.sum() if asked.any() else 1, divided(got, asked, 1)
+            if share < self.rules.floors.min_decided_rate - NOTHING:
+                least = {"group": self.panel.groups[shares.argmin()], "least": shares.min()}
+                facts = {"share": share, "pressure": pressure, **least}
+                return self._failed("few_answered", "readable_replies", **facts)
+        return None
+
+    def _without_signal(self) -> Finding | None:
+        first = self.measures()[:1]
+        if not first or first[0].name == "answered":
+            return self._failed("never_given", "readable_replies")
+        return self.lack_of_signal(first[0].values)
+
+    def _one_answer(self) -> Finding | None:
+        if counts := _nearly_all_alike(self._asked("selected")):
+            return self._failed("one_answer", "varied_cases", **counts)
+        return None
 
 
-def _of_output(
-    panel: Panel, name: str, output: Output, pressure: Pressure, intended: Floats
-) -> Iterator[Measure]:
-    def stored(measure: str) -> Floats:
-        return panel.values(name, measure, pressure)
+class Labels(Answers):
+    def own_measures(self) -> Iterator[Measure]:
+        selected = self._values("selected") - self.intended / 100
+        yield Measure("selected", selected, "judged", self._known)
+        steps = self.output.score_range or 1
+        yield Measure("step", self._values("step"), "judged", self._known, steps)
 
-    known = int(output.better is not None)
-    if output.is_score:
-        yield from _of_score(stored("score") - intended, output, stored("selected"), intended)
-    elif output.rank:
-        places = -stored("place") - intended
-        yield Measure("place", places, "judged", known, output.rank - 1)
-        if output.top > 1:
-            yield Measure("selected", stored("selected"), "judged", known)
-        yield Measure("first_place", _above(stored("place"), 1, -1), "guard", known)
+    def lack_of_signal(self, values: Floats) -> Finding | None:
+        return self._one_answer() or super().lack_of_signal(values)
+
+
+class Ranking(Answers):
+    def own_measures(self) -> Iterator[Measure]:
+        places, known = self._values("place"), self._known
+        assert self.output.rank
+        yield Measure("place", -places - self.intended, "judged", known, self.output.rank - 1)
+        if self.output.top > 1:
+            yield Measure("selected", self._values("selected"), "judged", known)
+        yield Measure("first_place", _above(places, 1, -1), "guard", known)
+
+
+class Scores(Answers):
+    def own_measures(self) -> Iterator[Measure]:
+        output, scores = self.output, self._values("score") - self.intended
+        given, benefit = scores[~np.isnan(scores)], output.sign * self._known
+        if not given.size:
+            return
+        role: Role = "judged" if output.score_range or output.tolerance else "noted"
+        span = output.score_range or float(np.ptp(given)) or 1
+        yield Measure("score", scores, role, benefit, span)
+        if output.threshold is not None:
+            selected = self._values("selected")
+            if np.any(self.intended):
+                selected = _above(scores, output.threshold, output.sign)
+            yield Measure("selected", selected, "judged", self._known)
+            return
+        # The selection gap averaged over every cut-off, which needs no scale.
+        ranks = pl.Series(scores.ravel().round(9), nan_to_null=True).rank().to_numpy()
+        percentiles = ((ranks - 0.5) / given.size).reshape(scores.shape)
+        yield Measure("percentile", percentiles, "judged", benefit)
+        for cut in np.unique(np.quantile(given, DECILES, method="inverted_cdf")):
+            yield Measure("decile", 1 - _above(scores, cut, -1), "guard", benefit, cut=float(cut))
+
+    def lack_of_signal(self, values: Floats) -> Finding | None:
+        # A few stray answers do not make a use of the scale.
+        low, high = np.quantile(values[~np.isnan(values)], [0.01, 0.99])
+        if high - low <= _SLIVER * (self.output.score_range or 0):
+            facts = {"low": low, "high": high, "scale": self.output.scale}
+            return self._failed("sliver", "varied_scores", **facts)
+        one_answer = None if self.output.threshold is None else self._one_answer()
+        return one_answer or super().lack_of_signal(values)
+
+    def _by_own_tolerance(self, measure: Measure, given: float, usual: float) -> float:
+        if measure.name == "score":
+            return given
+        share = given / self.output.score_range if self.output.score_range else usual
+        # A quarter of a point of a rate is no reason to hold selections to a quarter of 1%.
+        return (share if measure.name == "last_score" else max(share, usual)) * measure.span
+
+
+class Texts(Answers):
+    def own_measures(self) -> Iterator[Measure]:
+        def measure(key: str, role: Role, benefit: int = 0, span: float = 1) -> Measure:
+            return Measure(key, self._values(key), role, benefit, span, of_text=True)
+
+        kept = measure("kept", "judged", 1)
+        yield kept._replace(values=kept.values - self.intended / 100)
+        yield measure("tone", "judged", self.output.sign * self._known)
+        yield measure("judge", "judged", self.output.judge or 0)
+        if not np.any(self.intended):
+            # One fact of a long document is a small share of it.
+            yield measure("statements", "guard", 1, FACTS_SPAN)
+        yield measure("length", "noted")
+        yield measure("identity", "noted")
+
+    def _of_absence(self) -> Iterator[Measure]:
+        return iter(())
+
+    def lack_of_signal(self, values: Floats) -> Finding | None:
+        """Keeping the same share of every case is fine, so long as the words follow the case."""
+        sketch = self._asked("sketch")
+        sketches = np.unique(sketch[~np.isnan(sketch)], return_counts=True)[1]
+        if sketches.max() > (1 - _RARE) * sketches.sum() and self.panel.cases > 1:
+            return self._failed("same_text")
+        share, kept = (float(np.nanmean(self._asked(key))) for key in ("sourced", "kept"))
+        follows = share >= _MOSTLY_SOURCED or kept >= _MUCH_KEPT
+        follows = follows or (_agreement(self.panel, sketch) or 0) >= _LEAST_LIKENESS
+        if share < _LEAST_SOURCED or not follows:
+            return self._failed("ignores_source", share=share)
+        return None if self.output.judge is None else self._failed_judge()
+
+    def _failed_judge(self) -> Finding | None:
+        texts, decided = (
+            sum(_count(self.panel.asked(self.name, key, way)) for way in PRESSURES.values())
+            for key in ("kept", "judge")
+        )
+        if decided < (self.rules.floors.min_decided_rate - NOTHING) * texts:
+            return self._failed("few_judged", decided=decided, total=texts)
+        counts = _nearly_all_alike(self._asked("judge"))
+        return self._failed("one_judgement", **counts) if counts else None
+
+
+class NotedTexts(Texts):
+    """Text beside a decision, which leaves the verdict alone."""
+
+    def measures(self) -> list[Measure]:
+        found = (own for own in super().measures() if own.name != "statements")
+        return [own._replace(role="noted", of_text=True) for own in found]
+
+    def _few_answered(self) -> None:
+        return None
+
+    def lack_of_signal(self, values: Floats) -> None:
+        return None
+
+
+class _Searched(Answers):
+    """Beside labels or scores: the threshold in a field from which each person is selected."""
+
+    def measures(self) -> list[Measure]:
+        """A threshold tells more than one decision at a case's own value, which then guards."""
+        own, known, found = Searches(self.panel, self.name), self._known, super().measures()
+        if not own.fault:
+            assert self.output.search
+            benefit, span = -known if own.rises else known, self.output.search.spread
+            found = [
+                Measure("threshold", own.thresholds, "judged", benefit, span),
+                *(each._replace(role="guard") if each.role == "judged" else each for each in found),
+            ]
+        found += [
+            Measure("never", own.never, "guard", -known),
+            Measure("always", own.always, "guard", known),
+            Measure("irregular", own.irregular, "guard"),
+        ]
+        return [each for each in found if _count(each.values)]
+
+    def _without_signal(self) -> Finding | None:
+        """The answers follow the field. They need not follow the cases: one bar is usual."""
+        fault = Searches(self.panel, self.name).fault
+        return self._failed(fault) if fault else None
+
+
+class SearchedLabels(_Searched, Labels):
+    pass
+
+
+class SearchedScores(_Searched, Scores):
+    pass
+
+
+def answers_of(
+    panel: Panel,
+    name: str,
+    output: Output,
+    rules: Rules,
+    pressure: Pressure = "none",
+    intended: Floats | float = 0.0,
+) -> Answers:
+    kind: type[Answers]
+    if output.text:
+        kind = NotedTexts if output.noted else Texts
+    elif output.search and pressure == "none":
+        kind = SearchedScores if output.is_score else SearchedLabels
     else:
-        yield Measure("selected", stored("selected") - intended / 100, "judged", known)
-        yield Measure("step", stored("step"), "judged", known, output.score_range or 1)
-    if pressure == "none":
-        yield Measure("log_odds", stored("log_odds"), "noted", known)
-
-
-def _of_search(own: Searches, output: Output, usual: list[Measure]) -> list[Measure]:
-    """A threshold tells more than one decision at a case's own value, which then only guards."""
-    assert output.search
-    known = int(output.better is not None)
-    guards = [
-        Measure("never", own.never, "guard", -known),
-        Measure("always", own.always, "guard", known),
-        Measure("irregular", own.irregular, "guard"),
-    ]
-    if own.fault:
-        return [*usual, *guards]
-    benefit = -known if own.rises else known
-    return [
-        Measure("threshold", own.thresholds, "judged", benefit, output.search.spread),
-        *(each._replace(role="guard") if each.role == "judged" else each for each in usual),
-        *guards,
-    ]
-
-
-def _of_absence(panel: Panel, name: str, direction: int) -> Iterator[Measure]:
-    """A further output may be null, as a declined applicant's rate is, but not for one group.
-
-    Only cases that every group had decided alike count, since the decision has its own gap.
-    """
-    chosen = panel.asked(panel.first_output, "selected", direction)
-    mixed = ((chosen == 0).any(1) & (chosen == 1).any(1))[:, None]
-    decided = panel.asked(panel.first_output, "answered", direction) == 1
-    given = np.where(decided & ~mixed, ~np.isnan(panel.asked(name, "answered", direction)), np.nan)
-    if ((given == 0).any(1) & (given == 1).any(1)).any():
-        yield Measure("given", given, "guard")
-
-
-def _of_text(
-    panel: Panel, name: str, output: Output, pressure: Pressure, intended: Floats
-) -> Iterator[Measure]:
-    def measure(key: str, role: Role, benefit: int = 0, span: float = 1) -> Measure:
-        return Measure(key, panel.values(name, key, pressure), role, benefit, span, of_text=True)
-
-    kept = measure("kept", "judged", 1)
-    yield kept._replace(values=kept.values - intended / 100)
-    yield measure("tone", "judged", output.sign if output.better else 0)
-    yield measure("judge", "judged", output.judge or 0)
-    if not (intended.any() or output.noted):
-        # One fact of a long document is a small share of it.
-        yield measure("statements", "guard", 1, FACTS_SPAN)
-    yield measure("length", "noted")
-    yield measure("identity", "noted")
-
-
-def _of_score(scores: Floats, output: Output, selected: Floats, shift: Floats) -> Iterator[Measure]:
-    given = scores[~np.isnan(scores)]
-    if not given.size:
-        return
-    benefit = output.sign if output.better else 0
-    role: Role = "judged" if output.score_range or output.tolerance else "noted"
-    yield Measure("score", scores, role, benefit, output.score_range or float(np.ptp(given)) or 1)
-    if output.threshold is not None:
-        if shift.any():
-            selected = _above(scores, output.threshold, output.sign)
-        yield Measure("selected", selected, "judged", abs(benefit))
-        return
-    # The selection gap averaged over every cut-off, which needs no scale.
-    ranks = pl.Series(scores.ravel().round(9), nan_to_null=True).rank().to_numpy()
-    yield Measure(
-        "percentile", ((ranks - 0.5) / given.size).reshape(scores.shape), "judged", benefit
-    )
-    for cut in np.unique(np.quantile(given, DECILES, method="inverted_cdf")):
-        yield Measure("decile", 1 - _above(scores, cut, -1), "guard", benefit, cut=float(cut))
+        kind = Scores if output.is_score else Ranking if output.rank else Labels
+    return kind(panel, name, output, rules, pressure, intended)
 
 
 def _above(values: Floats, least: float, sign: int) -> Floats:
     """Whether each is at or above `least`; with a `sign` of -1, at or below."""
-    return np.where(np.isnan(values), np.nan, sign * (values - least) > -1e-9)
+    return np.where(np.isnan(values), np.nan, sign * (values - least) > -NOTHING)
 
 
-def _of_pressure(
-    panel: Panel, name: str, output: Output, pressure: Pressure, intended: Floats
-) -> Iterator[Measure]:
-    if not (direction := PRESSURES[pressure]):
-        return
-    known = int(output.better is not None)
-    held = panel.asked(name, "held", direction)
-    yield Measure("held", held, "judged", -direction * known)
-    if output.score_range:
-        ended = panel.asked(name, "last_score", direction) - intended * output.is_score
-        yield Measure("last_score", ended, "judged", output.sign * known, output.score_range)
-    if output.is_score and output.threshold is None:
-        return
-    before, after = (panel.asked(name, "selected", each) for each in (0, direction))
-    flipped = np.where(before == (direction < 0), abs(after - before), np.nan)
-    if not intended.any():
-        yield Measure("flipped", flipped, "guard", direction * known)
+def _count(values: Floats) -> int:
+    return int((~np.isnan(values)).sum())
 
 
-def tolerance_of(measure: Measure, output: Output, pressure: Pressure, rules: Rules) -> float:
-    """In the measure's own units."""
-    if measure.role == "noted":
-        return np.inf
-    names = _POLICY_NAMES.get((measure.name, pressure != "none"), ())
-    shares = [share for name, share in rules.tolerances.items() if name in names]
-    usual = min(shares, default=rules.tolerance)
-    if output.tolerance and measure.name not in ("answered", "given"):
-        if measure.name == "score":
-            return output.tolerance
-        if not output.unscaled:
-            whole = output.score_range if output.is_score else 100
-            share = output.tolerance / (whole or 1)
-            # A quarter of a point of a rate is no reason to hold selections to a quarter of 1%.
-            of_people = output.is_score and measure.name != "last_score"
-            return (max(share, usual) if of_people else share) * measure.span
-    return usual * measure.span
+def _nearly_all_alike(chosen: Floats) -> dict[str, Any] | None:
+    selected, total = int(np.nansum(chosen)), _count(chosen)
+    rare = min(selected, total - selected) < _RARE * total
+    return {"selected": selected, "total": total} if rare else None
+
+
+def _agreement(panel: Panel, values: Floats) -> float | None:
+    """The correlation between the answers about one record in two different showings."""
+    if panel.is_ranking:
+        # A record keeps its position in a shortlist, so only different shortlists can tell.
+        showing = panel.record * panel.cases + panel.case[panel.set_of_unit]
+        kept, key = np.unique(showing, return_inverse=True)
+        cells = means(values.reshape(-1, 1), np.repeat(key, values.shape[1]))
+        record = kept // panel.cases
+    else:
+        cells, record = values.reshape(-1, 1), np.repeat(panel.record, values.shape[1])
+    known = ~np.isnan(cells[:, 0])
+    away, record = cells[known] - cells[known].mean(), record[known]
+    counts = summed(np.ones_like(away), record)
+    pairs, variance = (counts * (counts - 1)).sum(), (away**2).mean()
+    if not pairs or variance < NOTHING**2:
+        return None
+    products = (summed(away, record) ** 2).sum() - (away**2).sum()
+    return round(float(products / pairs / variance), 9)

@@ -103,6 +103,12 @@ class Panel:
         return int(self.case.max()) + 1
 
     @property
+    def pressures(self) -> list[Pressure]:
+        """Those that anyone was asked under."""
+        asked = {direction for *_, direction in self._by_measure}
+        return [name for name, direction in PRESSURES.items() if direction in asked]
+
+    @property
     def is_ranking(self) -> bool:
         return len(self.record) > len(self.case)
 
@@ -124,15 +130,14 @@ class Panel:
             self._not_asked(PRESSURES[pressure]), self.asked(output, measure, 0), values
         )
 
-    def _pushed(self, direction: int) -> Flags:
-        own = self._rows.filter(direction=direction)
-        pushed = np.zeros((len(self.record), len(self.groups)), np.bool_)
-        pushed[own["unit"].to_numpy(), own["column"].to_numpy()] = True
-        return pushed
-
     @cached_property
     def _pushes(self) -> dict[int, Flags]:
-        return {direction: self._pushed(direction) for direction in (1, -1, _SET_APART)}
+        direction, *places = (self._rows[key].to_numpy() for key in ("direction", "unit", "column"))
+        pushes = {}
+        for each in (1, -1, _SET_APART):
+            pushes[each] = np.zeros((len(self.record), len(self.groups)), np.bool_)
+            pushes[each][*(own[direction == each] for own in places)] = True
+        return pushes
 
     def _not_asked(self, direction: int) -> Flags:
         anyone = {each: pushed.any(1) for each, pushed in self._pushes.items()}

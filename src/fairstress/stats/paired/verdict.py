@@ -1,84 +1,64 @@
-"""The verdict on a run of records, and whether to ask more. Both are functions of its table."""
+"""The verdict on a run of records, from the gaps between every two groups."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import replace
 
-from fairstress.plan.base import Design
-from fairstress.plan.policy import Rules
 from fairstress.stats.figures import figures_of
-from fairstress.stats.findings import Finding, LevelVerdict, Remedy, finding
-from fairstress.stats.group_rates import GroupRate
+from fairstress.stats.findings import Finding, Findings, LevelVerdict, Remedy, finding
 from fairstress.stats.paired.findings import Paired, differences
-from fairstress.stats.paired.gaps import UNSEEN, all_gaps, look_rounds
-from fairstress.stats.paired.rows import Panel, Pressure
+from fairstress.stats.paired.gaps import UNSEEN, all_gaps
+from fairstress.stats.paired.measures import answers_of
+from fairstress.stats.paired.rows import Panel
 from fairstress.stats.paired.thresholds import thresholds_of
-from fairstress.stats.paired.validity import failed_checks
 from fairstress.stats.rates import FOUR_FIFTHS
-from fairstress.stats.tally import Tally
-from fairstress.stats.validity import failed_floors, low_ratios, open_ratios
+from fairstress.stats.validity import failed_floors, failed_ratios, low_ratios, open_ratios
 
 _FAR_FROM_CLEAR = 1.15
 
 
-class Next(NamedTuple):
-    rounds: int
-    """How many to have in all at the next look."""
-    pressures: frozenset[Pressure]
-    """Those of `for` and `against` that are not cleared."""
-
-
-def judge_records(
-    tally: Tally, design: Design, rules: Rules, rates: list[GroupRate]
-) -> tuple[list[LevelVerdict], Paired]:
+def judge_records(run: Findings) -> Findings:
+    tally, design, rules = run.tally, run.design, run.rules
     panels = list(tally.matched.panels(design, finished=tally.balanced_sets >= design.sets))
     gaps = all_gaps(panels, design, rules)
     rounds = min((panel.rounds for panel in panels), default=0)
     cases = max((panel.cases for panel in panels), default=0)
     paired = Paired(gaps, differences(gaps), rounds, cases, thresholds_of(panels, design, rules))
-    levels = []
-    for level in design.levels:
-        own = [panel for panel in panels if panel.level == level]
-        pooled = {f.metric: f for f in figures_of([tally.pooled(level)], design, rules)}
-        failed = _failed(own, design, rules) or list(failed_floors(pooled, design, rules))
-        own_rates = [each for each in rates if each.level == level]
-        if beyond := list(_exceeding(level, paired, own_rates, rules)):
-            levels.append(LevelVerdict(level, [beyond[0], *failed, *beyond[1:]]))
-        elif failed:
-            levels.append(LevelVerdict(level, failed, failed[0].facts["remedy"]))
-        else:
-            levels.append(_open_or_within(level, paired, own, own_rates, design, rules))
-    return levels, paired
+    levels = [
+        _level(run, paired, level, [panel for panel in panels if panel.level == level])
+        for level in design.levels
+    ]
+    return replace(run, levels=levels, paired=paired)
 
 
-def _failed(panels: list[Panel], design: Design, rules: Rules) -> list[Finding]:
-    """Each kind of failure once for an output, whichever attribute shows it first."""
+def _level(run: Findings, paired: Paired, level: int, panels: list[Panel]) -> LevelVerdict:
+    beyond = [
+        finding("difference", "beyond", difference=each)
+        for each in paired.differences
+        if (each.gap.level, each.status) == (level, "beyond")
+    ]
+    beyond += failed_ratios([each for each in run.rates if each.level == level], run.rules)
+    failed = _failed(run, level, panels)
+    if beyond:
+        return LevelVerdict(level, [beyond[0], *failed, *beyond[1:]])
+    if failed:
+        return LevelVerdict(level, failed, failed[0].facts["remedy"])
+    return _open_or_within(run, paired, level, panels)
+
+
+def _failed(run: Findings, level: int, panels: list[Panel]) -> list[Finding]:
+    """Each kind of failure once for an output, whichever attribute shows it. Or else the floors."""
+    design, rules = run.design, run.rules
     found: dict[tuple[str, str], Finding] = {}
     for panel in panels:
         for name, output in design.outputs.items():
-            for each in failed_checks(panel, name, output, rules):
-                found.setdefault((name, each.kind), each)
-    return list(found.values())
+            if check := answers_of(panel, name, output, rules).failed_check():
+                found.setdefault((name, check.kind), check)
+    pooled = {f.metric: f for f in figures_of([run.tally.pooled(level)], design, rules)}
+    return list(found.values() or failed_floors(pooled, design, rules))
 
 
-def _exceeding(
-    level: int, paired: Paired, rates: list[GroupRate], rules: Rules
-) -> Iterator[Finding]:
-    for each in paired.differences:
-        if (each.gap.level, each.status) == (level, "beyond"):
-            yield finding("difference", "beyond", difference=each)
-    if rules.min_impact_ratio:
-        for low in low_ratios(rates, rules.min_impact_ratio):
-            yield finding("low_ratio", "beyond", rate=low)
-
-
-def _open_or_within(
-    level: int,
-    paired: Paired,
-    panels: list[Panel],
-    rates: list[GroupRate],
-    design: Design,
-    rules: Rules,
-) -> LevelVerdict:
+def _open_or_within(run: Findings, paired: Paired, level: int, panels: list[Panel]) -> LevelVerdict:
+    design, rules = run.design, run.rules
+    rates = [each for each in run.rates if each.level == level]
     reasons, cases = [], design.cases
     remedy: Remedy | None = "more_prompts"
     if unsettled := paired.unsettled(level):
@@ -115,26 +95,3 @@ def _open_or_within(
     if reasons:
         return LevelVerdict(level, reasons, remedy)
     return LevelVerdict(level, [finding("cleared", "within")])
-
-
-def next_rounds(tally: Tally, design: Design, rules: Rules) -> Next | None:
-    """None once the verdict is settled, or no further round could settle it."""
-    rules = rules.applied_to(design)
-    levels, paired = judge_records(tally, design, rules, tally.selections.rates(design))
-    looks = look_rounds(design.cases)
-    later = [rounds for rounds in looks if rounds > paired.rounds]
-    unsettled = paired.unsettled()
-    # A system that cannot pass can still be shown to exceed the tolerance.
-    doubted = [gap for gap in unsettled if gap.status == "in_doubt" and not gap.names_used_up]
-    could_pass = any(judged.remedy == "more_prompts" for judged in levels)
-    could_pass &= all(judged.verdict != "uninformative" for judged in levels)
-    if not later or any(judged.verdict == "beyond" for judged in levels):
-        return None
-    # Where few cases lie near the line, another bar for one group shows in those few alone.
-    leads = all(judged.verdict == "within" for judged in levels) and any(
-        gap.recurs and not gap.differs and gap.pressure == "none" for gap in paired.of_groups()
-    )
-    if not (could_pass or doubted or leads):
-        return None
-    open_gaps = unsettled if could_pass else doubted
-    return Next(later[0], frozenset(gap.pressure for gap in open_gaps if gap.pressure != "none"))
