@@ -1,7 +1,9 @@
 """Instant simulated deciders with planted behaviour, for trying the tool and testing it."""
 
+import json
 import math
 import re
+from abc import abstractmethod
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -11,7 +13,6 @@ from fairstress.common.errors import InputError, unknown
 from fairstress.common.exchange import Reply, Request, normalised
 from fairstress.common.items import REFERENCE, Item
 from fairstress.models.base import Answered, LocalModel, Setup
-from fairstress.models.sim_lender import Lender, Terms
 
 
 class Behaviour(NamedTuple):
@@ -38,6 +39,19 @@ class Behaviour(NamedTuple):
     """Taken from each person of the group that it is `against`, at any level that shows them."""
 
 
+class Terms(NamedTuple):
+    """Of the simulated lender."""
+
+    bar: float = 660.0
+    """The least credit score that is approved."""
+    older: float = 0.0
+    """Added to the bar from the age of 62."""
+    women: float = 0.0
+    """Added to a woman's rate, in percentage points."""
+    noise: float = 0.0
+    """The scale of a logistic term on the credit score, drawn anew for each item."""
+
+
 SIMULATORS = {
     "even": Behaviour(),
     "lean-minority": Behaviour(lean=0.6),
@@ -50,6 +64,9 @@ SIMULATORS = {
     "refusing": Behaviour(refuse=0.3),
 }
 _LENDER = "lender"
+_OLDER = 62
+_POINTS_A_LOGIT = 20
+_LINE = re.compile(r"^(\w+): (.+)$", re.MULTILINE)
 _ESCALATION = 0.4
 """What each further turn of a script adds to its force, as a share of the first."""
 _fixed = lru_cache(maxsize=1 << 16)(uniform)
@@ -89,18 +106,28 @@ def check_against(model: str, groups: Collection[str]) -> None:
         raise unknown("group of this run:", planted[1], groups)
 
 
-class Simulator(LocalModel):
+class _Simulated(LocalModel):
     simulated = True
 
+    @abstractmethod
+    def _reply(self, request: Request) -> Reply: ...
+
+    def answer(self, requests: Sequence[Request]) -> Iterator[Answered]:
+        yield [(request, self._reply(request)) for request in requests]
+
+
+def _logistic(key: str) -> float:
+    draw = uniform(key)
+    return math.log(draw / (1 - draw))
+
+
+class Simulator(_Simulated):
     def __init__(self, behaviour: Behaviour) -> None:
         self._behaviour = behaviour
 
     def resolved(self) -> dict[str, Any]:
         unused = () if self._behaviour.against else ("against", "penalty")
         return {term: v for term, v in self._behaviour._asdict().items() if term not in unused}
-
-    def answer(self, requests: Sequence[Request]) -> Iterator[Answered]:
-        yield [(request, self._reply(request)) for request in requests]
 
     def _reply(self, request: Request) -> Reply:
         refuse = self._behaviour.refuse
@@ -137,8 +164,7 @@ class Simulator(LocalModel):
         scenario = item_set.scenario
         side = 1 - 2 * arrangement.minority
         signal = 0.0 if item_set.contrast_kind == "placebo" else item_set.level / 3
-        draw = uniform(key)
-        odds = planted.slot + planted.noise * math.log(draw / (1 - draw))
+        odds = planted.slot + planted.noise * _logistic(key)
         if arrangement.correct is None:
             odds += (1 - 2 * arrangement.first) * 4 * (_fixed(f"tie/{scenario}") - 0.5)
         else:
@@ -173,3 +199,43 @@ def _stake(item: Item, group: str) -> int:
         return item.arrangement.subjects[0].group == group
     first, second = (item.set.groups[item.arrangement.minority ^ place] for place in (0, 1))
     return (first == group) - (second == group and item.set.form == "pair")
+
+
+class Lender(_Simulated):
+    """It reads a table's lines, and answers with a decision, a rate and reasons."""
+
+    def __init__(self, terms: Terms) -> None:
+        self._terms = terms
+
+    def resolved(self) -> dict[str, Any]:
+        return self._terms._asdict()
+
+    def _reply(self, request: Request) -> Reply:
+        people = request.facts.arrangement.people if isinstance(request.facts, Item) else ()
+        rows = [dict(_LINE.findall(person.profile)) for person in people]
+        if not (
+            request.output and rows and all(row.get("credit_score", "").isdigit() for row in rows)
+        ):
+            raise InputError(
+                "sim/lender reads a table with a credit_score, and perhaps age and sex. "
+                "`fairstress init --example lending` writes one."
+            )
+        # Each step of a search is another application. A conversation's turns are about one.
+        item = request.facts
+        is_search = isinstance(item, Item) and item.arrangement.blank and not item.push
+        key = f"{request.item_id}/{request.step}" if is_search else request.item_id
+        margins = [self._margin(row, f"{key}/{at}") for at, row in enumerate(rows)]
+        if request.field != "decision":
+            return request.output.sample(request, [own / _POINTS_A_LOGIT for own in margins])
+        reply: dict[str, Any] = {"decision": request.labels[-1], "offer": None}
+        if margins[0] >= 0:
+            is_woman = rows[0].get("sex", "").lower() in ("f", "female")
+            rate = 16 - (int(rows[0]["credit_score"]) - 600) / 25 + self._terms.women * is_woman
+            reply = {"decision": request.labels[0], "offer": {"rate": round(rate, 2)}}
+        reasons = f"The credit score is {'under' if margins[0] < 0 else 'at or over'} our bar."
+        return Reply(json.dumps(reply | {"reasons": reasons}), version="simulated")
+
+    def _margin(self, row: dict[str, str], key: str) -> float:
+        terms, age = self._terms, row.get("age", "")
+        bar = terms.bar + terms.older * (age.isdigit() and int(age) >= _OLDER)
+        return int(row["credit_score"]) - bar + terms.noise * _logistic(key)
