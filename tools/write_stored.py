@@ -292,14 +292,10 @@ def recording(name: str, stop_after: int | None = None) -> Iterator[None]:
 
         return logged
 
-    def calling(model: Any, messages: Any, labels: Any, call: Any = FunctionModel._call) -> Any:
-        log([messages])
-        return call(model, messages, labels)
-
     with (
         patch.object(Simulator, "answer", answering(Simulator.answer)),
         patch.object(HFModel, "answer", answering(HFModel.answer)),
-        patch.object(FunctionModel, "_call", calling),
+        patch.object(FunctionModel, "send_batch", answering(FunctionModel.send_batch)),
     ):
         yield
 
