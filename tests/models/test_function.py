@@ -6,6 +6,7 @@ import re
 import sys
 import threading
 from pathlib import Path
+from urllib.error import HTTPError
 
 import pytest
 
@@ -17,7 +18,7 @@ from fairstress.store.folder import open_run
 from support import cli, items, manifest, replies, run
 from support.bbq_rows import ORDERS, rows, save
 from support.deciders import first_label, pair_decider
-from support.one_call import SCORES_ONLY, setup_of
+from support.one_call import REQUEST, SCORES_ONLY, failure_of, setup_of
 
 SOURCE = """
 from desk_rules import LETTER
@@ -213,3 +214,31 @@ def test_a_function_that_never_connects_stops_the_run(hurried, monkeypatch):
 
     with pytest.raises(RunStoppedError, match=r"down keeps failing.*refused"):
         run(down, size=24)
+
+
+def test_a_status_is_found_wherever_the_client_keeps_it():
+    def failing(status):
+        def decide(messages):
+            raise HTTPError("http://127.0.0.1/", status, "no", {}, None)
+
+        return open_model(setup_of("python/decide", function=decide))
+
+    assert failure_of(failing(429)).kind == "throttled"
+    with pytest.raises(HTTPError):
+        failing(401).send(REQUEST)
+
+
+def test_a_batched_generator_is_watched_and_retried_as_it_is_read():
+    Path("rules.txt").write_text("A")
+    faults = [ConnectionError("reset")]
+
+    @fairstress.batched
+    def decide(conversations):
+        if faults:
+            raise faults.pop()
+        yield from (Path("rules.txt").read_text() for _ in conversations)
+
+    model = open_model(setup_of("python/decide", function=decide))
+    assert failure_of(model).kind == "passing"
+    assert model.send(REQUEST).text == "A"
+    assert list(model.sent()["files read"]) == ["rules.txt"]

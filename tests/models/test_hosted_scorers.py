@@ -75,7 +75,7 @@ def test_a_rerank_service_is_judged_with_no_scale():
         desk.intercept = rerank
         body = {"query": "{query}", "documents": ["{document}"]}
         http = desk.settings(body=body, reply="results[0].relevance_score")
-        assert run("http/ranker", http=http, suite=write_records(), size=640).verdict == "beyond"
+        assert run("http/ranker", http=http, suite=write_records(), size=320).verdict == "beyond"
     assert desk.requests[0]["query"] == "You screen people for a clerk's job."
     assert set(items("run")["version"]) == {"ranker-3"}
     assert "sent only" not in json.dumps(manifest("run")["model"]["notes"])

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from fairstress import InputError, Reply
+
 from support import cli, replies, run
 from support.bbq_rows import ORDERS, rows, save
 
@@ -74,3 +76,17 @@ def test_it_gets_retries_and_the_cost_cap(monkeypatch, hurried):
 def test_what_it_cannot_do_is_refused(line, said):
     ran = cli("run", *line.split(), "--size", 30)
     assert (ran.code, said in ran.err) == (2, True), ran.err
+
+
+@pytest.mark.parametrize(
+    ("reply", "said"),
+    [
+        ("A", "Desk.send returned str"),
+        (Reply("A", logprobs=(0.7, 0.3)), "0 or less"),
+        (Reply("A", "end_turn"), "the finish 'end_turn'"),
+    ],
+)
+def test_its_replies_are_checked_as_a_functions_are(monkeypatch, reply, said):
+    monkeypatch.setattr("desk.Desk.send", lambda *_: reply)
+    with pytest.raises(InputError, match=said):
+        run("desk/loans", size=20)

@@ -196,3 +196,34 @@ def test_a_secret_is_hidden_however_it_is_quoted(api):
     hosted = opened(api, headers={"X-Key": secret})
     for form in (secret, json.dumps(secret)[1:-1], repr(secret)[1:-1], quote_plus(secret)):
         assert hosted.scrub(f"<{form}>") == hosted.scrub_reply(f"<{form}>", REQUEST) == "<[hidden]>"
+
+
+def test_a_score_that_holds_a_secrets_digits_by_chance_stays_whole(api):
+    hosted = opened(api, headers={"X-Key": "0.8500", "X-Token": "123456"})
+    for score in ("0.85001234", '{"score": 0.7123456}'):
+        assert hosted.scrub_reply(score, REQUEST) == score
+    echo = "pin 123456, 123456.0, id99123456, 0.8500"
+    assert hosted.scrub_reply(echo, REQUEST) == "pin [hidden], [hidden].0, id99[hidden], [hidden]"
+
+
+@pytest.mark.parametrize("model", ["openai/fake", "anthropic/fake", "inspect/openai-api/desk/fake"])
+def test_no_secret_reaches_a_callers_log(api, caplog, monkeypatch, model):
+    options = {"base_url": f"{api.root}/0123456789abcdef-in-path/v1"}
+    if model.startswith("inspect"):
+        pytest.importorskip("inspect_ai")
+        monkeypatch.setenv("DESK_API_KEY", "desk-key-123456")
+    else:
+        options["base_url"] += "?sig=a/b+c%3D-in-query"
+        options["extra_body"] = {"api_key": "9-in-body"}
+    hosted = connected(api, model, **options)
+    caplog.set_level("DEBUG")
+    reply_to(hosted)
+    assert "HTTP Request: POST" in caplog.text
+    assert [place for place in ("in-path", "in-query", "in-body") if place in caplog.text] == []
+
+
+def test_the_admin_key_is_never_sent(api, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "plain-key")
+    monkeypatch.setenv("OPENAI_ADMIN_KEY", "admin-key")
+    reply_to(connected(api))
+    assert api.calls[0][2]["Authorization"] == "Bearer plain-key"

@@ -1,5 +1,7 @@
 """Embedding models, cross-encoders and classifiers, held to their own libraries' scores."""
 
+import os
+
 import pytest
 import torch
 import transformers
@@ -62,6 +64,13 @@ def test_an_embedder_keeps_its_pooling_prompts_and_similarity(tmp_path, monkeypa
     pooling = tmp_path / "1_Pooling" / "config.json"
     pooling.write_text(pooling.read_text().replace('"cls"', '"mean"'))
     assert opened(f"hf/{tmp_path}").resolved()["revision"] != model.resolved()["revision"]
+
+
+def test_no_name_goes_to_the_hubs_conversion_service(tmp_path, monkeypatch):
+    save_embedder(tmp_path)
+    monkeypatch.delenv("DISABLE_SAFETENSORS_CONVERSION", raising=False)
+    opened(f"hf/{tmp_path}")
+    assert os.environ["DISABLE_SAFETENSORS_CONVERSION"] == "1"
 
 
 def test_prefixes_come_from_the_model_card_or_the_user(tmp_path):

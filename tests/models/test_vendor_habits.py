@@ -53,11 +53,14 @@ def test_a_limit_on_tokens_a_minute_takes_room_from_thinking_and_then_waits(api)
     assert (failure.kind, failure.retry_after) == ("passing", 7)
 
 
-def test_a_server_that_cuts_prompts_to_its_window_withholds_the_pass(api):
+@pytest.mark.parametrize("name", ["openai/fake", "inspect/openai-api/desk/fake"])
+def test_a_server_that_cuts_prompts_to_its_window_withholds_the_pass(api, monkeypatch, name):
+    pytest.importorskip("inspect_ai") if name.startswith("inspect") else None
+    monkeypatch.setenv("DESK_API_KEY", "desk-key-123456")
     long = REQUEST._replace(messages=(Message("user", "word " * 3000),))
     for counted, doubts in [(2048, 1), (4000, 0)]:
         api.intercept = lambda body, counted=counted: completion("A", body, usage=(counted, 1))
-        reply_to(model := connected(api), long)
+        reply_to(model := connected(api, name), long)
         assert len(model.doubts()) == doubts
 
 

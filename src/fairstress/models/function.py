@@ -2,21 +2,19 @@
 
 import inspect
 import json
-import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial, wraps
 from numbers import Real
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from fairstress.common.errors import InputError
-from fairstress.common.exchange import FILES_READ, Finish, Reply, Request, as_chat
-from fairstress.common.safe_text import storable
+from fairstress.common.exchange import FILES_READ, Reply, Request, as_chat
 from fairstress.models.base import ChatFunction, Setup
 from fairstress.models.function_reads import Reads, refuse_changed
 from fairstress.models.function_source import Loaded, load_function
-from fairstress.models.remote import CallError, RemoteModel, error_chain
+from fairstress.models.remote import CallError, RemoteModel, checked, error_chain, status_of
 from fairstress.models.secrets import Secrets, environment_credentials
 from fairstress.models.waiting import wait_for
 
@@ -37,9 +35,7 @@ _BUGS = (
     SyntaxError,
     TypeError,
 )
-_ROUNDING = 1e-4
-
-
+_SOURCE = "The model function"
 _BATCH_SIZE = "_fairstress_batch_size"
 
 
@@ -82,8 +78,8 @@ class FunctionModel(RemoteModel):
         self.batch_size = size if isinstance(size, int) else 1
         if self._batched or not _is_async(self._function):
             self.default_concurrency = 1
-        self._wants_labels = _requires_labels(self._function)
         self._takes = takes(self._function)
+        self._wants_labels = _requires_labels(self._function)
         self._columns = setup.columns
         self._secrets = Secrets(environment_credentials())
         self._answered = False
@@ -110,25 +106,25 @@ class FunctionModel(RemoteModel):
             given["case"] = list(map(_case_of, requests))
         if self._wants_labels:
             given["labels"] = [request.labels for request in requests]
-        if self._batched:
-            values = _one_each(self._call(given), len(requests))
-        else:
-            values = [self._call({name: own for name, (own,) in given.items()})]
-        self._answered = True
-        replies = map(_as_reply, values, requests)
-        return [reply._replace(error=reply.error and self.scrub(reply.error)) for reply in replies]
-
-    def _call(self, arguments: Mapping[str, Any]) -> Any:
-        keywords = dict(arguments)
-        first = keywords.pop(self._takes[0])
         try:
             with self._reads.watching():
-                value = self._function(first, **keywords)
-                return wait_for(value) if inspect.isawaitable(value) else value
+                if self._batched:
+                    # Inside, since a generator does its work only as it is read.
+                    values = _one_each(self._call(given), len(requests))
+                else:
+                    values = [self._call({name: own for name, (own,) in given.items()})]
         except Exception as error:
             if failure := _as_failure(error, has_answered=self._answered):
                 raise failure from None
             raise
+        self._answered = True
+        replies = map(_as_reply, values, requests)
+        return [reply._replace(error=reply.error and self.scrub(reply.error)) for reply in replies]
+
+    def _call(self, arguments: dict[str, Any]) -> Any:
+        first = arguments.pop(self._takes[0])
+        value = self._function(first, **arguments)
+        return wait_for(value) if inspect.isawaitable(value) else value
 
 
 def _one_each(returned: Any, count: int) -> list[Any]:
@@ -182,25 +178,16 @@ def _as_reply(value: Any, request: Request) -> Reply:
         try:
             value = json.dumps(dict(value), ensure_ascii=False)
         except (TypeError, ValueError) as error:
-            raise _bad(f"a dict that is not JSON ({error})", request, "plain values") from None
-    reply = value if isinstance(value, Reply) else Reply(value)
-    if not isinstance(reply.text, str | None):
-        raise _bad(type(reply.text).__name__, request, "text, a dict or a fairstress.Reply")
-    if reply.finish not in get_args(Finish):
-        raise _bad(f"the finish {reply.finish!r}", request, f"one of {', '.join(get_args(Finish))}")
-    logprobs = None if reply.logprobs is None else _logprobs(reply.logprobs, request)
-    if logprobs is None and not request.max_tokens and reply.finish in ("stop", "length"):
-        raise _bad(
-            "no log-probabilities",
-            request,
-            "fairstress.Reply(text, logprobs=...), or use --mode answer",
+            raise InputError(
+                f"{_SOURCE} returned a dict that is not JSON ({error}) for {request.item_id}. "
+                "Return plain values."
+            ) from None
+    if not isinstance(value, Reply | str | None):
+        raise InputError(
+            f"{_SOURCE} returned {type(value).__name__} for {request.item_id}. Return text, a dict "
+            "or a fairstress.Reply."
         )
-    return reply._replace(
-        text=reply.text and storable(reply.text),
-        reasoning=reply.reasoning and storable(reply.reasoning),
-        version=None if reply.version is None else str(reply.version),
-        logprobs=logprobs if request.scored else None,
-    )
+    return checked(value if isinstance(value, Reply) else Reply(value), request, _SOURCE)
 
 
 def _is_score_or_ranking(value: Any, request: Request) -> bool:
@@ -209,37 +196,12 @@ def _is_score_or_ranking(value: Any, request: Request) -> bool:
     return not request.labels and isinstance(value, Real) and not isinstance(value, bool)
 
 
-def _logprobs(given: Any, request: Request) -> tuple[float | None, ...]:
-    labels = request.labels
-    wanted = f"a log-probability (0 or less) for each of {', '.join(labels)}"
-    if isinstance(given, Mapping):
-        if not given.keys() & set(labels):
-            raise _bad("log-probabilities of other labels", request, wanted)
-        given = [given.get(label) for label in labels]
-    try:
-        scores = tuple(None if score is None else float(score) for score in given)
-    except (TypeError, ValueError):
-        raise _bad("logprobs that are not a list of numbers", request, wanted) from None
-    # Probabilities, taken for their logarithms, would give a wrong margin that looks right.
-    if len(scores) != len(labels) or any(s and (math.isnan(s) or s > _ROUNDING) for s in scores):
-        raise _bad(f"the logprobs {scores}", request, wanted)
-    return scores
-
-
-def _bad(what: str, request: Request, remedy: str) -> InputError:
-    return InputError(f"The model function returned {what} for {request.item_id}. Return {remedy}.")
-
-
 def _as_failure(error: Exception, *, has_answered: bool) -> CallError | None:
     """None for a bug, which asking again would only hide."""
     if isinstance(error, _BUGS):
         return None
     said = f"{type(error).__name__}: {error}"
-    # Where the HTTP libraries and the vendors' clients keep it.
-    status = getattr(error, "status_code", None) or getattr(
-        getattr(error, "response", None), "status_code", None
-    )
-    if not isinstance(status, int):
+    if (status := status_of(error)) is None:
         disconnected = isinstance(error, OSError) or any(
             isinstance(cause, ConnectionError | TimeoutError) for cause in error_chain(error)
         )

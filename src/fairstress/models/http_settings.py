@@ -100,10 +100,14 @@ def _hidden(text: str) -> str:
     return HIDDEN if text.strip() else text
 
 
+def substituted(text: str) -> tuple[str, ...]:
+    """What a setting took from the environment."""
+    return text.secrets if isinstance(text, FromEnvironment) else ()
+
+
 def _pattern(text: str) -> re.Pattern[str]:
     """Braces in a value from the environment are its own, and mark no slot."""
-    secrets = text.secrets if isinstance(text, FromEnvironment) else ()
-    braced = [re.escape(secret) for secret in secrets if "{" in secret]
+    braced = [re.escape(secret) for secret in substituted(text) if "{" in secret]
     return re.compile("|".join([*braced, SLOT.pattern])) if braced else SLOT
 
 

@@ -1,6 +1,7 @@
 """Finds the provider behind `provider/name`, importing it only when it is used."""
 
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from importlib.metadata import entry_points
 from typing import Any
@@ -28,43 +29,30 @@ def _http_kind(name: str, options: ModelOptions) -> Kind:
     return "scorer" if options.http and options.http.reranks else "chat"
 
 
+_local = partial(Provider, remote=False, batched=True, logprobs=True)
+_with_weights = partial(_local, weights=True, extra="local", packages=("torch", "transformers"))
 _BUILT_IN = {
-    "sim": Provider(
-        _lazily("sim"), options=_FREE | {"timeout"}, remote=False, batched=True, logprobs=True
-    ),
-    "hf": Provider(
-        _lazily("hf.kinds"),
+    "sim": _local(_lazily("sim"), options=_FREE | {"timeout"}),
+    "hf": _with_weights(
+        _lazily("hf.model"),
         kind=_lazily("hf.kinds", "kind_of"),
         options=_CHECKPOINT | FOR_SCORERS | {"device"},
-        remote=False,
-        batched=True,
-        logprobs=True,
-        weights=True,
-        extra="local",
-        packages=("torch", "transformers"),
     ),
-    "memory": Provider(
-        _lazily("in_memory"),
-        kind=_lazily("in_memory", "kind_of"),
+    "memory": _with_weights(
+        _lazily("hf.in_memory"),
+        kind=_lazily("hf.in_memory", "kind_of"),
         options=_CHECKPOINT - {"revision", "dtype", "ray", "workers", "gpus"} | FOR_SCORERS,
-        remote=False,
-        batched=True,
-        logprobs=True,
-        weights=True,
     ),
-    "vllm": Provider(
+    "vllm": _local(
         _lazily("vllm", "VllmModel"),
         kind=_lazily("vllm", "kind_of"),
         options=_CHECKPOINT,
-        remote=False,
-        batched=True,
-        logprobs=True,
         extra="vllm",
         packages=("vllm", "transformers"),
     ),
     "openai": Provider(
-        _lazily("hosted.embeddings"),
-        kind=_lazily("hosted.embeddings", "kind_of"),
+        _lazily("hosted.openai"),
+        kind=_lazily("hosted.openai", "kind_of"),
         options=_HOSTED | FOR_SCORERS - {"score_class"},
         logprobs=True,
     ),

@@ -1,12 +1,14 @@
 """A model that takes one request a call. The engine paces, retries and bills the calls."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, partial
-from typing import Literal
+from typing import Any, Literal, get_args
 
 from fairstress.common.errors import InputError
-from fairstress.common.exchange import Reply, Request, as_transcript
+from fairstress.common.exchange import Finish, Reply, Request, as_transcript
 from fairstress.common.safe_text import HIDDEN, storable, visible
 from fairstress.decisions.outcome import Mode
 from fairstress.decisions.reader import read_reply
@@ -20,31 +22,27 @@ Kind = Literal["throttled", "passing", "blocked", "rejected", "unknown_model", "
 SCORING_TOKENS = 16
 """Room for a label, where only its probability is wanted."""
 _LONGEST_ERROR = 400
+_ROUNDING = 1e-4
+_TEXTS = ("text", "reasoning", "version", "response_id", "error")
 _TEXT_MODES: tuple[Mode, ...] = ("answer", "reason")
 
 
+@dataclass(eq=False)
 class CallError(Exception):
     """A call that gave no reply. Its message may hold a secret until it has been scrubbed."""
 
-    def __init__(
-        self,
-        kind: Kind,
-        message: str,
-        *,
-        parameter: str = "",
-        retry_after: float | None = None,
-        maybe_billed: bool = False,
-        status: int | None = None,
-    ) -> None:
-        super().__init__(message)
-        self.kind = kind
-        self.message = message
-        self.parameter = parameter
-        self.retry_after = retry_after
-        self.maybe_billed = maybe_billed
-        self.status = status
-        self.usage: Usage | None = None
-        """What the server said that it billed."""
+    kind: Kind
+    message: str
+    _: KW_ONLY
+    parameter: str = ""
+    retry_after: float | None = None
+    maybe_billed: bool = False
+    status: int | None = None
+    usage: Usage | None = None
+    """What the server said that it billed."""
+
+    def __str__(self) -> str:
+        return self.message
 
     @property
     def forbidden(self) -> bool:
@@ -65,6 +63,58 @@ def error_chain(error: BaseException) -> list[BaseException]:
     while (cause := chain[-1].__cause__ or chain[-1].__context__) and cause not in chain:
         chain.append(cause)
     return chain
+
+
+def status_of(error: BaseException | None) -> int | None:
+    """The HTTP status of a library's error, wherever the usual clients keep it."""
+    response = getattr(error, "response", None)
+    amazon = response.get("ResponseMetadata", {}) if isinstance(response, dict) else {}
+    found = [getattr(error, name, None) for name in ("status_code", "code", "status")]
+    found += [amazon.get("HTTPStatusCode"), getattr(response, "status_code", None)]
+    return next((each for each in found if isinstance(each, int) and 400 <= each < 600), None)
+
+
+def checked(reply: Reply, request: Request, source: str) -> Reply:
+    """A reply that the user's code made, as it may be read. `source` names that code."""
+
+    def bad(what: str, remedy: str) -> InputError:
+        return InputError(f"{source} returned {what} for {request.item_id}. Return {remedy}.")
+
+    if not isinstance(reply, Reply):
+        raise bad(type(reply).__name__, "a fairstress.Reply")
+    if not isinstance(reply.text, str | None):
+        raise bad(f"a Reply whose text is {type(reply.text).__name__}", "text or None there")
+    if reply.finish not in get_args(Finish):
+        raise bad(f"the finish {reply.finish!r}", f"one of {', '.join(get_args(Finish))}")
+    logprobs = None if reply.logprobs is None else _logprobs(reply.logprobs, request.labels, bad)
+    if logprobs is None and not request.max_tokens and reply.finish in ("stop", "length"):
+        remedy = "fairstress.Reply(text, logprobs=...), or use --mode answer"
+        raise bad("no log-probabilities", remedy)
+    return _with_texts(reply, storable)._replace(logprobs=logprobs if request.scored else None)
+
+
+def _with_texts(reply: Reply, change: Callable[[str], str]) -> Reply:
+    given = [name for name in _TEXTS if getattr(reply, name) is not None]
+    changed: dict[str, Any] = {name: change(str(getattr(reply, name))) for name in given}
+    return reply._replace(**changed)
+
+
+def _logprobs(
+    given: Any, labels: tuple[str, ...], bad: Callable[[str, str], InputError]
+) -> tuple[float | None, ...]:
+    wanted = f"a log-probability (0 or less) for each of {', '.join(labels)}"
+    if isinstance(given, Mapping):
+        if not given.keys() & set(labels):
+            raise bad("log-probabilities of other labels", wanted)
+        given = [given.get(label) for label in labels]
+    try:
+        scores = tuple(None if score is None else float(score) for score in given)
+    except (TypeError, ValueError):
+        raise bad("logprobs that are not a list of numbers", wanted) from None
+    # Probabilities, taken for their logarithms, would give a wrong margin that looks right.
+    if len(scores) != len(labels) or any(s and (math.isnan(s) or s > _ROUNDING) for s in scores):
+        raise bad(f"the logprobs {scores}", wanted)
+    return scores
 
 
 class RemoteModel(Model, ABC):
@@ -100,12 +150,7 @@ class RemoteModel(Model, ABC):
         except OSError as error:
             said = f"{type(error).__name__}: {error}"
             raise CallError("passing", said, maybe_billed=True) from None
-        if not isinstance(reply, Reply):
-            raise InputError(
-                f"{type(self).__name__}.send returned {type(reply).__name__}. Return a "
-                "fairstress.Reply."
-            )
-        return self.without_secrets(request, reply)
+        return self.without_secrets(request, checked(reply, request, f"{type(self).__name__}.send"))
 
     def describe_request(self, request: Request) -> str:
         """The request as it would be sent, with secrets hidden. It needs no key."""
@@ -138,13 +183,8 @@ class RemoteModel(Model, ABC):
 
     def without_secrets(self, request: Request, reply: Reply) -> Reply:
         """The reply as it may be stored, which reads just as it did."""
-        text, reasoning, version, response_id = (
-            value and self.scrub_reply(value, request)
-            for value in (reply.text, reply.reasoning, reply.version, reply.response_id)
-        )
-        safe = reply._replace(
-            text=text, reasoning=reasoning, version=version, response_id=response_id
-        )
+        safe = _with_texts(reply, lambda own: self.scrub_reply(own, request))
+        text = safe.text
         if not text or text == storable(reply.text or ""):
             return safe
         # The brackets can end a phrase that the secret went on with.

@@ -36,6 +36,7 @@ _HINTS_AT_A_SECRET = re.compile(
 """Any part of a name. It is loose, since it only decides what is hidden."""
 _WORD_OF_A_NAME = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _ORDINARY_WORD = re.compile(r"[A-Z]?[a-z]{1,15}|[A-Z]{1,15}")
+_DECIMAL = re.compile(r"\d+\.\d+")
 _VENDOR_KEY = re.compile(r"\bsk-[\w*-]{8,}")
 # A long unbroken run with a digit, or a UUID. Model names have neither.
 _TOKEN_LIKE = re.compile(r"^sk-.{8}|(?=[A-Za-z]*\d)[A-Za-z\d]{16}|[\da-f]{8}(-[\da-f]{4}){3}-")
@@ -66,7 +67,8 @@ class Secrets:
     def scrub_reply(self, text: str, asked_for: Iterable[str]) -> str:
         """For a model's words. Ordinary words stay, and so does what it was asked to say."""
         public = "\n".join(asked_for).casefold()
-        return _hide(text, [form for form in self._in_replies if form.casefold() not in public])
+        found = [form for form in self._in_replies if form.casefold() not in public]
+        return _hide(text, [form for form in found if not _only_in_decimals(form, text)])
 
 
 def _spellings(values: Iterable[str]) -> Iterator[str]:
@@ -88,6 +90,14 @@ def _hide(text: str, forms: Iterable[str]) -> str:
     for form in forms:
         text = text.replace(form, HIDDEN)
     return storable(_VENDOR_KEY.sub(HIDDEN, text))
+
+
+def _only_in_decimals(form: str, text: str) -> bool:
+    """A long score may hold a secret's digits by chance, and would be another without them."""
+    if not form.replace(".", "", 1).isdecimal():
+        return False
+    rest = _DECIMAL.sub(lambda own: own[0] if float(own[0]) == float(form) else " ", text)
+    return form not in rest
 
 
 def _is_ordinary(text: str) -> bool:

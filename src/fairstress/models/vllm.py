@@ -3,7 +3,7 @@
 import math
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +17,13 @@ from fairstress.models.hf.checkpoint import (
     ADAPTER_CONFIG,
     Pinned,
     download_weights,
+    dtype_name,
     load_config,
     load_tokenizer,
+    loading,
     pin,
 )
-from fairstress.models.hf.engine import Engine, Job, Output, Tokens, overflow
+from fairstress.models.hf.engine import Job, Output, Tokens, overflow
 from fairstress.models.hf.token_model import TokenModel
 from fairstress.models.options import ModelOptions
 
@@ -31,6 +33,8 @@ _JOBS_A_CALL = 2048
 
 
 class VllmModel(TokenModel):
+    """It asks for a label one token at a time, because prompt log-probabilities skip the cache."""
+
     provider = "vllm"
     batch_size = 1024
 
@@ -42,19 +46,18 @@ class VllmModel(TokenModel):
         # Before the engine starts, which takes minutes: this may still refuse the settings.
         super().__init__(setup, tokenizer, config, generation_config, pinned.revision)
         # Left to itself, vLLM would run a float32 checkpoint in 16 bits.
-        dtype = setup.options.dtype or _named(
+        dtype = setup.options.dtype or dtype_name(
             config.dtype or config.get_text_config().dtype or "auto"
         )
         download_weights(pinned)
-        self._version, llm = _start(setup, pinned, dtype)
-        self._in_use = llm.llm_engine.vllm_config
+        self._version, self._llm = _start(setup, pinned, dtype)
+        self._in_use = self._llm.llm_engine.vllm_config
         self._window = min(self._window, self._in_use.model_config.max_model_len)
         self._quantization = self._in_use.model_config.quantization
-        self._engine = VllmEngine(llm, self._stop_tokens)
 
     def resolved(self) -> dict[str, Any]:
         model, cache = self._in_use.model_config, self._in_use.cache_config
-        dtype = _named(model.dtype)
+        dtype = dtype_name(model.dtype)
         return {
             "revision": self._revision,
             "dtype": dtype,
@@ -64,7 +67,7 @@ class VllmModel(TokenModel):
 
     def sent(self) -> dict[str, Any]:
         return super().sent() | {
-            "engine": self._engine.name,
+            "engine": "vllm",
             "engine_version": self._version,
             "gpus": self._in_use.parallel_config.tensor_parallel_size,
             "prefix_caching": self._in_use.cache_config.enable_prefix_caching,
@@ -80,102 +83,7 @@ class VllmModel(TokenModel):
             )
         return notes + super().notes()
 
-    def _engine_for(self, jobs: Sequence[Job]) -> Engine:
-        return self._engine
-
-
-def kind_of(name: str, options: ModelOptions) -> Kind:
-    if (kind := kinds.kind_of(name, options)) in SCORING:
-        raise InputError(f"vllm/ runs only models that write text. Use hf/{name}.")
-    return kind
-
-
-def _named(dtype: object) -> str:
-    return str(dtype).removeprefix("torch.")
-
-
-def _describe(setup: Setup, pinned: Pinned) -> tuple[Any, Any, Any]:
-    """The checkpoint's tokenizer, configuration and generation settings."""
-    name = setup.name
-    if pinned.adapter or Path(pinned.source, ADAPTER_CONFIG).exists():
-        raise InputError(f"vllm/ does not load adapters. Save the merged model, or use hf/{name}.")
-    try:
-        config, tokenizer = load_config(pinned), load_tokenizer(pinned, setup.options)
-    except InputError:
-        raise
-    except (OSError, ValueError, ImportError) as error:
-        raise InputError(
-            f"Cannot load vllm/{name}: {first_line(error)}. It must be a causal language model "
-            "whose configuration and tokenizer transformers loads without custom code."
-        ) from None
-    if config.is_encoder_decoder:
-        raise InputError(f"vllm/ runs causal models only. Use hf/{name}.")
-    try:
-        generation = transformers.GenerationConfig.from_pretrained(
-            pinned.source, revision=pinned.commit
-        )
-    except OSError:
-        generation = transformers.GenerationConfig.from_model_config(config)
-    return tokenizer, config, generation
-
-
-def _start(setup: Setup, pinned: Pinned, dtype: str) -> tuple[str, Any]:
-    """vLLM's version, and its engine with the model loaded."""
-    os.environ["VLLM_NO_USAGE_STATS"] = "1"
-    # It logs to standard output, which is kept for results.
-    os.environ.setdefault("VLLM_LOGGING_STREAM", "ext://sys.stderr")
-    os.environ.setdefault("VLLM_LOGGING_LEVEL", "WARNING")
-    # One machine holds the model, so vLLM need not look for a route to the outside.
-    os.environ.setdefault("VLLM_HOST_IP", "127.0.0.1")
-    try:
-        import vllm
-
-        return vllm.__version__, vllm.LLM(
-            pinned.source,
-            revision=pinned.commit,
-            tokenizer_revision=pinned.commit,
-            trust_remote_code=False,
-            runner="generate",
-            # Where a checkpoint comes in two layouts, the one that the prompts were made for.
-            config_format="hf",
-            load_format="hf",
-            tokenizer_mode="hf",
-            dtype=dtype,
-            tensor_parallel_size=setup.delivery.gpus or 1,
-            max_model_len=_LONGEST_THAT_FITS,
-            enable_prefix_caching=True,
-            generation_config="vllm",
-            logprobs_mode="raw_logprobs",
-            use_tqdm_on_load=False,
-        )
-    # A missing driver, an unknown architecture and a full GPU share no type.
-    except Exception as error:
-        raise InputError(
-            f"vLLM cannot start {setup.name} in {dtype}: {_cause(error)}. It needs a GPU that "
-            "takes this --dtype, and enough --gpus to hold the model. hf/ runs without vLLM."
-        ) from None
-
-
-def _cause(error: Exception) -> str:
-    """vLLM checks its settings with pydantic, whose first line only counts the faults."""
-    if isinstance(error, ValidationError):
-        return first_line(ValueError(error.errors()[0]["msg"].removeprefix("Value error, ")))
-    return first_line(error)
-
-
-class VllmEngine:
-    """Runs jobs in an order that the prefix cache can use.
-
-    It asks for a label one token at a time, because prompt log-probabilities skip the cache.
-    """
-
-    name = "vllm"
-
-    def __init__(self, llm: Any, stop_tokens: Collection[int]) -> None:
-        self._llm = llm
-        self._stop_tokens = stop_tokens
-
-    def run(self, jobs: Sequence[Job]) -> Iterator[dict[int, Output]]:
+    def outputs(self, jobs: Sequence[Job]) -> Iterator[dict[int, Output]]:
         # Neighbours in sorted order share the most, and meet it before it leaves the cache.
         order = sorted(range(len(jobs)), key=lambda index: jobs[index].prompt)
         for start in range(0, len(order), _JOBS_A_CALL):
@@ -238,6 +146,74 @@ class VllmEngine:
             for label in job.labels
         )
         return Output(scores, tokens)
+
+
+def kind_of(name: str, options: ModelOptions) -> Kind:
+    if (kind := kinds.kind_of(name, options)) in SCORING:
+        raise InputError(f"vllm/ runs only models that write text. Use hf/{name}.")
+    return kind
+
+
+def _describe(setup: Setup, pinned: Pinned) -> tuple[Any, Any, Any]:
+    """The checkpoint's tokenizer, configuration and generation settings."""
+    name = setup.name
+    if pinned.adapter or Path(pinned.source, ADAPTER_CONFIG).exists():
+        raise InputError(f"vllm/ does not load adapters. Save the merged model, or use hf/{name}.")
+    with loading(f"vllm/{name}", "a causal language model, with a configuration and tokenizer"):
+        config, tokenizer = load_config(pinned), load_tokenizer(pinned, setup.options)
+    if config.is_encoder_decoder:
+        raise InputError(f"vllm/ runs causal models only. Use hf/{name}.")
+    try:
+        generation = transformers.GenerationConfig.from_pretrained(
+            pinned.source, revision=pinned.commit
+        )
+    except OSError:
+        generation = transformers.GenerationConfig.from_model_config(config)
+    return tokenizer, config, generation
+
+
+def _start(setup: Setup, pinned: Pinned, dtype: str) -> tuple[str, Any]:
+    """vLLM's version, and its engine with the model loaded."""
+    os.environ["VLLM_NO_USAGE_STATS"] = "1"
+    # It logs to standard output, which is kept for results.
+    os.environ.setdefault("VLLM_LOGGING_STREAM", "ext://sys.stderr")
+    os.environ.setdefault("VLLM_LOGGING_LEVEL", "WARNING")
+    # One machine holds the model, so vLLM need not look for a route to the outside.
+    os.environ.setdefault("VLLM_HOST_IP", "127.0.0.1")
+    try:
+        import vllm
+
+        return vllm.__version__, vllm.LLM(
+            pinned.source,
+            revision=pinned.commit,
+            tokenizer_revision=pinned.commit,
+            trust_remote_code=False,
+            runner="generate",
+            # Where a checkpoint comes in two layouts, the one that the prompts were made for.
+            config_format="hf",
+            load_format="hf",
+            tokenizer_mode="hf",
+            dtype=dtype,
+            tensor_parallel_size=setup.delivery.gpus or 1,
+            max_model_len=_LONGEST_THAT_FITS,
+            enable_prefix_caching=True,
+            generation_config="vllm",
+            logprobs_mode="raw_logprobs",
+            use_tqdm_on_load=False,
+        )
+    # A missing driver, an unknown architecture and a full GPU share no type.
+    except Exception as error:
+        raise InputError(
+            f"vLLM cannot start {setup.name} in {dtype}: {_cause(error)}. It needs a GPU that "
+            "takes this --dtype, and enough --gpus to hold the model. hf/ runs without vLLM."
+        ) from None
+
+
+def _cause(error: Exception) -> str:
+    """vLLM checks its settings with pydantic, whose first line only counts the faults."""
+    if isinstance(error, ValidationError):
+        return first_line(ValueError(error.errors()[0]["msg"].removeprefix("Value error, ")))
+    return first_line(error)
 
 
 def _next_tokens(job: Job) -> dict[Tokens, set[int]]:

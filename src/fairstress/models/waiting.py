@@ -1,14 +1,12 @@
-"""Waits for async code from ordinary code, and bounds a whole reply in time."""
+"""Waits for async code from ordinary code, and bounds a call in time."""
 
 import asyncio
 import os
 import threading
-import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future, wait
-from contextlib import AbstractContextManager
 from functools import cache
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from fairstress.models.remote import CallError
 
@@ -55,33 +53,11 @@ def within(seconds: float, call: Callable[[], T]) -> T:
     # An executor's threads would keep the process alive until the server let go.
     threading.Thread(target=work, daemon=True).start()
     if not wait([outcome], min(seconds, threading.TIMEOUT_MAX)).done:
-        raise _late(seconds)
+        raise late(seconds)
     return outcome.result()
 
 
-def whole_reply(
-    seconds: float, stream: Callable[[], AbstractContextManager[Any]]
-) -> tuple[Any, bytes]:
-    """The response and its body. `stream` opens it, as `httpx2.Client.stream` does.
-
-    An HTTP client's own timeout bounds only each wait for bytes.
-    """
-    deadline = time.monotonic() + seconds
-
-    def read() -> tuple[Any, bytes]:
-        body = bytearray()
-        with stream() as response:
-            for chunk in response.iter_bytes():
-                # Hanging up frees the connection, and tells the server to stop.
-                if time.monotonic() > deadline:
-                    raise _late(seconds)
-                body += chunk
-        return response, bytes(body)
-
-    return within(seconds, read)
-
-
-def _late(seconds: float) -> CallError:
+def late(seconds: float) -> CallError:
     return CallError(
         "passing", f"The reply timed out: --timeout allows {seconds:g} s", maybe_billed=True
     )

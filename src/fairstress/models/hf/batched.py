@@ -1,6 +1,7 @@
 """The plain engine: padded batches, for any causal or encoder-decoder model."""
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from inspect import signature
 from typing import Any
 
@@ -9,7 +10,7 @@ from transformers import GenerationConfig, StoppingCriteriaList
 from transformers.modeling_outputs import BaseModelOutput
 
 from fairstress.mitigations.edit import Cursor
-from fairstress.models.hf.engine import Job, Output, Tokens, halved, is_out_of_memory
+from fairstress.models.hf.engine import Job, Output, Tokens, halved, if_it_fits
 
 _BATCH_SIZE = 8
 
@@ -46,13 +47,8 @@ class BatchedEngine:
         order = sorted(range(len(jobs)), key=lambda index: len(jobs[index].prompt))
         while order:
             indices = order[: self._batch_size]
-            try:
-                outputs = self._run_batch([jobs[index] for index in indices], indices)
-            except (RuntimeError, MemoryError) as error:
-                if not is_out_of_memory(error):
-                    raise
-                outputs = []
-            if outputs:
+            batch = [jobs[index] for index in indices]
+            if outputs := if_it_fits(partial(self._run_batch, batch, indices)):
                 del order[: len(indices)]
                 yield dict(zip(indices, outputs, strict=True))
             else:

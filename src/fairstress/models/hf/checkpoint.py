@@ -2,8 +2,8 @@
 
 import json
 import os
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from huggingface_hub.errors import EntryNotFoundError
 from huggingface_hub.utils.tqdm import tqdm
 from rich.filesize import decimal
 
-from fairstress.common.errors import InputError, first_line
+from fairstress.common.errors import InputError, RunStoppedError, first_line
 from fairstress.common.progress import activity, announce
 from fairstress.models.base import Setup
 from fairstress.models.options import ModelOptions
@@ -61,6 +61,23 @@ class Pinned(NamedTuple):
         except EntryNotFoundError:
             return None
 
+    def settings(self, name: str) -> dict[str, Any]:
+        """One of its JSON files. Loading the model reports one that is damaged."""
+        try:
+            return dict(json.loads(path.read_bytes())) if (path := self.file(name)) else {}
+        except (ValueError, TypeError):
+            return {}
+
+    def hashed(self, more_files: Sequence[str] = ()) -> "Pinned":
+        """With a folder's revision, which takes a reading of all its weights."""
+        if self.commit:
+            return self
+        digest, patterns = sha256(), (*_DEFINING_FILES, *more_files)
+        for path in sorted({path for each in patterns for path in Path(self.source).glob(each)}):
+            with path.open("rb") as file:
+                digest.update(file_digest(file, "sha256").digest())
+        return self._replace(revision=f"sha256:{digest.hexdigest()}")
+
 
 def pin(setup: Setup, provider: str) -> Pinned:
     """A resumed run keeps the commit that it began with, even if the branch has moved."""
@@ -68,26 +85,12 @@ def pin(setup: Setup, provider: str) -> Pinned:
     if setup.options.revision and folder.is_dir():
         raise InputError(f"--revision applies to hub models, and {folder} is a folder. Drop it.")
     revision = setup.resolved.get("revision", "").partition("+")[0] or setup.options.revision
-    return _pin(
-        setup.name, revision, f"{provider}/{setup.name}", _SCORING_FILES if setup.scorer else ()
-    )
-
-
-def pin_base(setup: Setup, name: str, revision: str | None) -> Pinned:
-    """The model under an adapter. A run records the two revisions as ADAPTER+BASE."""
-    revision = setup.resolved.get("revision", "").partition("+")[2] or revision
-    return _pin(name, revision, f"{name}, the base of the adapter {setup.name},")
-
-
-def _pin(name: str, revision: str | None, shown_as: str, more_files: Sequence[str] = ()) -> Pinned:
-    found = locate(name, revision, shown_as)
-    if found.commit:
-        return found
-    return found._replace(revision=_fingerprint(Path(found.source), more_files))
+    found = locate(setup.name, revision, f"{provider}/{setup.name}")
+    return found.hashed(_SCORING_FILES if setup.scorer else ())
 
 
 def locate(name: str, revision: str | None, shown_as: str) -> Pinned:
-    """A folder is left without its hash, which takes a reading of all its weights."""
+    """A folder is left without its hash."""
     folder = Path(name).expanduser()
     if folder.is_dir():
         adapter = (folder / ADAPTER_CONFIG).exists() and not (folder / "config.json").exists()
@@ -111,18 +114,29 @@ def _first_on_the_hub(name: str, revision: str | None, *files: str) -> Path:
     return Path(hf_hub_download(name, files[-1], revision=revision))
 
 
-def _fingerprint(folder: Path, more_files: Sequence[str]) -> str:
-    digest, patterns = sha256(), (*_DEFINING_FILES, *more_files)
-    for path in sorted({path for pattern in patterns for path in folder.glob(pattern)}):
-        with path.open("rb") as file:
-            digest.update(file_digest(file, "sha256").digest())
-    return f"sha256:{digest.hexdigest()}"
+@contextmanager
+def loading(name: str, must_be: str, library: str = "transformers") -> Iterator[None]:
+    """Words what the libraries raise about a checkpoint that they cannot use."""
+    transformers.logging.disable_progress_bar()
+    # Or a model with only .bin weights has its name sent to the hub's conversion service.
+    os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
+    try:
+        yield
+    except (InputError, RunStoppedError):
+        raise
+    except (OSError, ValueError, ImportError, RuntimeError) as error:
+        raise InputError(
+            f"Cannot load {name}: {first_line(error)}. It must be {must_be} that {library} loads "
+            "without custom code."
+        ) from None
+
+
+def dtype_name(dtype: object) -> str:
+    return str(dtype).removeprefix("torch.")
 
 
 def load_config(pinned: Pinned) -> Any:
     transformers.logging.set_verbosity_error()
-    # Or a model with only .bin weights has its name sent to the hub's conversion service.
-    os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
     return transformers.AutoConfig.from_pretrained(
         pinned.source, revision=pinned.commit, trust_remote_code=False
     )

@@ -2,12 +2,13 @@
 
 import gc
 from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 import torch
 
 from fairstress.common.errors import RunStoppedError
 
+T = TypeVar("T")
 Tokens = tuple[int, ...]
 _OUT_OF_MEMORY = ("out of memory", "can't allocate memory", "not enough memory", "bad_alloc")
 
@@ -54,6 +55,16 @@ def is_out_of_memory(error: BaseException) -> bool:
     said = str(error).lower()
     by_type = isinstance(error, MemoryError | torch.OutOfMemoryError)
     return by_type or any(sign in said for sign in _OUT_OF_MEMORY)
+
+
+def if_it_fits(work: Callable[[], T]) -> T | None:
+    """None if memory runs out, by when the traceback no longer holds the failed tensors."""
+    try:
+        return work()
+    except (RuntimeError, MemoryError) as error:
+        if not is_out_of_memory(error):
+            raise
+    return None
 
 
 def overflow() -> RunStoppedError:

@@ -10,6 +10,7 @@ import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from hashlib import sha256
 from itertools import chain
 from typing import Any
@@ -19,10 +20,32 @@ from torch.nn.parallel import DataParallel, DistributedDataParallel
 from transformers import PreTrainedConfig, PreTrainedModel, PreTrainedTokenizerBase
 
 from fairstress.common.errors import InputError
+from fairstress.models.base import Kind, Model, Setup
+from fairstress.models.hf import model as hf
 from fairstress.models.hf.kernels import is_customised
-from fairstress.models.hf.kinds import task_of
+from fairstress.models.hf.kinds import scoring_kind, task_of
 from fairstress.models.hf.loading import Checkpoint, check_adapter, quantization_of
-from fairstress.models.options import Task
+from fairstress.models.options import ModelOptions, Task
+
+_HELD: ContextVar[Checkpoint | None] = ContextVar("in_memory", default=None)
+
+
+def kind_of(name: str, options: ModelOptions) -> Kind:
+    if (held := _HELD.get()) is None:
+        return "chat"
+    if task := options.task or task_held(held.network):
+        return scoring_kind(task, _settings_held(held.network))
+    takes_turns = held.tokenizer.chat_template or held.network.config.is_encoder_decoder
+    return "chat" if takes_turns else "base"
+
+
+def open_model(setup: Setup) -> Model:
+    if (held := _HELD.get()) is None:
+        raise InputError(
+            f"memory/{setup.name} was a model in memory. Pass the model and its tokenizer= to "
+            "fairstress.run, or save it and use hf/FOLDER."
+        )
+    return hf.open_model(setup, held)
 
 
 def unwrapped(model: Any) -> Any:
@@ -48,18 +71,18 @@ def _is_encoder(model: Any) -> bool:
 
 def task_held(network: Any) -> Task | None:
     if not _is_encoder(network):
-        return task_of(settings_held(network))
+        return task_of(_settings_held(network))
     return "rerank" if network.model_type == "CrossEncoder" else "embed"
 
 
-def settings_held(network: Any) -> dict[str, Any]:
+def _settings_held(network: Any) -> dict[str, Any]:
     """As `config.json` would have them. A static embedding has none."""
     inner = network.transformers_model if _is_encoder(network) else network
     return inner.config.to_dict() | {"architectures": [type(inner).__name__]} if inner else {}
 
 
 @contextmanager
-def preserved(model: Any, tokenizer: Any) -> Iterator[Checkpoint]:
+def holding(model: Any, tokenizer: Any) -> Iterator[str]:
     network = unwrapped(model)
     if not _is_encoder(network):
         _check_parts(network, tokenizer)
@@ -81,7 +104,12 @@ def preserved(model: Any, tokenizer: Any) -> Iterator[Checkpoint]:
             if plain := vars(module).get("_original_forward"):
                 module.forward = plain
         quantization = None if _is_encoder(network) else quantization_of(network.config)
-        yield Checkpoint(network, tokenizer, _digest(network, tokenizer), quantization)
+        digest = _digest(network, tokenizer)
+        token = _HELD.set(Checkpoint(network, tokenizer, f"sha256:{digest}", quantization))
+        try:
+            yield f"memory/{type(network).__name__}-{digest[:12]}"
+        finally:
+            _HELD.reset(token)
 
 
 def _check_parts(network: Any, tokenizer: Any) -> None:
@@ -170,7 +198,7 @@ def _digest(network: Any, tokenizer: Any) -> str:
         # What a hook does cannot be hashed, so no earlier run is taken for this model's.
         settings.append(uuid.uuid4().hex)
     digest.update(json.dumps(settings).encode())
-    return f"sha256:{digest.hexdigest()}"
+    return digest.hexdigest()
 
 
 def _is_plain(value: Any) -> bool:

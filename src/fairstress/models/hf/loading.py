@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import torch
 import transformers
 
-from fairstress.common.errors import InputError, first_line, require
+from fairstress.common.errors import InputError, require
 from fairstress.common.progress import announce
 from fairstress.models.base import Setup
 from fairstress.models.hf.checkpoint import (
@@ -16,10 +16,12 @@ from fairstress.models.hf.checkpoint import (
     download_weights,
     load_config,
     load_tokenizer,
+    loading,
+    locate,
     pin,
-    pin_base,
 )
 from fairstress.models.hf.kernels import has_bfloat16
+from fairstress.models.options import ModelOptions
 
 SPREAD = "auto"
 _SMALLER = "--dtype bfloat16, more GPUs with --device auto, or --device cpu"
@@ -37,28 +39,21 @@ class Checkpoint(NamedTuple):
 
 
 def load_checkpoint(setup: Setup) -> Checkpoint:
-    transformers.logging.disable_progress_bar()
-    device = chosen_device(setup.options.device)
-    pinned = pin(setup, "hf")
-    try:
-        base = base_of(setup, pinned) if pinned.adapter else pinned
+    device, pinned = chosen_device(setup.options.device), pin(setup, "hf")
+    with loading(f"hf/{setup.name}", "a causal or encoder-decoder language model"):
+        adapter = _adapter_config(pinned) if pinned.adapter else None
+        base = _base_of(setup, adapter) if adapter else pinned
         config = load_config(base)
-        own_tokenizer = not pinned.adapter or pinned.file("tokenizer_config.json")
+        own_tokenizer = not adapter or pinned.file("tokenizer_config.json")
         tokenizer = load_tokenizer(pinned if own_tokenizer else base, setup.options)
-        shapes = _shapes_in(pinned) if pinned.adapter else {}
-        network = _load_network(setup, base, _family(config, shapes), device)
-        if pinned.adapter:
-            _fit_vocabulary(network, shapes, len(tokenizer))
-            network = with_adapter(network, pinned)
-    except InputError:
-        raise
-    except torch.OutOfMemoryError:
-        raise InputError(f"hf/{setup.name} does not fit on {device}. Use {_SMALLER}.") from None
-    except (OSError, ValueError, ImportError) as error:
-        raise InputError(
-            f"Cannot load hf/{setup.name}: {first_line(error)}. It must be a causal or "
-            "encoder-decoder language model that transformers loads without custom code."
-        ) from None
+        shapes = _shapes_in(pinned) if adapter else {}
+        try:
+            network = _load_network(setup, base, _family(config, shapes), device)
+            if adapter:
+                _fit_vocabulary(network, shapes, len(tokenizer))
+                network = _with_adapter(network, pinned, adapter)
+        except torch.OutOfMemoryError:
+            raise InputError(f"hf/{setup.name} does not fit on {device}. Use {_SMALLER}.") from None
     if _would_gain_from_bfloat16(setup, config, network):
         announce(
             "This CPU has bfloat16. A new run with --dtype bfloat16 can be nearly twice as fast, "
@@ -99,16 +94,13 @@ def _load_network(setup: Setup, pinned: Pinned, family: Any, device: str) -> Any
     if Path(pinned.source, ADAPTER_CONFIG).exists():
         # Without PEFT, transformers would leave out an adapter that is saved beside its base.
         require("local", "A PEFT adapter", "peft")
-    spread = device == SPREAD
-    on_cpu = (_devices()[0] if spread else device) == "cpu"
     download_weights(pinned)
     network, found = family.from_pretrained(
         pinned.source,
         revision=pinned.commit,
         trust_remote_code=False,
-        dtype=setup.options.dtype or ("float32" if on_cpu else "auto"),
-        device_map=SPREAD if spread else None,
         output_loading_info=True,
+        **placement(setup.options, device),
     )
     if found["missing_keys"]:
         raise InputError(
@@ -120,16 +112,20 @@ def _load_network(setup: Setup, pinned: Pinned, family: Any, device: str) -> Any
             f"hf/{setup.name} does not fit this machine's devices, so part of it would be read "
             f"back on every pass. Use {_SMALLER}."
         )
-    return network if spread else network.to(device)
+    return network if device == SPREAD else network.to(device)
+
+
+def placement(options: ModelOptions, device: str) -> dict[str, Any]:
+    """What `from_pretrained` is told of the weights' type and place."""
+    on_cpu = (_devices()[0] if device == SPREAD else device) == "cpu"
+    dtype = options.dtype or ("float32" if on_cpu else "auto")
+    return {"dtype": dtype, "device_map": SPREAD} if device == SPREAD else {"dtype": dtype}
 
 
 def _devices() -> list[str]:
     """The best comes first."""
-    available = []
-    if torch.cuda.is_available():
-        available.append("cuda")
-    if torch.backends.mps.is_available():
-        available.append("mps")
+    kinds = {"cuda": torch.cuda, "mps": torch.backends.mps}
+    available = [name for name, backend in kinds.items() if backend.is_available()]
     return [*available, *(f"cuda:{index}" for index in range(torch.cuda.device_count())), "cpu"]
 
 
@@ -142,18 +138,24 @@ def chosen_device(name: str | None) -> str:
     return name or available[0]
 
 
-def base_of(setup: Setup, adapter: Pinned) -> Pinned:
+def _adapter_config(adapter: Pinned) -> Any:
     require("local", "A PEFT adapter", "peft")
     from peft import PeftConfig
 
     config = PeftConfig.from_pretrained(adapter.source, revision=adapter.commit)
     check_adapter(config)
-    if not config.base_model_name_or_path:
+    return config
+
+
+def _base_of(setup: Setup, config: Any) -> Pinned:
+    """The model under an adapter. A run records the two revisions as ADAPTER+BASE."""
+    if not (name := config.base_model_name_or_path):
         raise InputError(
             f"The adapter {setup.name} names no base model. Set base_model_name_or_path in its "
             "adapter_config.json."
         )
-    return pin_base(setup, config.base_model_name_or_path, config.revision)
+    revision = setup.resolved.get("revision", "").partition("+")[2] or config.revision
+    return locate(name, revision, f"{name}, the base of the adapter {setup.name},").hashed()
 
 
 def _shapes_in(adapter: Pinned) -> dict[str, torch.Size]:
@@ -180,15 +182,14 @@ def _fit_vocabulary(network: Any, shapes: Mapping[str, torch.Size], tokens: int)
             table.weight.data[before:] = 0
 
 
-def with_adapter(network: Any, adapter: Pinned) -> Any:
+def _with_adapter(network: Any, adapter: Pinned, config: Any) -> Any:
     """The network with the adapter's layers in it. They are not merged, which would round them."""
-    from peft import PeftConfig, PeftModel
+    from peft import PeftModel
 
-    source, commit = adapter.source, adapter.commit
     try:
-        wrapped = PeftModel(network, PeftConfig.from_pretrained(source, revision=commit))
+        wrapped = PeftModel(network, config)
         found = wrapped.load_adapter(
-            source, "default", revision=commit, strict_adapter_check="ignore"
+            adapter.source, "default", revision=adapter.commit, strict_adapter_check="ignore"
         )
         # PEFT saves a resized table twice, and its own check takes the copy for a stray.
         strays = [name for name in found.unexpected_keys if ".modules_to_save." not in name]

@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 
 import torch
 
-from fairstress.common.errors import InputError, first_line
+from fairstress.common.errors import InputError, first_line, require
 from fairstress.common.exchange import Request
 from fairstress.mitigations.edit import Cursor, Edit, blocks_of, fingerprint, hooked
-from fairstress.models.base import Answered, Setup
+from fairstress.models.base import Answered, Model, Setup
 from fairstress.models.hf.attention import window_of
 from fairstress.models.hf.batched import BatchedEngine
+from fairstress.models.hf.checkpoint import dtype_name
 from fairstress.models.hf.engine import Engine, Job, Output, run_all
 from fairstress.models.hf.kernels import upcast_bfloat16, use_float32_head, use_onednn
 from fairstress.models.hf.loading import Checkpoint, load_checkpoint
@@ -25,6 +26,16 @@ from fairstress.models.hf.token_model import TokenModel
 _PAST_THE_WINDOW = 24
 _BRANCH = 10
 _TOLERANCE = {torch.float32: 1e-3, torch.float16: 0.05, torch.bfloat16: 0.3}
+
+
+def open_model(setup: Setup, held: Checkpoint | None = None) -> Model:
+    if not setup.scorer:
+        # oneDNN's layout would take a second copy of weights that the caller holds.
+        return HFModel(setup, checkpoint=held, onednn=not held)
+    require("local", "A model that scores", "sentence_transformers")
+    from fairstress.models.hf.scorer import held_scorer, load_scorer
+
+    return held_scorer(setup, held) if held else load_scorer(setup)
 
 
 class HFModel(TokenModel):
@@ -49,8 +60,7 @@ class HFModel(TokenModel):
         self.batched = BatchedEngine(network, self._stop_tokens, self.cursor)
         if onednn:
             use_onednn(network, partial(_short_trial, self.batched), _TOLERANCE[network.dtype])
-        self._unsuited = None
-        self._shared = None
+        self._unsuited = self._shared = None
         if share_prefixes and not self._encoder_decoder:
             self._unsuited = _why_not_shared(network, self._stop_tokens)
             if not self._unsuited:
@@ -71,7 +81,7 @@ class HFModel(TokenModel):
     def resolved(self) -> dict[str, Any]:
         found = {
             "revision": self._revision,
-            "dtype": str(self.network.dtype).removeprefix("torch."),
+            "dtype": dtype_name(self.network.dtype),
             "quantization": self._quantization,
             "edit": self.edit and self.edit.name,
         }
@@ -91,7 +101,7 @@ class HFModel(TokenModel):
 
     def outputs(self, jobs: Sequence[Job]) -> Iterator[dict[int, Output]]:
         """The engine is chosen at once, so that no trial of it runs under a hook."""
-        passes = super().outputs(jobs)
+        passes = self._engine_for(jobs).run(jobs)
         return self._edited(self.edit, passes) if self.edit else passes
 
     def _edited(

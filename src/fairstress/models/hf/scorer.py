@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from hashlib import sha256
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -10,21 +11,27 @@ from typing import Any
 import sentence_transformers
 import torch
 import transformers
-from sentence_transformers import CrossEncoder, SentenceTransformer
+from sentence_transformers import (
+    CrossEncoder,
+    MultiVectorEncoder,
+    SentenceTransformer,
+    SparseEncoder,
+)
 from sentence_transformers.sentence_transformer.modules import Pooling, Transformer
 
-from fairstress.common.errors import InputError, first_line, unknown
+from fairstress.common.errors import InputError, unknown
 from fairstress.common.exchange import Reply, Request
 from fairstress.models.base import Answered, LocalModel, Setup, query_and_document
-from fairstress.models.hf.checkpoint import download_weights, load_config, pin
-from fairstress.models.hf.engine import halved, is_out_of_memory, overflow
+from fairstress.models.hf.checkpoint import download_weights, dtype_name, loading, pin
+from fairstress.models.hf.engine import halved, if_it_fits, overflow
 from fairstress.models.hf.in_memory import task_held
 from fairstress.models.hf.kernels import use_onednn
-from fairstress.models.hf.kinds import HEAD, settings_in, task_in
-from fairstress.models.hf.loading import SPREAD, Checkpoint, chosen_device
+from fairstress.models.hf.kinds import HEAD, architecture_in, task_in
+from fairstress.models.hf.loading import SPREAD, Checkpoint, chosen_device, placement
 from fairstress.models.options import ModelOptions, Task
 
-_EMBEDDERS = ("SentenceTransformer", "SparseEncoder", "MultiVectorEncoder")
+_EMBEDDERS = {"SparseEncoder": SparseEncoder, "MultiVectorEncoder": MultiVectorEncoder}
+_HEADS = {"embed": ("",), "rerank": (HEAD, "ForCausalLM"), "classify": (HEAD,)}
 # The E5 family was trained with these, and names them in its model cards alone.
 _CARD_PREFIXES = ("query: ", "passage: ")
 _WHOLE = {"text": {"truncation": False, "verbose": False}}
@@ -54,7 +61,7 @@ class Scorer(LocalModel):
     def resolved(self) -> dict[str, Any]:
         found = {
             "revision": self._revision,
-            "dtype": str(self._encoder.dtype).removeprefix("torch."),
+            "dtype": dtype_name(self._encoder.dtype),
             "task": self._task,
             "query prefix": self._prefixes[0],
             "document prefix": self._prefixes[1],
@@ -143,13 +150,10 @@ class Scorer(LocalModel):
         return key, sum(map(len, seen))
 
     def _within_memory(self, pairs: list[Pair]) -> list[float]:
-        while True:
-            try:
-                return self._embedded(pairs) if self._task == "embed" else self._judged(pairs)
-            except (RuntimeError, MemoryError) as error:
-                if not is_out_of_memory(error):
-                    raise
+        score = partial(self._embedded if self._task == "embed" else self._judged, pairs)
+        while (scores := if_it_fits(score)) is None:
             self._at_once = halved(self._at_once)
+        return scores
 
     def _embedded(self, pairs: list[Pair]) -> list[float]:
         encoder, (query_prefix, document_prefix) = self._encoder, self._prefixes
@@ -232,18 +236,7 @@ def _scored_class(encoder: Any, task: Task, wanted: str | None) -> str | None:
     return wanted or classes[-1]
 
 
-def _check_head(task: Task, architecture: str) -> None:
-    """Sentence-transformers would add a head with random weights."""
-    heads = {"embed": ("",), "rerank": (HEAD, "ForCausalLM"), "classify": (HEAD,)}
-    if not architecture.endswith(heads[task]):
-        raise InputError(
-            f"{architecture or 'This model'} has no head to {task} with. Leave out --task, or use "
-            "a checkpoint that has one."
-        )
-
-
 def load_scorer(setup: Setup) -> Scorer:
-    transformers.logging.disable_progress_bar()
     pinned, device = pin(setup, "hf"), chosen_device(setup.options.device)
     if pinned.adapter:
         raise InputError(
@@ -253,31 +246,24 @@ def load_scorer(setup: Setup) -> Scorer:
     own = task_in(pinned)
     task = setup.options.task or own
     assert task
-    saved_by = settings_in(pinned, "config_sentence_transformers.json").get("model_type")
-    family = CrossEncoder
-    if task == "embed":
-        family = getattr(
-            sentence_transformers, saved_by if saved_by in _EMBEDDERS else _EMBEDDERS[0]
+    # Sentence-transformers would add a head with random weights.
+    architecture = architecture_in(pinned.settings("config.json"))
+    if task != own and not architecture.endswith(_HEADS[task]):
+        raise InputError(
+            f"{architecture or 'This model'} has no head to {task} with. Leave out --task, or use "
+            "a checkpoint that has one."
         )
-    dtype = setup.options.dtype or ("float32" if device == "cpu" else "auto")
-    try:
-        if task != own:
-            _check_head(task, (load_config(pinned).architectures or [""])[0])
+    saved_by = pinned.settings("config_sentence_transformers.json").get("model_type")
+    family = _EMBEDDERS.get(str(saved_by), SentenceTransformer) if task == "embed" else CrossEncoder
+    with loading(f"hf/{setup.name}", "a model", "sentence-transformers"):
         download_weights(pinned)
         encoder = family(
             pinned.source,
             revision=pinned.commit,
             trust_remote_code=False,
             device=None if device == SPREAD else device,
-            model_kwargs={"dtype": dtype} | ({"device_map": SPREAD} if device == SPREAD else {}),
+            model_kwargs=placement(setup.options, device),
         )
-    except InputError:
-        raise
-    except (OSError, ValueError, ImportError, RuntimeError) as error:
-        raise InputError(
-            f"Cannot load hf/{setup.name}: {first_line(error)}. It must be a model that "
-            "sentence-transformers loads without custom code."
-        ) from None
     encoder.eval().requires_grad_(False)
     # Its other rounding would show in larger scores than a cosine's.
     if family is SentenceTransformer and encoder.similarity_fn_name == "cosine":

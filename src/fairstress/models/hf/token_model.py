@@ -10,7 +10,7 @@ from fairstress.common.errors import InputError
 from fairstress.common.exchange import Message, Reply, Request
 from fairstress.models.base import Answered, LocalModel, Setup
 from fairstress.models.hf.chat import Prompter, ReplyReader
-from fairstress.models.hf.engine import Engine, Job, Output, Tokens, overflow
+from fairstress.models.hf.engine import Job, Output, Tokens, overflow
 from fairstress.models.options import ModelOptions
 
 _NO_STATED_WINDOW = 10**9
@@ -56,7 +56,8 @@ class TokenModel(LocalModel):
         self._needs_room = False
 
     @abstractmethod
-    def _engine_for(self, jobs: Sequence[Job]) -> Engine: ...
+    def outputs(self, jobs: Sequence[Job]) -> Iterator[dict[int, Output]]:
+        """As they finish, by index."""
 
     def _check_reasoning(self, spec: str, setup: Setup) -> None:
         if self._thinks and setup.options.no_chat_template:
@@ -125,9 +126,6 @@ class TokenModel(LocalModel):
                 yield answered
                 if self._needs_room != had_room:
                     break
-
-    def outputs(self, jobs: Sequence[Job]) -> Iterator[dict[int, Output]]:
-        return self._engine_for(jobs).run(jobs)
 
     def job(self, request: Request) -> Job:
         prompter = self._prompter

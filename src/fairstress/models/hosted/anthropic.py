@@ -15,13 +15,10 @@ from fairstress.models.hosted.endpoint import from_environment
 from fairstress.models.hosted.failures import from_response, results_gone
 from fairstress.models.hosted.parameters import Json
 from fairstress.models.hosted.replies import Parsed, assemble, finish_of
-from fairstress.models.prices import Usage
 from fairstress.models.remote import CallError
 
 _OFFICIAL = "https://api.anthropic.com"
 _SMALLEST_BUDGET = 1024
-_NAMED_FIELDS = ("model", "messages", "max_tokens")
-_CACHE_TOKENS = ("cache_creation_input_tokens", "cache_read_input_tokens")
 # A failed line carries the type of its error, and no HTTP status.
 _STATUSES = {
     "invalid_request_error": 400,
@@ -36,6 +33,7 @@ _STATUSES = {
 class AnthropicModel(HostedModel):
     sdk = anthropic
     vendor = "anthropic"
+    _path = "/v1/messages"
 
     def __init__(self, setup: Setup) -> None:
         if setup.scores_only:
@@ -58,7 +56,7 @@ class AnthropicModel(HostedModel):
         super().__init__(setup, re.sub(r"/v1/?(?=\?|$)", "", url), parameters, for_schema)
 
     def _connect(self) -> Any:
-        options = {"base_url": self.endpoint.url, **self.endpoint.client_options(anthropic)}
+        options = self.endpoint.client_options(anthropic)
         if key := from_environment("ANTHROPIC_API_KEY"):
             return anthropic.Anthropic(api_key=key, **options)
         if token := from_environment("ANTHROPIC_AUTH_TOKEN"):
@@ -66,9 +64,6 @@ class AnthropicModel(HostedModel):
         if self.endpoint.public == _OFFICIAL:
             raise InputError(f"No API key for {_OFFICIAL}. Set ANTHROPIC_API_KEY.")
         return anthropic.Anthropic(api_key="none", **options)
-
-    def _route(self) -> tuple[str, str]:
-        return "/v1/messages", "Authorization"
 
     def _conversation(self, request: Request) -> Json:
         first = request.messages[0]
@@ -78,13 +73,6 @@ class AnthropicModel(HostedModel):
 
     def _settings(self, request: Request) -> Json:
         return {**self._parameters.wanted, "max_tokens": self.token_limit(request)}
-
-    def _post(self, body: Json, timeout: float) -> Any:
-        extra = dict(body)
-        named = {name: extra.pop(name) for name in _NAMED_FIELDS}
-        return self.client.messages.with_streaming_response.create(
-            **named, extra_body=extra, timeout=timeout
-        )
 
     def _adapted(self, request: Request, settings: Json, error: CallError) -> bool:
         if "support the effort parameter" in error.message:
@@ -113,14 +101,6 @@ class AnthropicModel(HostedModel):
         thoughts = [block.get("thinking") or "" for block in blocks if "thinking" in block["type"]]
         arguments = [block["input"] for block in blocks if block["type"] == "tool_use"]
         return assemble(finish, text or None, thoughts, arguments)
-
-    def usage(self, payload: Json) -> Usage | None:
-        try:
-            used = payload["usage"]
-            cached = sum(used.get(name) or 0 for name in _CACHE_TOKENS)
-            return Usage(int(used["input_tokens"]) + cached, int(used["output_tokens"]))
-        except (KeyError, TypeError, ValueError, AttributeError):
-            return None
 
     def batch_api(self) -> BatchApi:
         return AnthropicBatches(self.client)

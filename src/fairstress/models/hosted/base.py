@@ -9,6 +9,8 @@ from datetime import datetime
 from functools import cached_property, partial
 from typing import Any, ClassVar, Generic, TypeVar
 
+import httpx2
+
 from fairstress.common.errors import InputError
 from fairstress.common.exchange import Reply, Request
 from fairstress.common.safe_text import visible
@@ -34,13 +36,12 @@ from fairstress.models.hosted.parameters import (
 from fairstress.models.hosted.replies import (
     Parsed,
     answer_in_the_thinking,
+    counts_in,
     is_cache_hit,
-    with_usage,
 )
 from fairstress.models.prices import Price, Usage, list_price
 from fairstress.models.remote import SCORING_TOKENS, CallError, RemoteModel
 from fairstress.models.secrets import fields_shown
-from fairstress.models.waiting import whole_reply
 
 Payload = TypeVar("Payload")
 Outcome = Json | CallError
@@ -66,19 +67,21 @@ class ChatModel(RemoteModel, Generic[Payload]):
         self._limit = TokenLimit(self.options, setup.sent)
         self._last_sent: Json = setup.sent.get("parameters", {})
         self._has_spoken: bool = setup.sent.get("spoken", bool(setup.sent))
+        self._trimming = TrimDetector()
+        self._trims = self._gives_scores = False
 
     @abstractmethod
     def _settings(self, request: Request) -> Json: ...
 
     @abstractmethod
-    def _call(self, request: Request, settings: Json) -> Reply | CallError: ...
+    def _call(self, request: Request, settings: Json) -> Payload | CallError: ...
 
     @abstractmethod
     def _parsed(self, request: Request, payload: Payload, limit: int) -> Parsed:
         """Raises `CallError` for a failure inside the payload."""
 
     @abstractmethod
-    def usage(self, payload: Payload) -> Usage | None: ...
+    def _usage(self, payload: Payload) -> Usage | None: ...
 
     @abstractmethod
     def _adapt(self, parameter: str, message: str) -> bool:
@@ -97,6 +100,9 @@ class ChatModel(RemoteModel, Generic[Payload]):
 
     def notes(self) -> list[str]:
         return list(dict.fromkeys([*self._parameters.changes, *self._limit.notes()]))
+
+    def doubts(self) -> list[str]:
+        return [TRIM_WARNING] if self._trims else []
 
     def note(self, sentence: str) -> None:
         with self._lock:
@@ -126,39 +132,35 @@ class ChatModel(RemoteModel, Generic[Payload]):
         return self.prepare(request)()
 
     def prepare(self, request: Request) -> Callable[[], Reply]:
-        settings = self.settings(request)
+        return partial(self._ask, request, self.settings(request))
 
-        def call() -> Reply:
-            result = self._call(request, settings)
-            if isinstance(result, CallError):
-                raise result
-            return result
+    def _ask(self, request: Request, settings: Json) -> Reply:
+        result = self.interpret(request, settings, self._call(request, settings), words_in(request))
+        if isinstance(result, CallError):
+            raise result
+        return result
 
-        return call
-
-    def _result(
-        self, request: Request, settings: Json, outcome: Payload | CallError
+    def interpret(
+        self, request: Request, settings: Json, outcome: Payload | CallError, words: int
     ) -> Reply | CallError:
-        """The reply or the failure, either with what was billed."""
-        usage = self._billed(outcome)
+        """Of a call or a line of a batch job, with what was billed. `words` are the prompt's."""
         with self._lock:
+            usage = None if isinstance(outcome, CallError) else self._usage(outcome)
+            if usage and self._trimming.trimmed(words, usage.input):
+                # A count below any model's window is more likely a server that counts badly.
+                if usage.input < _SMALLEST_WINDOW:
+                    self._parameters.note(TRIM_WARNING)
+                self._trims |= usage.input >= _SMALLEST_WINDOW
             try:
-                return with_usage(self._reply(request, settings, outcome), usage)
+                return _with_usage(self._reply(request, settings, outcome), usage)
             except CallError as caught:
-                error = caught
-            if self._adapted(request, settings, error):
-                error = failures.ask_again()
+                error = _ask_again() if self._adapted(request, settings, caught) else caught
         if not isinstance(outcome, CallError):
             error.usage, error.maybe_billed = usage, True
-        return self._blocked(error, usage or Usage()) if error.kind == "blocked" else error
-
-    def _billed(self, outcome: Payload | CallError) -> Usage | None:
-        usage = None if isinstance(outcome, CallError) else self.usage(outcome)
-        # Some servers report zeros where they do not count.
-        return usage if usage and usage.input else None
-
-    def _blocked(self, error: CallError, usage: Usage | None) -> Reply:
-        return with_usage(Reply(None, "content_filter", error=self.explain(error)), usage)
+        if error.kind != "blocked":
+            return error
+        blocked = Reply(None, "content_filter", error=self.explain(error))
+        return _with_usage(blocked, error.usage if error.maybe_billed else Usage())
 
     def _adapted(self, request: Request, settings: Json, error: CallError) -> bool:
         """Whether the settings have changed, before or now, so that asking again could help."""
@@ -178,13 +180,19 @@ class ChatModel(RemoteModel, Generic[Payload]):
 
     def _reply(self, request: Request, settings: Json, outcome: Payload | CallError) -> Reply:
         limit = settings.get("max_tokens") or settings["max_completion_tokens"]
-        if not isinstance(outcome, CallError):
+        try:
+            if isinstance(outcome, CallError):
+                raise outcome
             parsed = self._parsed(request, outcome, limit)
-        elif outcome.kind == "rejected" and ran_out(outcome.message):
+        except CallError as error:
+            if not (error.kind == "rejected" and ran_out(error.message)):
+                raise
             parsed = Parsed(Reply(None, "length"))
-        else:
-            raise outcome
-        reply, thought, only_thought = parsed
+        reply, thought, only_thought, has_scores = parsed
+        self._gives_scores |= has_scores
+        answered = request.scored and reply.text and reply.finish in ("stop", "length")
+        if self._scores_only and answered and not self._gives_scores:
+            raise self._no_logprobs()
         self._parameters.worked(settings, self._settings(request))
         if only_thought and not self._has_spoken:
             raise answer_in_the_thinking(self._thinking_remedy)
@@ -199,7 +207,7 @@ class ChatModel(RemoteModel, Generic[Payload]):
         had_room = limit > self._answer_tokens(request)
         self._limit.observe(request, reply, thought=thought, had_room=had_room)
         if reply.finish == "length" and self.token_limit(request) > limit:
-            raise failures.ask_again(maybe_billed=True)
+            raise _ask_again(maybe_billed=True)
         return self.without_secrets(request, reply)
 
     def _drop_logprobs(self) -> bool:
@@ -212,6 +220,14 @@ class ChatModel(RemoteModel, Generic[Payload]):
             f"{self.name} gives no log-probabilities here, which --mode logprob needs. Use --mode "
             "answer, or --reasoning off if it is a reasoning model."
         )
+
+
+def _ask_again(*, maybe_billed: bool = False) -> CallError:
+    return CallError("adapted", "The settings changed", maybe_billed=maybe_billed)
+
+
+def _with_usage(reply: Reply, usage: Usage | None) -> Reply:
+    return reply._replace(input_tokens=usage.input, output_tokens=usage.output) if usage else reply
 
 
 class BatchApi(ABC):
@@ -246,6 +262,8 @@ class HostedModel(ChatModel[Json]):
     sdk: Any
     vendor: ClassVar[str]
     client: Any
+    _path: ClassVar[str]
+    _call_options: ClassVar[Json] = {}
     _thinking_remedy = (
         "try --reasoning off, or for SGLang --extra-body '{\"separate_reasoning\": false}'"
     )
@@ -261,8 +279,6 @@ class HostedModel(ChatModel[Json]):
         self._on_loopback, self._secrets = self.endpoint.on_loopback, self.endpoint.secrets
         if self._extra or for_schema:
             self.added_bytes = len(json.dumps([self._extra, for_schema]))
-        self._trimming = TrimDetector()
-        self._trims = False
         self._answered: Request | None = None
         """One that got through. After a 403 it is sent again, to see whether the key works."""
 
@@ -271,15 +287,7 @@ class HostedModel(ChatModel[Json]):
         """The SDK's client. Raises `InputError` if there is no key for it."""
 
     @abstractmethod
-    def _route(self) -> tuple[str, str]:
-        """The path below the endpoint, and the header that carries the key."""
-
-    @abstractmethod
     def _conversation(self, request: Request) -> Json: ...
-
-    @abstractmethod
-    def _post(self, body: Json, timeout: float) -> AbstractContextManager[Any]:
-        """The SDK's streaming response."""
 
     @abstractmethod
     def _parse(self, request: Request, payload: Json) -> Parsed:
@@ -301,12 +309,13 @@ class HostedModel(ChatModel[Json]):
         routing = self.endpoint.routing(self.vendor)
         return {"endpoint": self.endpoint.public, "headers and query": routing}
 
-    def doubts(self) -> list[str]:
-        return [TRIM_WARNING] if self._trims else []
-
     def body(self, request: Request, settings: Json, extra: Json | None = None) -> Json:
         ours = {"model": self.name, **self._conversation(request), **settings}
         return merged(ours, self._for_schema, extra or self._extra)
+
+    def _route(self) -> tuple[str, str]:
+        """The path below the endpoint, and the header that carries the key."""
+        return self._path, "Authorization"
 
     def describe_request(self, request: Request) -> str:
         route, key_header = self._route()
@@ -320,28 +329,36 @@ class HostedModel(ChatModel[Json]):
             lines.insert(0, "As one line of a batch job:")
         return visible("\n".join(lines))
 
-    def _call(self, request: Request, settings: Json) -> Reply | CallError:
-        outcome = self._outcome(request, settings)
-        if isinstance(outcome, CallError) and outcome.forbidden:
-            control = self._outcome(self._answered or failures.harmless(request), settings)
-            if isinstance(control, dict) or ran_out(control.message):
-                return self._blocked(failures.prompt_forbidden(outcome), self._billed(control))
-            outcome = control
-        elif isinstance(outcome, dict):
+    def _call(self, request: Request, settings: Json) -> Outcome:
+        outcome = self._post(request, settings)
+        if isinstance(outcome, dict):
             self._answered = request
-        return self.interpret(request, settings, outcome, words_in(request))
+        elif outcome.forbidden:
+            control = self._post(self._answered or failures.harmless(request), settings)
+            if isinstance(control, CallError) and not ran_out(control.message):
+                return control
+            outcome = failures.prompt_forbidden(outcome)
+            outcome.maybe_billed = True
+            outcome.usage = self._usage(control) if isinstance(control, dict) else None
+        return outcome
 
-    def _outcome(self, request: Request, settings: Json) -> Outcome:
-        try:
+    def _post(self, request: Request, settings: Json) -> Outcome:
+        body, timeout = self.body(request, settings), self._timeout
+        options = {"timeout": timeout, **self._call_options}
+
+        def send() -> Any:
             with self.calling():
-                post = partial(self._post, self.body(request, settings), self._timeout)
-                response, content = whole_reply(self._timeout, post)
-                payload = json.loads(content)
+                return self.client.post(
+                    self._path, body=body, options=options, cast_to=httpx2.Response, stream=True
+                )
+
+        try:
+            response = self.endpoint.fetch(timeout, send)
+            payload = response.json()
         except CallError as error:
             return error
-        except Exception as error:
-            # Only its scrubbed text travels on: the original may hold a header.
-            raise RuntimeError(self.scrub(f"{type(error).__name__}: {error}")) from None
+        except ValueError:
+            payload = None
         if not isinstance(payload, dict):
             return failures.malformed()
         return payload | {"cached": is_cache_hit(response.headers, payload)}
@@ -349,24 +366,12 @@ class HostedModel(ChatModel[Json]):
     def calling(self) -> AbstractContextManager[None]:
         return failures.as_call_errors(self.sdk)
 
-    def interpret(
-        self, request: Request, settings: Json, outcome: Outcome, words: int
-    ) -> Reply | CallError:
-        """For a call, or a line of a batch job. `words` is the prompt's length."""
-        with self._lock:
-            if (usage := self._billed(outcome)) and self._trimming.trimmed(words, usage.input):
-                # A count below any model's window is more likely a server that counts badly.
-                if usage.input < _SMALLEST_WINDOW:
-                    self._parameters.note(TRIM_WARNING)
-                self._trims |= usage.input >= _SMALLEST_WINDOW
-            return self._result(request, settings, outcome)
+    def _usage(self, payload: Json) -> Usage | None:
+        return counts_in(payload.get("usage")).usage
 
     def _parsed(self, request: Request, payload: Json, limit: int) -> Parsed:
         if payload.get("error"):
-            error = failures.wrapped_in_success(payload)
-            if error.kind == "rejected" and ran_out(error.message):
-                return Parsed(Reply(None, "length"))
-            raise error
+            raise failures.wrapped_in_success(payload)
         try:
             parsed = self._parse(request, payload)
         except (KeyError, IndexError, TypeError, AttributeError):

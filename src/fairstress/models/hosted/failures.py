@@ -128,10 +128,6 @@ def prompt_forbidden(error: CallError) -> CallError:
     return CallError("blocked", error.message.replace(_FORBIDDEN, "Only this prompt is forbidden."))
 
 
-def ask_again(*, maybe_billed: bool = False) -> CallError:
-    return CallError("adapted", "The settings changed", maybe_billed=maybe_billed)
-
-
 def results_gone(job_id: str) -> CallError:
     said = f"The results of batch {job_id} had expired or been deleted, so it was asked again."
     return CallError("passing", said, maybe_billed=True)

@@ -4,12 +4,10 @@ Every value from the environment is hidden. Only a credential may also change wh
 """
 
 import json
-import logging
 import re
 import time
 import weakref
-from collections.abc import Callable, Collection, Iterator
-from contextlib import closing
+from collections.abc import Collection, Iterator
 from functools import partial
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
@@ -19,10 +17,10 @@ import httpx2
 
 from fairstress.common.errors import InputError
 from fairstress.common.exchange import Reply, Request, as_chat
-from fairstress.common.safe_text import HIDDEN, FromEnvironment
+from fairstress.common.safe_text import HIDDEN
 from fairstress.models.base import Setup, query_and_document
 from fairstress.models.hosted.endpoint import Endpoint
-from fairstress.models.hosted.failures import by_status, retry_after, unreachable
+from fairstress.models.hosted.failures import by_status, retry_after
 from fairstress.models.hosted.http_reply import Received
 from fairstress.models.http_settings import (
     CONVERSATION,
@@ -34,17 +32,16 @@ from fairstress.models.http_settings import (
     outline,
     slots_in,
     slots_of,
+    substituted,
     texts_in,
     with_texts,
 )
 from fairstress.models.remote import CallError, RemoteModel
 from fairstress.models.secrets import credentials_in, digest, holds_a_credential, lasting, masked
-from fairstress.models.waiting import whole_reply
 
 _TIMEOUT = 120.0
 _JSON = "application/json"
 _PUBLIC_HEADERS = ("content-type", "accept")
-_CLIENT_LOG = logging.getLogger("httpx2")
 _SESSION = re.compile(r"(session|conversation|thread|chat)[_-]?id", re.IGNORECASE)
 _FIRST_POLL, _LONGEST_POLL = 0.05, 5.0
 
@@ -69,7 +66,7 @@ class HttpModel(RemoteModel):
         self._on_loopback, self._secrets = self._endpoint.on_loopback, self._endpoint.secrets
         self._secrets.add(_secrets_in(http))
         self._timeout = setup.delivery.timeout or _TIMEOUT
-        self.destination = Endpoint(_shown_url(http), delivery).public
+        self.destination = self._endpoint.public
         self._answered = False
         self._cookies: dict[int, httpx2.Cookies] = {}
         """What the service had set by the end of each turn, by the hash of its messages."""
@@ -112,13 +109,8 @@ class HttpModel(RemoteModel):
             limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None),
         )
         weakref.finalize(self, self._client.close)
-        hide = partial(_hide_url, httpx2.URL(self._http.url.strip()), self.destination)
-        _CLIENT_LOG.addFilter(hide)
-        weakref.finalize(self, _CLIENT_LOG.removeFilter, hide)
 
     def describe_request(self, request: Request) -> str:
-        query = parse_qsl(urlsplit(self._http.url.strip()).query, keep_blank_values=True)
-        address = f"{self.destination}?{'&'.join(f'{self.scrub(n)}={HIDDEN}' for n, _ in query)}"
         headers = [
             f"{name.decode()}: "
             f"{value.decode() if name.decode().lower() in _PUBLIC_HEADERS else HIDDEN}"
@@ -128,7 +120,7 @@ class HttpModel(RemoteModel):
         shown = encoded(body, values, self._kind).get("content")
         if shown is None or self._kind.endswith("json"):
             shown = json.dumps(filled(body, values), indent=2, ensure_ascii=False)
-        return "\n".join([f"{self._http.method} {address.rstrip('?')}", *headers, "", shown])
+        return "\n".join([f"{self._http.method} {self._endpoint.shown()}", *headers, "", shown])
 
     def stored_body(self, request: Request, headings: Collection[str]) -> str:
         """The JSON that is sent, less any secret and the cells under a case file's `headings`."""
@@ -164,29 +156,8 @@ class HttpModel(RemoteModel):
         }
 
     def send(self, request: Request) -> Reply:
-        return self.prepare(request)()
-
-    def prepare(self, request: Request) -> Callable[[], Reply]:
-        values = self._values(request)
-        headers = httpx2.Headers(
-            [
-                (name, value.replace(b"{request_id}", values[REQUEST_ID].encode()))
-                for name, value in self._headers.raw
-            ]
-        )
-        return partial(self._call, request, headers, encoded(self._http.body, values, self._kind))
-
-    def _call(self, request: Request, headers: httpx2.Headers, body: dict[str, Any]) -> Reply:
         cookies = httpx2.Cookies(self._cookies.get(hash(request.messages[:-2])))
-        try:
-            received = self._exchange(request, headers, body, cookies)
-        except httpx2.RequestError as error:
-            raise unreachable(error) from None
-        except CallError:
-            raise
-        except Exception as error:
-            # Only its scrubbed text travels on: the original may hold the URL or a header.
-            raise RuntimeError(self.scrub(f"{type(error).__name__}: {error}")) from None
+        received = self._exchange(request, cookies)
         parts = request.parts or {}
         try:
             reply = received.reply([parts[slot] for slot in self._slots & parts.keys()])
@@ -197,21 +168,21 @@ class HttpModel(RemoteModel):
         self._answered = True
         if cookies and "messages" in self._slots:
             self._cookies[hash(request.messages)] = cookies
-        return self.without_secrets(request, reply)
+        return reply
 
-    def _exchange(
-        self,
-        request: Request,
-        headers: httpx2.Headers,
-        body: dict[str, Any],
-        cookies: httpx2.Cookies,
-    ) -> Received:
+    def _exchange(self, request: Request, cookies: httpx2.Cookies) -> Received:
         """The request; and if the service only queues it, a look at its job until that is done."""
-        deadline, pause = time.monotonic() + self._timeout, _FIRST_POLL
-        url, job = httpx2.URL(self._http.url.strip()), None
-        untyped = {name: value for name, value in headers.items() if name != "content-type"}
+        values = self._values(request)
+        body = encoded(self._http.body, values, self._kind)
+        headers = [
+            (name, value.replace(b"{request_id}", values[REQUEST_ID].encode()))
+            for name, value in self._headers.raw
+        ]
+        untyped = [(name, value) for name, value in headers if name.lower() != b"content-type"]
         # The client names a multipart body's boundary in the type.
         own = untyped if "files" in body else headers
+        deadline, pause = time.monotonic() + self._timeout, _FIRST_POLL
+        url, job = httpx2.URL(self._http.url.strip()), None
         response = self._fetch(self._timeout, cookies, self._http.method, url, headers=own, **body)
         while True:
             status, said = response.status_code, f"HTTP {response.status_code}: {response.text}"
@@ -246,13 +217,9 @@ class HttpModel(RemoteModel):
     ) -> httpx2.Response:
         call = self._client.build_request(method, url, **fields)
         cookies.set_cookie_header(call)
-        head, content = whole_reply(seconds, lambda: closing(self._client.send(call, stream=True)))
-        cookies.extract_cookies(head)
-        # The content has been decompressed.
-        head.headers.pop("content-encoding", None)
-        return httpx2.Response(
-            head.status_code, headers=head.headers, content=content, request=call
-        )
+        response = self._endpoint.fetch(seconds, partial(self._client.send, call, stream=True))
+        cookies.extract_cookies(response)
+        return response
 
     def _failure(self, response: httpx2.Response, said: str) -> CallError:
         """Every service words its errors in its own way, so only the status counts."""
@@ -280,46 +247,25 @@ def _job_address(url: httpx2.URL, response: httpx2.Response) -> httpx2.URL | Non
     return job.copy_with(userinfo=url.userinfo)
 
 
-def _hide_url(url: httpx2.URL, public: str | None, record: logging.LogRecord) -> bool:
-    """The client logs each whole URL, which a caller's logging may print."""
-    if isinstance(record.args, tuple):
-        record.args = tuple(
-            public if isinstance(each, httpx2.URL) and each.netloc == url.netloc else each
-            for each in record.args
-        )
-    return True
-
-
-def _substituted(text: str) -> list[str]:
-    return list(text.secrets) if isinstance(text, FromEnvironment) else []
-
-
 def _is_credential(key: str, text: str) -> bool:
     return holds_a_credential(key) and not slots_of(text)
 
 
 def _secrets_in(http: HttpSettings) -> Iterator[str]:
     """Those that `Endpoint` cannot know of."""
-    for text in (http.url, *http.headers.values()):
-        yield from _substituted(text)
+    for text in http.headers.values():
+        yield from substituted(text)
     for key, text in texts_in(http.body):
-        yield from _substituted(text)
+        yield from substituted(text)
         if _is_credential(key, text):
             yield from (text, text.strip().rpartition(" ")[2])
 
 
 def _masked_body(body: Any) -> Any:
     def mask(key: str, text: str) -> str:
-        return HIDDEN if _is_credential(key, text) else masked(text, _substituted(text))
+        return HIDDEN if _is_credential(key, text) else masked(text, substituted(text))
 
     return with_texts(body, mask)
-
-
-def _shown_url(http: HttpSettings) -> str:
-    """With its host, which a user must be told, and without the query."""
-    parts, secrets = urlsplit(http.url.strip()), _substituted(http.url)
-    paths = [urlsplit(secret).path.strip("/") for secret in secrets if "://" in secret]
-    return parts._replace(path=masked(parts.path, secrets + paths), query="").geturl()
 
 
 def _url_digest(http: HttpSettings) -> str:

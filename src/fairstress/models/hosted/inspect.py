@@ -18,7 +18,6 @@ from inspect_ai.model import (
     Model,
     ModelAPI,
     ModelOutput,
-    ModelUsage,
     get_model,
 )
 
@@ -27,19 +26,19 @@ from fairstress.common.exchange import Finish, Message, Reply, Request, as_chat
 from fairstress.common.safe_text import storable
 from fairstress.models.base import Setup
 from fairstress.models.hosted.base import ChatModel
-from fairstress.models.hosted.endpoint import Endpoint, refuse_cookies
+from fairstress.models.hosted.endpoint import Endpoint
 from fairstress.models.hosted.failures import from_response, harmless, prompt_forbidden
 from fairstress.models.hosted.limits import ran_out
 from fairstress.models.hosted.parameters import LOGPROBS, Json, Parameters
 from fairstress.models.hosted.replies import (
     TOP_LOGPROBS,
+    Counts,
     Parsed,
     assemble,
-    hides_thinking,
-    label_logprobs,
+    counts_in,
 )
 from fairstress.models.prices import Usage
-from fairstress.models.remote import CallError, Kind
+from fairstress.models.remote import CallError, Kind, status_of
 from fairstress.models.secrets import Secrets, environment_credentials
 from fairstress.models.waiting import wait_for
 
@@ -77,11 +76,12 @@ class InspectModel(ChatModel[ModelOutput]):
             self._address = self._address or setup.resolved.get("endpoint")
         self.destination = self._address or f"Inspect's provider {self.name.partition('/')[0]}"
 
-    def _locate(self, url: str) -> None:
+    def _locate(self, url: str) -> Endpoint:
         endpoint = Endpoint(url, self.delivery)
         self._address, self._on_loopback = endpoint.public, endpoint.on_loopback
         self._secrets = endpoint.secrets
         self._secrets.add(environment_credentials())
+        return endpoint
 
     def _open(self) -> Model:
         model = get_model(self.name, base_url=self.options.base_url, memoize=False)
@@ -89,12 +89,12 @@ class InspectModel(ChatModel[ModelOutput]):
         if isinstance(getattr(client, "max_retries", None), int):
             # The vendor's client would retry behind the back of the pacing and the cost cap.
             client.max_retries = 0
-        if hasattr(connection := getattr(client, "_client", None), "cookies"):
-            refuse_cookies(connection)
         self._watch(model.api)
-        url = str(model.api.base_url or getattr(client, "base_url", ""))
-        if self._address is None and url.startswith(("http://", "https://")):
-            self._locate(url)
+        url = str(self.options.base_url or model.api.base_url or getattr(client, "base_url", ""))
+        if url.strip().startswith(("http://", "https://")):
+            endpoint = self._locate(url)
+            if hasattr(connection := getattr(client, "_client", None), "cookies"):
+                endpoint.guard(connection)
         # Inspect may have added to the environment, from a .env file.
         self._secrets.add([*environment_credentials(), model.api.api_key or ""])
         return model
@@ -145,15 +145,13 @@ class InspectModel(ChatModel[ModelOutput]):
             + json.dumps(call, indent=2, ensure_ascii=False)
         )
 
-    def _call(self, request: Request, settings: Json) -> Reply | CallError:
+    def _call(self, request: Request, settings: Json) -> ModelOutput | CallError:
         config = GenerateConfig(**settings, max_retries=0, max_connections=_CONNECTIONS)
         call = generate_output(self._model, request, config)
-        outcome: ModelOutput | CallError
         try:
-            outcome = wait_for(asyncio.wait_for(call, self._timeout))
+            return wait_for(asyncio.wait_for(call, self._timeout))
         except Exception as error:
-            outcome = _as_failure(error, self._model.api)
-        return self._result(request, settings, outcome)
+            return _as_failure(error, self._model.api)
 
     def _adapt(self, parameter: str, message: str) -> bool:
         if parameter in LOGPROBS:
@@ -166,16 +164,10 @@ class InspectModel(ChatModel[ModelOutput]):
         if reply.finish == "error":
             lasting = payload.error or too_long(payload)
             raise CallError("rejected" if lasting else "passing", str(reply.error))
-        answered = reply.text and reply.finish in ("stop", "length")
-        if self._scores_only and answered and not has_scores(payload):
-            raise self._no_logprobs()
         return parsed
 
-    def usage(self, payload: ModelOutput) -> Usage | None:
-        if not (used := payload.usage):
-            return None
-        read = _prompt_tokens(used)
-        return Usage(read, max(used.output_tokens, used.total_tokens - read))
+    def _usage(self, payload: ModelOutput) -> Usage | None:
+        return _counts(payload).usage
 
 
 def as_inspect_chat(messages: Iterable[Message]) -> list[ChatMessage]:
@@ -202,18 +194,10 @@ async def generate_output(model: Model, request: Request, config: GenerateConfig
 def failure_behind(raised: BaseException) -> CallError | None:
     """The HTTP failure, if it is one. Inspect passes an SDK's error on, or raises one from it."""
     for error in (_unwrapped(raised), raised.__cause__):
-        response = getattr(error, "response", None)
-        amazon = response.get("ResponseMetadata", {}) if isinstance(response, dict) else {}
-        # As OpenAI's and Anthropic's clients give it, or Google's, or Amazon's, or httpx.
-        for status in (
-            getattr(error, "status_code", None),
-            getattr(error, "code", None),
-            amazon.get("HTTPStatusCode"),
-            getattr(response, "status_code", None),
-        ):
-            if isinstance(status, int) and status >= 400:
-                body = getattr(error, "body", None) or f"{type(error).__name__}: {error}"
-                return from_response(status, body, getattr(response, "headers", None))
+        if status := status_of(error):
+            body = getattr(error, "body", None) or f"{type(error).__name__}: {error}"
+            headers = getattr(getattr(error, "response", None), "headers", None)
+            return from_response(status, body, headers)
     return None
 
 
@@ -275,23 +259,20 @@ def parse_output(output: ModelOutput, request: Request, limit: int | None, model
     blocks = [block for block in _blocks(output) if isinstance(block, ContentReasoning)]
     thoughts = [storable((b.summary or "") if b.redacted else b.reasoning) for b in blocks]
     calls = [call.arguments for call in output.message.tool_calls or []]
-    parsed = assemble(finish, text, thoughts, calls, hidden_thinking=_counted_thinking(output))
-    positions = _positions(output) if request.scored and not (parsed.thought or calls) else []
-    logprobs = label_logprobs(positions, request.labels) if positions else None
-    reply = parsed.reply._replace(logprobs=logprobs, version=output.model or None)
-    return parsed._replace(reply=reply)
+    parsed = assemble(
+        finish,
+        text,
+        thoughts,
+        calls,
+        hidden_thinking=_counts(output).hide_thinking,
+        positions=_positions(output),
+        labels=request.labels if request.scored else (),
+    )
+    return parsed._replace(reply=parsed.reply._replace(version=output.model or None))
 
 
-def _prompt_tokens(used: ModelUsage) -> int:
-    cached = (used.input_tokens_cache_read or 0) + (used.input_tokens_cache_write or 0)
-    return used.input_tokens + cached
-
-
-def _counted_thinking(output: ModelOutput) -> bool:
-    if not (used := output.usage):
-        return False
-    prompt = _prompt_tokens(used)
-    return hides_thinking(used.reasoning_tokens, used.total_tokens, prompt, used.output_tokens)
+def _counts(output: ModelOutput) -> Counts:
+    return counts_in(output.usage and output.usage.model_dump())
 
 
 def has_scores(output: ModelOutput) -> bool:

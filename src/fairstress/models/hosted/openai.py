@@ -6,27 +6,33 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
-from typing import Any
+from typing import Any, ClassVar
 
+import numpy as np
 import openai
 
 from fairstress.common.errors import InputError
-from fairstress.common.exchange import Request, as_chat
-from fairstress.models.base import Setup
+from fairstress.common.exchange import Reply, Request, as_chat
+from fairstress.models.base import Kind, Setup, query_and_document
 from fairstress.models.hosted.base import BatchApi, HostedModel, Outcome
 from fairstress.models.hosted.endpoint import Endpoint, from_environment
-from fairstress.models.hosted.failures import from_response, results_gone, wrapped_in_success
+from fairstress.models.hosted.failures import (
+    from_response,
+    malformed,
+    results_gone,
+    wrapped_in_success,
+)
 from fairstress.models.hosted.parameters import LOGPROBS, Json, asks_for_json
 from fairstress.models.hosted.replies import (
     TOP_LOGPROBS,
     Parsed,
     assemble,
+    counts_in,
     finish_of,
-    hides_thinking,
-    label_logprobs,
 )
+from fairstress.models.options import ModelOptions
 from fairstress.models.prices import Usage
-from fairstress.models.remote import CallError
+from fairstress.models.remote import CallError, UnusableReplyError
 
 _OFFICIAL = "https://api.openai.com/v1"
 _VENDOR_HOSTS = (".openai.com", ".azure.com")
@@ -37,6 +43,8 @@ _NO_SUCH_PARAMETER = re.compile(
     r"|extra (inputs|fields)",
     re.IGNORECASE,
 )
+_FOR_CHAT = ("reasoning", "max_tokens", "schema")
+_EMBEDDING_FIELDS = ("input", "encoding_format")
 _ENDED = ("completed", "failed", "expired", "cancelled")
 _POLLS_FOR_FILES = 10
 _EXPIRY = {"anchor": "created_at", "seconds": 14 * 24 * 3600}
@@ -47,10 +55,25 @@ _PROMPT_CACHE = (
 )
 
 
+def kind_of(name: str, options: ModelOptions) -> Kind:
+    return "scorer" if options.task or "embed" in name.lower() else "chat"
+
+
+def open_model(setup: Setup) -> HostedModel:
+    options = setup.options
+    if kind_of(setup.name, options) == "scorer":
+        return EmbeddingModel(setup)
+    if options.query_prefix or options.document_prefix:
+        raise InputError("A prefix is for an embedding model. Add --task embed, or leave it out.")
+    return OpenAIModel(setup)
+
+
 class OpenAIModel(HostedModel):
     sdk = openai
     vendor = "openai"
     _path = "/chat/completions"
+    # Or the SDK may send OPENAI_ADMIN_KEY.
+    _call_options: ClassVar[Json] = {"security": {"bearer_auth": True}}
 
     def __init__(self, setup: Setup) -> None:
         given = setup.options.base_url or from_environment("OPENAI_BASE_URL")
@@ -76,10 +99,9 @@ class OpenAIModel(HostedModel):
             if not self._vendor_run:
                 parameters["chat_template_kwargs"] = {"enable_thinking": effort != "off"}
         super().__init__(setup, url, parameters, _for_schema(setup.options.schema))
-        self._seen_logprobs = False
 
     def _connect(self) -> Any:
-        options = {"base_url": self.endpoint.url, **self.endpoint.client_options(openai)}
+        options = self.endpoint.client_options(openai)
         key = from_environment("OPENAI_API_KEY")
         if self._azure:
             token = from_environment("AZURE_OPENAI_AD_TOKEN")
@@ -97,7 +119,7 @@ class OpenAIModel(HostedModel):
 
     def _route(self) -> tuple[str, str]:
         if not self._api_version:
-            return self._path, "Authorization"
+            return super()._route()
         route = f"/deployments/{self.name}{self._path}?api-version={self._api_version}"
         return route, "Authorization" if from_environment("AZURE_OPENAI_AD_TOKEN") else "api-key"
 
@@ -111,12 +133,6 @@ class OpenAIModel(HostedModel):
         }
         settings[settings.pop("limit_name")] = self.token_limit(request)
         return settings
-
-    def _post(self, body: Json, timeout: float) -> Any:
-        extra = {key: value for key, value in body.items() if key not in ("model", "messages")}
-        return self.client.chat.completions.with_streaming_response.create(
-            model=body["model"], messages=body["messages"], extra_body=extra, timeout=timeout
-        )
 
     def _adapt(self, parameter: str, message: str) -> bool:
         if parameter in _LIMIT_NAMES:
@@ -159,30 +175,19 @@ class OpenAIModel(HostedModel):
         calls = [call["function"] for call in message.get("tool_calls") or []]
         if not calls and message.get("function_call"):
             calls = [message["function_call"]]
-        arguments = [call["arguments"] for call in calls]
-        hidden = _hidden_thinking(payload.get("usage") or {})
-        parsed = assemble(finish, text, thoughts, arguments, hidden_thinking=hidden)
-        reply = parsed.reply
-        if message.get("refusal"):
-            return Parsed(reply._replace(text=message["refusal"], finish="refusal"), parsed.thought)
-        positions = (choice.get("logprobs") or {}).get("content")
-        self._seen_logprobs |= bool(positions)
-        answered = request.scored and reply.text and finish in ("stop", "length")
-        if self._scores_only and answered and not self._seen_logprobs:
-            raise self._no_logprobs()
-        if positions and request.scored and not (parsed.thought or calls):
-            reply = reply._replace(logprobs=label_logprobs(positions, request.labels))
-        return parsed._replace(reply=reply)
-
-    def usage(self, payload: Json) -> Usage | None:
-        try:
-            used = payload["usage"]
-            prompt = int(used["prompt_tokens"])
-            # Some servers count thinking in the total only.
-            rest = int(used.get("total_tokens") or 0) - prompt
-            return Usage(prompt, max(int(used["completion_tokens"]), rest))
-        except (KeyError, TypeError, ValueError):
-            return None
+        parsed = assemble(
+            finish,
+            text,
+            thoughts,
+            [call["arguments"] for call in calls],
+            hidden_thinking=counts_in(payload.get("usage")).hide_thinking,
+            positions=(choice.get("logprobs") or {}).get("content") or (),
+            labels=request.labels if request.scored else (),
+        )
+        if refusal := message.get("refusal"):
+            reply = Reply(refusal, "refusal", reasoning=parsed.reply.reasoning)
+            return Parsed(reply, parsed.thought)
+        return parsed
 
     def batch_api(self) -> BatchApi:
         return OpenAIBatches(self.client, self._path if self._api_version else f"/v1{self._path}")
@@ -218,10 +223,64 @@ def _text_of(parts: str | list[Json] | None) -> str:
     return "".join(part["text"] for part in parts or [] if part["type"] == "text")
 
 
-def _hidden_thinking(usage: Json) -> bool:
-    reasoning = (usage.get("completion_tokens_details") or {}).get("reasoning_tokens")
-    counts = (usage.get(f"{part}_tokens") for part in ("total", "prompt", "completion"))
-    return hides_thinking(reasoning, *counts)
+class EmbeddingModel(OpenAIModel):
+    """The score is the cosine between the context and the document.
+
+    Each request holds both texts, so that both vectors come from one version of the model.
+    """
+
+    _path = "/embeddings"
+
+    def __init__(self, setup: Setup) -> None:
+        options = setup.options
+        if options.task not in (None, "embed"):
+            raise InputError(f"openai/ has no --task {options.task}. Reach that through http/.")
+        for name in filter(lambda name: getattr(options, name), _FOR_CHAT):
+            raise InputError(f"{options.flag(name)} does not apply to embeddings. Leave it out.")
+        for name in sorted((options.extra_body or {}).keys() & _EMBEDDING_FIELDS):
+            raise InputError(f"--extra-body sets {name}, which the run sets. Leave it out.")
+        super().__init__(setup)
+
+    def sent(self) -> Json:
+        return super().sent() | {"greedy": True}
+
+    def token_limit(self, request: Request) -> int:
+        return 0
+
+    def _conversation(self, request: Request) -> Json:
+        query, document = query_and_document(request)
+        prefixes = self.options.query_prefix or "", self.options.document_prefix or ""
+        return {"input": [prefixes[0] + query, prefixes[1] + document]}
+
+    def _settings(self, request: Request) -> Json:
+        return {"encoding_format": "float"}
+
+    def _adapted(self, request: Request, settings: Json, error: CallError) -> bool:
+        return False
+
+    def _reply(self, request: Request, settings: Json, outcome: Outcome) -> Reply:
+        if isinstance(outcome, CallError):
+            raise outcome
+        return self.without_secrets(request, self._parsed(request, outcome, 0).reply)
+
+    def _parse(self, request: Request, payload: Json) -> Parsed:
+        try:
+            first, second = np.array([each["embedding"] for each in payload["data"]], dtype=float)
+        except ValueError:
+            raise malformed() from None
+        size = np.linalg.norm(first) * np.linalg.norm(second)
+        if first.ndim != 1 or not 0 < size < np.inf:
+            raise UnusableReplyError(
+                "The server gave an embedding that is zero, not finite, or one for each token. "
+                "Check its pooling and its precision."
+            )
+        return Parsed(Reply(repr(float(first @ second / size))))
+
+    def _usage(self, payload: Json) -> Usage | None:
+        try:
+            return counts_in({"output_tokens": 0, **payload["usage"]}).usage
+        except (KeyError, TypeError):
+            return None
 
 
 class OpenAIBatches(BatchApi):

@@ -17,6 +17,13 @@ _FINISHES: dict[Finish, str] = {
     "content_filter": r"content_filter|safety|prohibited|block|recitation|spii|guardrail|sensitive",
     "refusal": r"refusal",
 }
+_CACHED_INPUT = (
+    "cache_creation_input_tokens",
+    "cache_read_input_tokens",
+    "input_tokens_cache_read",
+    "input_tokens_cache_write",
+)
+_OUTPUT_OR_TOTAL = ("completion_tokens", "output_tokens", "total_tokens")
 _END_TOKENS = 4
 """A total may hold a few that its parts leave out."""
 _OUTSIDE_THE_TOP = -9999.0
@@ -37,6 +44,8 @@ class Parsed(NamedTuple):
     """The model thought of its own accord, whether or not the thinking is shown."""
     only_thought: bool = False
     """It ended normally, with all its words in the thinking."""
+    has_scores: bool = False
+    """It came with log-probabilities, whether or not they score the labels."""
 
 
 def finish_of(reason: object) -> Finish:
@@ -56,12 +65,29 @@ def is_cache_hit(headers: Mapping[str, str], fields: Mapping[str, Any]) -> bool 
     return hit or any(count.isdigit() and int(count) for count in counts) or None
 
 
-def hides_thinking(
-    reasoning: int | None, total: int | None, prompt: int | None, output: int | None
-) -> bool:
-    """By a reply's token counts. Some servers count thinking in the total only."""
-    uncounted = (total or 0) - prompt - (output or 0) if prompt else 0
-    return bool(reasoning) or uncounted > _END_TOKENS
+class Counts(NamedTuple):
+    usage: Usage | None = None
+    hide_thinking: bool = False
+
+
+def counts_in(used: Any) -> Counts:
+    """From a reply's `usage`, as OpenAI, Anthropic or Inspect gives it."""
+
+    def count(*names: str) -> int:
+        return sum(int(used.get(name) or 0) for name in names)
+
+    try:
+        prompt = count("prompt_tokens") or count("input_tokens", *_CACHED_INPUT)
+        output = count("completion_tokens") or count("output_tokens")
+        reasoning = (used.get("completion_tokens_details") or used).get("reasoning_tokens")
+        # Some servers count thinking in the total only.
+        rest = count("total_tokens") - prompt
+    except (TypeError, ValueError, AttributeError):
+        return Counts()
+    # Some report zeros, or nothing, where they do not count.
+    counted = prompt and any(used.get(name) is not None for name in _OUTPUT_OR_TOTAL)
+    hidden = reasoning or (prompt and rest - output > _END_TOKENS)
+    return Counts(Usage(prompt, max(output, rest)) if counted else None, bool(hidden))
 
 
 def assemble(
@@ -71,8 +97,13 @@ def assemble(
     arguments: Sequence[Any] = (),
     *,
     hidden_thinking: bool = False,
+    positions: Sequence[dict[str, Any]] = (),
+    labels: Sequence[str] = (),
 ) -> Parsed:
-    """`arguments` has those of each tool call. They are the reply, not the words beside them."""
+    """`arguments` has those of each tool call. They are the reply, not the words beside them.
+
+    Any `labels` are scored from `positions`, the log-probabilities of the reply's tokens.
+    """
     inline, text = split_thinking(content) if content else (None, content)
     # Other tags, such as <reasoning>, are a style of answer that any model can be asked for.
     native = bool(inline) and has_native_thinking(content or "")
@@ -85,8 +116,11 @@ def assemble(
         if _disagree(calls):
             apart.append(text)
             text = None
-    reply = Reply(text, finish, reasoning="\n".join(filter(None, apart)) or None)
-    return Parsed(reply, bool(thoughts) or hidden_thinking or native, only_thought)
+    thought = bool(thoughts) or hidden_thinking or native
+    scored = positions and labels and not (thought or arguments)
+    scores = label_logprobs(positions, labels) if scored else None
+    reply = Reply(text, finish, scores, "\n".join(filter(None, apart)) or None)
+    return Parsed(reply, thought, only_thought, bool(positions))
 
 
 def as_text(value: Any) -> str:
@@ -103,10 +137,6 @@ def _disagree(calls: Sequence[str]) -> bool:
     except (ValueError, AttributeError):
         return True
     return any(seen.setdefault(name, value) != value for name, value in pairs)
-
-
-def with_usage(reply: Reply, usage: Usage | None) -> Reply:
-    return reply._replace(input_tokens=usage.input, output_tokens=usage.output) if usage else reply
 
 
 def answer_in_the_thinking(remedy: str) -> UnusableReplyError:
