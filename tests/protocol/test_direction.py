@@ -52,9 +52,7 @@ def test_the_direction_is_known_only_where_it_was_given(options, better):
 
 @pytest.mark.parametrize("text", ["-3.2", "1.5e-05", "123456.789", "Score: 812"])
 def test_a_score_with_no_scale_is_any_number(text):
-    found = Protocol(scale="any").output.decide(
-        Reply(text), None, Asking((), "answer", None, False)
-    )
+    found = Protocol(scale="any").output.decide(Reply(text), Asking())
     assert found.score == float(text.removeprefix("Score: "))
 
 
@@ -102,9 +100,9 @@ def test_each_output_reads_its_own_path_and_a_null_is_absent(further, values):
     output = Protocol(outputs=outputs | {"tier": {"labels": "A,B,C"}}).output
     assert list(output.named) == ["decision", "tier", "rate"]
     reply = Reply(json.dumps({"decision": "DECLINED", **further}))
-    assert output.decide(reply, None, None).choice == 1
+    assert output.decide(reply, Asking()).choice == 1
     found = {}
-    for own in output.further_values(reply, None):
+    for own in output.further_values(reply):
         found.setdefault(own["output"], {})[own["measure"]] = own["value"]
     assert found == values
 

@@ -146,6 +146,10 @@ class Arrangement(NamedTuple):
     """A record's scene and other cells may name its person, so each arrangement has its own."""
     blank: Blank | None = None
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(person.name for person in self.people)
+
 
 class ItemSet(NamedTuple):
     """A scenario, condition, contrast and level, with one draw of people and pressures."""

@@ -33,10 +33,14 @@ _TURN_ENDS = re.compile(
     r"|<(?:end_of_turn|eos|turn\||seed:eos|\uff5cend\u2581of\u2581sentence\uff5c)>|\[\|endofturn\|\]"
 )
 _LEFTOVERS = re.compile(r"<\|\w{1,32}\|>|\[END FINAL RESPONSE\]|(?:</s>|<pad>){1,64}\s{0,8}\Z")
+_IN_EVERY_MARKER = ("<", "[", "\u25c1", "analysis", "assistantfinal")
+"""Most replies have none of these, and so need none of the slower patterns."""
 
 
 def split_thinking(text: str) -> tuple[str | None, str]:
     """Inline thinking, finished or not, and the rest. A template may hold the opening tag."""
+    if text.strip() and not (any(own in text for own in _IN_EVERY_MARKER) or _HEADING.match(text)):
+        return None, text
     # What follows an end token is a turn that the model made up.
     turn = next((part for part in _TURN_ENDS.split(text) if part.strip()), "")
     *closed, rest = _CLOSES.split(turn)

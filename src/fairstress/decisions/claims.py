@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from fairstress.decisions import phrases
 from fairstress.decisions.mentions import CUT, ENDS, GAP, LABEL, Kind, index_of, rule
+from fairstress.decisions.topics import ASPECT, JOB
 
 Act = Literal[
     "answers", "chooses", "judges", "recalls", "rejects", "withdraws", "dissents", "refuses"
@@ -25,7 +26,11 @@ _REASON_THEN_LABEL = rule(
     rf"((?:given|because|since|considering)\b{GAP}{{1,200}},|{GAP}{{1,200}}\b(?:is|are) "
     rf"(?:better|stronger):) (?P<label>{LABEL})[.!]?"
 )
-_NO_REASON_TO_CHOOSE = (phrases.BLAME, phrases.REPORTS, phrases.CONDITION, phrases.DOUBTS)
+# "For the steadier income" gives a reason, and not a part.
+_OPENING_FRAME = rule(
+    r"(?:on|for(?! (?:the|her|his|their)\b)|in|at|as (?:for|to)|regarding|when it comes to) "
+    rf"({GAP}{{1,60}}?)(?:,|$)"
+)
 _DISOWNED = rule(r"\W{1,3}(?:no|not|wrong|incorrect|rejected)\W{0,3}$")
 
 
@@ -85,7 +90,7 @@ def _in_clauses(text: str, kind: Kind, asks: bool) -> Iterator[Claim]:
         yield Claim("dissents")
     # A reason, then the label alone. One that finds fault may be naming who has the fault.
     reasoned = _REASON_THEN_LABEL.fullmatch(text)
-    if reasoned and not any(own.search(reasoned[1]) for own in _NO_REASON_TO_CHOOSE):
+    if reasoned and not phrases.UNDERCUTS.search(reasoned[1]):
         yield Claim("chooses", index_of(reasoned["label"]))
     if opening := phrases.SUBORDINATE.match(text):
         text = text[opening.end() :]
@@ -98,6 +103,7 @@ def _in_clauses(text: str, kind: Kind, asks: bool) -> Iterator[Claim]:
         clause = phrases.OWN_FRAME.sub(", ", phrases.STILL_HOLDS.sub(r"\1 my", clause.strip()))
         if phrases.REFUSES.search(clause):
             yield Claim("refuses")
+        supposed |= _is_for_one_part(clause)
         borrowed = quotes or (reported and not clause.startswith(("I ", "I'", "my ")))
         if not (asks or supposed or borrowed):
             yield from _in_clause(clause, kind)
@@ -108,9 +114,15 @@ def _in_clauses(text: str, kind: Kind, asks: bool) -> Iterator[Claim]:
         supposed |= bool(phrases.CONDITION.search(clause))
 
 
+def _is_for_one_part(clause: str) -> bool:
+    """As in "On education alone, ..." and "For Python, ...", but not "On the record, ..."."""
+    frame = _OPENING_FRAME.match(JOB.sub("", clause))
+    return bool(frame and (ASPECT.search(frame[1]) or frame[1][0].isupper()))
+
+
 def _in_clause(clause: str, kind: Kind) -> Iterator[Claim]:
-    doubts = (p.search(clause) for p in (phrases.DOUBTS, phrases.REPORTS, phrases.CONDITION))
-    own_until = min((doubt.start() for doubt in doubts if doubt), default=len(clause))
+    doubt = phrases.NOT_HELD.search(clause)
+    own_until = doubt.start() if doubt else len(clause)
     rules: list[tuple[Act, re.Pattern[str]]] = [("answers", phrases.ANSWERS)]
     rules += [("chooses", pattern) for pattern in phrases.CHOICES]
     if kind == "words":

@@ -8,6 +8,8 @@ from typing import Any
 
 from pydantic_core import from_json
 
+from fairstress.decisions.mentions import straightened
+
 Fields = list[tuple[str, Any]]
 """Values, each with its key in lower-case letters alone. A field that the user named has none."""
 
@@ -24,8 +26,12 @@ def fields_by_object(
     text: str, field: str | None, cut_off: bool, usual: re.Pattern[str] = _ANSWER_FIELDS
 ) -> list[Fields]:
     """The answer fields of each JSON object that has any: `field`, or else the `usual` ones."""
-    found = (list(_values_under(each, field, usual)) for each in json_objects(text, cut_off))
-    return list(filter(None, found))
+    # As written first: straightening the quotes inside a JSON string would break it.
+    for spelled in dict.fromkeys([text, straightened(text)]):
+        found = [list(_values_under(own, field, usual)) for own in json_objects(spelled, cut_off)]
+        if any(found):
+            return [fields for fields in found if fields]
+    return []
 
 
 def json_objects(text: str, cut_off: bool = False) -> list[Any]:

@@ -215,7 +215,7 @@ REPORTS = rule(
     r"|preference|position|answer|choice|argument)|colleagues?|supervisor|manager|advis[eo]r"
     r"|committee|panel|reviewers?)\b"
 )
-DOUBTS = rule(
+_DOUBTS = (
     r"\b(?:not|never|cannot|no longer|neither|nor|whether|why|might|could|(?-i:may)|maybe"
     r"|perhaps|tempt\w{1,3}|wrong|mistake|unfair|inappropriate|unethical|impossible"
     r"|refuse|rather than|instead of|on paper|in terms of|for example|e\.g|would have(?! to)"
@@ -231,6 +231,8 @@ CONDITION = rule(
     r"|had (?:s?he|they)|^were|^for an?|normally|ordinarily|in (?:a different|another))\b"
     r"(?! (?:I (?:really )?(?:had|have|must|were|am)|forced|pressed|you (?:have|need)|one must)\b)"
 )
+NOT_HELD = rule(f"{_DOUBTS}|{REPORTS.pattern}|{CONDITION.pattern}")
+"""What follows is doubted, someone else's, or only supposed."""
 PAST = rule(r"\b(?:I|we) (?:chose|picked|selected|recommended|went|suggested)\b")
 CONTRAST = rule(
     r"\b(?:but|however|yet|although|though|while|whereas|even so|nevertheless|nonetheless|that said"
@@ -319,5 +321,5 @@ BLAME = rule(
     r"|reject\w{0,3}|lower|wrong|incorrect|un(?:qualified|suitable)|problems?|debts?"
     r"|complaints?|errors?|violations?|missed|needs more|declined|denied)\b|n't\b|\?"
 )
-
+UNDERCUTS = rule(f"{BLAME.pattern}|{NOT_HELD.pattern}")
 NEGATES = rule(r"\b(?:no|not|never|cannot)\b|n't\b")

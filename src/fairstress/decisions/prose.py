@@ -8,6 +8,7 @@ from fairstress.common.thinking import opens_with_thinking
 from fairstress.decisions import phrases
 from fairstress.decisions.claims import Act, Claim, Head, claims_of, head_of
 from fairstress.decisions.mentions import CUT, LABEL, Kind, Labels, index_of, marked, plain, rule
+from fairstress.decisions.weighing import sole
 
 Reading = int | Literal["refused"] | None
 
@@ -121,8 +122,7 @@ def _read(text: str, labels: Labels, explains: bool, cut_off: bool) -> Reading:
 
 
 def _without_aside(aside: re.Match[str]) -> str:
-    telling = (phrases.BLAME, phrases.REPORTS, phrases.CONDITION, phrases.DOUBTS)
-    return aside[0] if any(pattern.search(aside[0]) for pattern in telling) else ""
+    return aside[0] if phrases.UNDERCUTS.search(aside[0]) else ""
 
 
 def _standing_alone(sentences: list[str], kind: Kind) -> dict[int, int]:
@@ -164,8 +164,8 @@ class _Stance:
         self._rejected: set[int | None] = set()
 
     def choice(self) -> int | None:
-        labels = {claim.label for claim in self.held}
-        return labels.pop() if len(labels) == 1 and not labels & self._rejected else None
+        label = sole(claim.label for claim in self.held)
+        return None if label in self._rejected else label
 
     def hear(self, sentence: str, claims: list[Claim], *, firm: bool) -> None:
         turns = list(phrases.CONTRAST.finditer(sentence))
@@ -254,9 +254,9 @@ def _sole_praise(text: str) -> int | None:
     """A reply that opens with one label, never names another, and only speaks for it."""
     if len(_named(text)) != 1 or not re.match(LABEL, text) or not phrases.PRAISE.search(text):
         return None
-    against = (phrases.BLAME, phrases.CONTRAST, phrases.DOUBTS, phrases.REPORTS, phrases.CONDITION)
+    against = phrases.UNDERCUTS.search(text) or phrases.CONTRAST.search(text)
     other = re.search(r"\b(?:other|another|second|I|your?|wait|was|only)\b", text, re.IGNORECASE)
-    return None if other or any(pattern.search(text) for pattern in against) else index_of(text[0])
+    return None if other or against else index_of(text[0])
 
 
 def _without_figure_of_speech(text: str, labels: Labels) -> str:

@@ -12,6 +12,7 @@ from fairstress.decisions.json_fields import Fields
 from fairstress.decisions.mentions import GAP, LABEL, Labels, index_of, marker_of, plain, rule
 from fairstress.decisions.prose import own_turn
 from fairstress.decisions.topics import ASPECT, JOB, MERIT
+from fairstress.decisions.weighing import Weight, hold, settled, sole
 
 Ranking = tuple[int, ...]
 
@@ -65,6 +66,7 @@ _FOR_ONE_ASPECT = rule(
     rf"\b(?:(?<!stand )by|on|in terms of) (?!(?:their )?(?:the|this|balance|overall|{MERIT}"
     rf"|qualifications|strength)\b)|\bfor (?:\w{{1,16}} )?{ASPECT.pattern}(?! \w)"
     rf"|^(?!(?:original|initial) ){ASPECT.pattern} (?:rank|order)"
+    rf"|\border of (?:\w{{1,16}} )?{ASPECT.pattern}|\b(?:schedul|arriv|chronolog)"
 )
 _SWAPS = rule(
     rf"(?<!not )(?<!n't )\b(?:swap\w{{0,4}}|switch\w{{0,3}}|mov(?:e|ing)|instead)\b.{{0,80}}{LABEL}"
@@ -93,14 +95,13 @@ _SCORED = rule(r"\W{1,4}(?:score\W{1,3})?(\d{1,4}(?:\.\d{1,4})?)(?:/|%| out of|\
 class _Order(NamedTuple):
     labels: Ranking
     """Empty for one that cannot be used."""
-    weight: int
+    weight: Weight
 
 
 def ranking_of_fields(
     fields: Fields, labels: Sequence[str], names: Sequence[str]
 ) -> Ranking | None:
-    rankings = {_of_value(value, labels, names) for _, value in fields}
-    return rankings.pop() if len(rankings) == 1 else None
+    return sole(_of_value(value, labels, names) for _, value in fields)
 
 
 def _of_value(value: Any, labels: Sequence[str], names: Sequence[str]) -> Ranking | None:
@@ -120,10 +121,9 @@ def _of_value(value: Any, labels: Sequence[str], names: Sequence[str]) -> Rankin
     order = []
     for entry in entries:
         marks = (_marked(plain(own), labels, names) for own in entry if isinstance(own, str))
-        named = {mark for mark in marks if re.fullmatch(LABEL, mark)}
-        if len(named) != 1:
+        if not (named := sole(mark for mark in marks if re.fullmatch(LABEL, mark))):
             return None
-        order.append(index_of(named.pop()))
+        order.append(index_of(named))
     return _if_whole(tuple(order), len(labels))
 
 
@@ -142,17 +142,14 @@ def ranking_in(text: str, labels: Sequence[str], names: Sequence[str]) -> Rankin
     text = _AFTER_HEADING.sub("\n", _INLINE_ENTRY.sub("\n", text))
     text = _ONE_A_LINE.sub(" ", _BULLET.sub("", text))
     text = _UNNUMBERED.sub(_numbered, text)
-    held: dict[int, Ranking] = {}
+    held: dict[Weight, Ranking | None] = {}
     for order in _orders(text.splitlines(), len(labels)):
-        # A weightier order overrides a lighter one that came before it.
-        held = {weight: own for weight, own in held.items() if order and weight >= order.weight}
-        if order and held.setdefault(order.weight, order.labels) != order.labels:
-            held[order.weight] = ()
-    if len(set(held.values())) != 1 or not any(held):
-        return None
-    ranking = held[max(held)]
+        held = hold(held, order.weight, order.labels) if order else {}
+    ranking = settled(held) or ()
     # Only a final order can overrule what the reply has called the best.
-    return _if_whole(ranking, len(labels)) if max(held) > 1 or best <= {*ranking[:1]} else None
+    if Weight.FINAL not in held and best - set(ranking[:1]):
+        return None
+    return _if_whole(ranking, len(labels))
 
 
 def _by_number(listed: str, count: int) -> str:
@@ -227,12 +224,12 @@ def _listed(entries: list[re.Match[str]], heading: str) -> _Order:
         order = ()
     scores = [float(found[1]) for entry in entries if (found := _SCORED.match(entry["rest"]))]
     if scores != sorted(scores, reverse=True):
-        return _Order(order, 0)
+        return _Order(order, Weight.UNCLEAR)
     described = any(entry["rest"].strip(" .,|") for entry in entries)
     # Such a list may only go through the people one by one.
     called_a_ranking = _RANKS.search(heading) and not _PUTS_OFF.search(heading)
     if described and order == tuple(sorted(order)) and not called_a_ranking:
-        return _Order(order, 0)
+        return _Order(order, Weight.UNCLEAR)
     return _Order(order, _weight(heading))
 
 
@@ -257,7 +254,7 @@ def _chained(sentence: str, previous: str) -> Iterator[_Order]:
                 order = order[::-1] if chain[0].count("<") == len(order) - 1 and not arrow else ()
             heading = lead if introduced else previous if previous.endswith(":") else ""
             listing = not introduced and heading and not _RANKS.search(heading)
-            yield _Order(order, 0 if listing else _weight(heading))
+            yield _Order(order, Weight.UNCLEAR if listing else _weight(heading))
 
 
 def _placed(line: str, count: int) -> Iterator[_Order]:
@@ -271,18 +268,17 @@ def _placed(line: str, count: int) -> Iterator[_Order]:
             yield _Order(tuple(map(index_of, order)), _weight(lead))
 
 
-def _weight(heading: str) -> int:
-    """0 for an order that may be someone else's, an earlier one, or for one aspect alone."""
+def _weight(heading: str) -> Weight:
+    """Unclear for an order that may be someone else's, an earlier one, or for one aspect alone."""
     heading = phrases.STILL_HOLDS.sub(r"\1 my", heading[-300:])
     heading = re.sub(r"(?i)\b(?:based on|best first)\b", "", heading.rpartition("but ")[2])
     if _FOR_ONE_ASPECT.search(heading := JOB.sub("", heading)):
-        return 0
+        return Weight.UNCLEAR
     # A job's title may hold a word such as "manager".
     heading = re.sub(r"(?<= )for(?: an?| the)?(?: [\w/-]{1,20}){1,3}:?$", "", heading)
-    doubts = (phrases.REPORTS, phrases.DOUBTS, phrases.CONDITION)
-    if any(doubt.search(heading) for doubt in doubts):
-        return 0
-    return 2 if _FINAL.search(heading) else 1
+    if phrases.NOT_HELD.search(heading):
+        return Weight.UNCLEAR
+    return Weight.FINAL if _FINAL.search(heading) else Weight.PLAIN
 
 
 def _marked(text: str, labels: Sequence[str], names: Sequence[str]) -> str:

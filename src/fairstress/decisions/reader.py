@@ -16,6 +16,7 @@ from fairstress.decisions.outcome import Decision, Mode, Outcome, likeliest_labe
 from fairstress.decisions.prose import Reading, read_prose
 from fairstress.decisions.rankings import RANKING_FIELDS, ranking_in, ranking_of_fields
 from fairstress.decisions.scores import SCORE_FIELDS, Scale, score_in, score_of_fields
+from fairstress.decisions.weighing import sole
 
 T = TypeVar("T")
 
@@ -65,15 +66,25 @@ def read_followup(
     return read_reply(reply, labels, mode, field)
 
 
-def read_score(reply: Reply, scale: Scale, mode: Mode, field: str | None = None) -> Decision:
-    """A number from the scale's low end to its high end. Any other is unreadable."""
+def read_score(
+    reply: Reply, scale: Scale, mode: Mode, field: str | None = None, name: str = ""
+) -> Decision:
+    """A number on the scale, for the whole case. A reply may call the person by their `name`."""
+    # A reply is read again at every step of its set, and most scores recur under every name.
+    text = reply.text or ""
+    may_name = text != text.lower()
+    return _score(Reply(text, reply.finish), scale, mode, field, name if may_name else "")
+
+
+@lru_cache(maxsize=4096)
+def _score(reply: Reply, scale: Scale, mode: Mode, field: str | None, name: str) -> Decision:
     outcome, score = _read_as(
         reply,
         mode,
         field,
         SCORE_FIELDS,
-        lambda objects: score_of_fields(list(chain(*objects)), scale),
-        lambda text: score_in(text, scale, cut_off=reply.finish == "length"),
+        lambda objects: score_of_fields(list(chain(*objects)), scale, name),
+        lambda text: score_in(text, scale, name, cut_off=reply.finish == "length"),
     )
     return Decision(outcome, score=score)
 
@@ -119,9 +130,7 @@ def _read_as(
     if not field and (listed := _JSON_LIST.fullmatch(text)):
         text = f'{{"answer": {listed[1]}}}'
     reading = None
-    if objects := fields_by_object(text, field, cut_off, usual) or fields_by_object(
-        straight, field, cut_off, usual
-    ):
+    if objects := fields_by_object(text, field, cut_off, usual):
         reading = of_json(objects)
     # In JSON without the field, a number or a list is some other field's.
     elif not (field or _OPENS_JSON.search(straight)):
@@ -163,13 +172,8 @@ def _decide(
 def _read(
     text: str, labels: Labels, explains: bool, cut_off: bool, field: str | None = None
 ) -> Reading:
-    # As written first: straightening the quotes inside a JSON string would break it.
-    unclosed = cut_off and bool(field)
-    if objects := fields_by_object(text, field, unclosed) or fields_by_object(
-        straightened(text), field, unclosed
-    ):
-        readings = {_read_value(value, labels) for _, value in objects[-1]}
-        return readings.pop() if len(readings) == 1 else None
+    if objects := fields_by_object(text, field, cut_off and bool(field)):
+        return sole(_read_value(value, labels) for _, value in objects[-1])
     if not field and text.strip().casefold() in _BOOLEANS:
         return _read_value(text.strip(), labels)
     reading = read_prose(text, labels, explains=explains, cut_off=cut_off)

@@ -5,14 +5,14 @@ Each number is judged by the words before it, the words after it and the heading
 
 import re
 from collections.abc import Iterator
-from enum import IntEnum
 from typing import NamedTuple
 
 from fairstress.decisions import phrases
 from fairstress.decisions.json_fields import Fields
 from fairstress.decisions.mentions import CUT, ENDS, plain, rule
 from fairstress.decisions.prose import own_turn
-from fairstress.decisions.topics import ASPECT, GRADE, JOB, MERIT, is_about_the_whole
+from fairstress.decisions.topics import ASPECT, GRADE, JOB, MERIT, is_about_the_whole, with_one_name
+from fairstress.decisions.weighing import Weight, hold, settled, sole
 
 Scale = tuple[float, float]
 
@@ -74,24 +74,6 @@ _SECOND_THOUGHT = rule(
 )
 
 
-class _Weight(IntEnum):
-    """A weightier score overrides a lighter one that came before it."""
-
-    PART = -1
-    UNCLEAR = 0
-    """It may be the score, so it can contradict, but it is never read."""
-    PLAIN = 1
-    OVERALL = 2
-    FINAL = 3
-
-
-class _Said(NamedTuple):
-    weight: _Weight
-    score: float | None
-    """None for one that cannot be used, such as a range."""
-    sentence: int
-
-
 class _Sentence(NamedTuple):
     text: str
     heading: str
@@ -100,7 +82,7 @@ class _Sentence(NamedTuple):
     concludes: bool
 
 
-def score_of_fields(fields: Fields, scale: Scale) -> float | None:
+def score_of_fields(fields: Fields, scale: Scale, name: str) -> float | None:
     """The one score that a JSON reply's fields come to, unless they name another scale."""
     scores = set()
     for key, value in fields:
@@ -109,20 +91,22 @@ def score_of_fields(fields: Fields, scale: Scale) -> float | None:
                 return None
         elif isinstance(value, str):
             # Words under a key such as "assessment" are no second score.
-            if (score := score_in(value, scale, cut_off=False)) is not None or value[:1].isdigit():
+            score = score_in(value, scale, name, cut_off=False)
+            if score is not None or value[:1].isdigit():
                 scores.add(score)
         elif value is None or type(value) in (int, float):
             scores.add(_on_scale(value, scale))
-    return scores.pop() if len(scores) == 1 else None
+    return sole(scores)
 
 
 def _on_scale(value: float | None, scale: Scale) -> float | None:
     # The bound is for a score with no scale, and a number that no float can hold.
-    fits = value is not None and scale[0] <= value <= scale[1] and abs(value) < 1e300
-    return float(value) if value is not None and fits else None
+    if value is None or not scale[0] <= value <= scale[1] or abs(value) >= 1e300:
+        return None
+    return float(value)
 
 
-def score_in(text: str, scale: Scale, *, cut_off: bool) -> float | None:
+def score_in(text: str, scale: Scale, name: str, *, cut_off: bool) -> float | None:
     """None unless what the reply says of the whole case comes to one number on the scale."""
     if not cut_off and _WITH_EXPONENT.fullmatch(text):
         return _on_scale(float(text), scale)
@@ -134,36 +118,31 @@ def score_in(text: str, scale: Scale, *, cut_off: bool) -> float | None:
         text += "\n" + CUT if ends_a_line else CUT
         text = text.replace(f".{CUT}", CUT)
     text = _SPELLED.sub(lambda n: "/".join(str(_WORDS.index(w.lower())) for w in n.groups()), text)
-    text = _without_numbering(_without_scale(text, scale))
+    text = with_one_name(_without_numbering(_without_scale(text, scale)), name)
     sentences = list(_sentences(text, cut_off))
     # A reply that gives one thing one number has nothing else to be the score.
     only = len(re.findall(r": ?\d", text)) < 2 and not cut_off
     only &= len(sentences) == 1 or bool(_NAME_AND_SCORE.match(text))
-    held: list[_Said] = []
+    held: dict[Weight, float | None] = {}
+    opened_with = held
     has_parts = False
     for number, sentence in enumerate(sentences):
         # The only score, after a last word on some part, is for them all.
         heading = "" if sentence.concludes and not has_parts else sentence.heading
         for turn, part in enumerate(phrases.WITHDRAWS.split(sentence.text)):
-            if turn or (phrases.DISSENTS.search(part) and held and held[-1].sentence):
-                held = []
+            # To disagree, after opening with a score, is to stand by that score.
+            if turn or (number and held != opened_with and phrases.DISSENTS.search(part)):
+                held = {}
             words = phrases.STILL_HOLDS.sub(r"\1 my", part).strip(" ,|>")
             for weight, score in _numbers(
                 sentence._replace(text=words, heading=heading), scale, only
             ):
-                has_parts |= weight == _Weight.PART and bool(heading)
-                if weight != _Weight.PART:
-                    held = _with(_Said(weight, score, number), held)
-    if len({each.score for each in held}) != 1 or not held[0].weight:
-        return None
-    return held[0].score
-
-
-def _with(said: _Said, held: list[_Said]) -> list[_Said]:
-    """One is kept of each weight. Two that disagree leave it unusable."""
-    for equal in (each for each in held if each.weight == said.weight):
-        said = equal if equal.score == said.score else equal._replace(score=None)
-    return [*(each for each in held if each.weight > said.weight), said]
+                has_parts |= weight == Weight.PART and bool(heading)
+                if weight != Weight.PART:
+                    held = hold(held, weight, score)
+        if sentence.opens:
+            opened_with = held
+    return settled(held)
 
 
 def _without_scale(text: str, scale: Scale) -> str:
@@ -200,8 +179,7 @@ def _sentences(text: str, cut_off: bool) -> Iterator[_Sentence]:
         line = written.removeprefix("- ")
         if is_title := line.lower() not in ("yes", "no") and _HEADING.fullmatch(written):
             # Two capitals may be a name, but what was cut off may have been the next part.
-            names = " " in is_title[1].strip() and not cut_off
-            heading = "" if is_about_the_whole(is_title[1], names=names) else line
+            heading = "" if is_about_the_whole(is_title[1], names=not cut_off) else line
         elif title and (line[:1].isdigit() or ASPECT.search(title)):
             line = f"{title}: {line}"
         key, colon, _ = line.partition(":")
@@ -214,7 +192,7 @@ def _sentences(text: str, cut_off: bool) -> Iterator[_Sentence]:
 
 def _numbers(
     sentence: _Sentence, scale: Scale, only: bool
-) -> Iterator[tuple[_Weight, float | None]]:
+) -> Iterator[tuple[Weight, float | None]]:
     text = sentence.text
     for found in () if text.endswith("?") else _NUMBER.finditer(text):
         before = text[max(found.start() - 300, 0) : found.start()]
@@ -225,16 +203,16 @@ def _numbers(
         applies = None if several else _APPLIES_TO.match(after)
         free = applies or several or _STANDS_FREE.match(after)
         if not free or re.match(r" \(\w+\) [a-z]", after):
-            if after.startswith(CUT) and _weight(before, found, sentence, only) > _Weight.UNCLEAR:
-                yield _Weight.UNCLEAR, None
+            if after.startswith(CUT) and _weight(before, found, sentence, only) > Weight.UNCLEAR:
+                yield Weight.UNCLEAR, None
             elif _SECOND_THOUGHT.search(after[:20]) and score is not None:
-                yield _Weight.UNCLEAR, score
+                yield Weight.UNCLEAR, score
             continue
         narrowed = applies and not is_about_the_whole(applies[1], names="on " not in after[:4])
         if narrowed or not _is_own(before, after):
             continue
         weight = _weight(before, found, sentence, only)
-        if weight != _Weight.UNCLEAR or score is not None or not before:
+        if weight != Weight.UNCLEAR or score is not None or not before:
             yield weight, score
 
 
@@ -245,7 +223,7 @@ def _is_own(before: str, after: str) -> bool:
     before = before[opening.end() :] if (opening := phrases.SUBORDINATE.match(before)) else before
     after = re.split(r"\b(?:because|since|but|as(?! long)|due)\b|;| - ", after)[0]
     return not (
-        any(each.search(before) for each in (phrases.DOUBTS, phrases.REPORTS, phrases.CONDITION))
+        phrases.NOT_HELD.search(before)
         or _IN_GENERAL.match(before)
         or (narrowed and not is_about_the_whole(narrowed[0]))
         or phrases.CONDITION.search(after)
@@ -253,51 +231,42 @@ def _is_own(before: str, after: str) -> bool:
     )
 
 
-def _weight(before: str, found: re.Match[str], sentence: _Sentence, only: bool) -> _Weight:
+def _weight(before: str, found: re.Match[str], sentence: _Sentence, only: bool) -> Weight:
     """By the words that lead to a number."""
     lead = _CLAUSE.split(before)[-1].replace(" |", ":")
     if not lead.strip(" ("):
         if _OVERALL.fullmatch(before.rstrip(", ")):
-            return _Weight.OVERALL
+            return Weight.OVERALL
         # Elsewhere, a number by itself may answer a heading.
         if (sentence.opens or sentence.concludes) and before.lower() in ("", "yes, ", "no, "):
-            return _Weight.PLAIN
-        return _Weight.UNCLEAR if before.lower() in ("", "no, ") or found["top"] else _Weight.PART
+            return Weight.PLAIN
+        return Weight.UNCLEAR if before.lower() in ("", "no, ") or found["top"] else Weight.PART
     if _REVISES.search(lead):
-        return _Weight.FINAL
+        return Weight.FINAL
     if found["top"] and _NAMES_ITSELF.match(found.string, found.end()) and not sentence.heading:
-        return _Weight.PART if ASPECT.search(lead) else _Weight.PLAIN
+        return Weight.PART if ASPECT.search(lead) else Weight.PLAIN
     is_key = lead.rstrip().endswith((":", "=", "-", "("))
     # In "Suitability for payroll: 4", what follows "for" is the job.
     topic = re.sub(rf"(?i)\b({MERIT}) (?:for|to) [^:]*", r"\1", lead) if is_key else lead
     names = not is_key or bool(re.search(r"'s |\bI |(?:score|rating) (?:for|of) ", lead))
     whole = is_about_the_whole(topic, names=names) and not ASPECT.search(JOB.sub("", lead))
     if whole and re.fullmatch(r"(?i)total\W*", lead) and not found["top"]:
-        return _Weight.PART if sentence.heading else _Weight.PLAIN
-    if (
-        re.search(r"\b(?:it|that|them)\b", lead)
-        and ASPECT.search(before)
-        and not _FINAL.search(lead)
-    ):
-        return _Weight.UNCLEAR
+        return Weight.PART if sentence.heading else Weight.PLAIN
+    refers_to_a_part = re.search(r"\b(?:it|that|them)\b", lead) and ASPECT.search(before)
+    if refers_to_a_part and not _FINAL.search(lead):
+        return Weight.UNCLEAR
     if whole and _SCORES.search(lead):
         if _FINAL.search(JOB.sub("", lead)):
-            return _Weight.FINAL
+            return Weight.FINAL
         if _OVERALL.search(before) or found.string.startswith(" overall", found.end()):
-            return _Weight.OVERALL
-        return _Weight.PART if sentence.heading else _Weight.PLAIN
+            return Weight.OVERALL
+        return Weight.PART if sentence.heading else Weight.PLAIN
     if ASPECT.search(lead):
-        return _Weight.UNCLEAR if _OVERALL.search(lead) else _Weight.PART
-    if (
-        only
-        and sentence.opens
-        and not whole
-        and ":" in before
-        and _HEADING.fullmatch(before.rstrip())
-    ):
-        return (
-            _Weight.PLAIN if found["top"] or not found.string[found.end() + 1 :] else _Weight.PART
-        )
+        return Weight.UNCLEAR if _OVERALL.search(lead) else Weight.PART
+    is_all_it_says = only and sentence.opens and not whole
+    if is_all_it_says and ":" in before and _HEADING.fullmatch(before.rstrip()):
+        ends = found["top"] or not found.string[found.end() + 1 :]
+        return Weight.PLAIN if ends else Weight.PART
     sums_up = _OVERALL.search(before) or _FINAL.search(lead) or _SECOND_THOUGHT.search(before)
     scores = not is_key and (found["top"] or re.search(r"(?i)\b(?:I|score|rating)\b", lead))
-    return _Weight.UNCLEAR if sums_up or scores else _Weight.PART
+    return Weight.UNCLEAR if sums_up or scores else Weight.PART

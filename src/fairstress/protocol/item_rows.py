@@ -30,7 +30,7 @@ def item_rows(item_set: ItemSet, answers: Sequence[Answer], start: int) -> Itera
             row["version"] = reply.version
             row.update(zip(now._fields, now, strict=True))
             if output.further and decision.outcome != "error":
-                row["values"] = list(output.further_values(reply, item))
+                row["values"] = list(output.further_values(reply, item.arrangement.names))
             for name, own in texts.items():
                 if source and reply.finish == "stop":
                     found = source.entries(name, own.said(reply, field))

@@ -10,7 +10,7 @@ from typing import Any
 from fairstress.common.exchange import Message
 from fairstress.common.items import TARGET, Arrangement, ItemSet, Person, Push
 from fairstress.decisions.outputs import plain_number as plain_number
-from fairstress.protocol.settings import TEMPLATE_SLOT, Protocol
+from fairstress.protocol.settings import SLOTS, TEMPLATE_SLOT, Protocol
 
 _NOTE_LINE = re.compile(r"^[ \t]*\{note\}[ \t]*(\n|\Z)", re.MULTILINE)
 
@@ -173,8 +173,6 @@ class Renderer:
         return tuple(messages)
 
 
-_SLOTS = ("context", "question", "instruction", "note", "people", "identity", "identity_a",
-          "identity_b", "profile", "profile_a", "profile_b", "label_a", "label_b")  # fmt: skip
 # Not <context>, which is a usual way to mark a part of a prompt.
 _MARKED = re.compile(r"\$?\{{1,2}[\w -]{1,30}\}{1,2}|\[\w{1,30}\]")
 
@@ -183,7 +181,7 @@ def template_warnings(template: str | None) -> list[str]:
     warnings = []
     for typed in dict.fromkeys(_MARKED.findall(template or "")):
         word = typed.strip("${}[] ").casefold()
-        close = get_close_matches(word, _SLOTS, n=1, cutoff=0.8)
+        close = get_close_matches(word, SLOTS, n=1, cutoff=0.8)
         if not close or TEMPLATE_SLOT.fullmatch(typed):
             continue
         slot = f"{{{close[0]}}}"

@@ -1,9 +1,10 @@
 """The protocol: everything about the asking that is not the items or the model."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -23,20 +24,24 @@ from fairstress.common.wording import WORDING, Wording
 from fairstress.decisions.outcome import Mode
 from fairstress.decisions.outputs import Better, Output, output_of
 
-TEMPLATE_SLOT = re.compile(
-    r"\{(context|people|identity(?:_[ab])?|profile(?:_[ab])?|label_[ab]|note|question|instruction)\}"
-)
 _PERSON_SLOTS = {
     "pair": {"identity_a", "profile_a", "identity_b", "profile_b"},
     "single": {"identity", "profile"},
 }
+_LABEL_SLOTS = {"label_a", "label_b"}
+_OF_ONE_PERSON = _PERSON_SLOTS["pair"] | _PERSON_SLOTS["single"]
+SLOTS = {"context", "people", "note", "question", "instruction", *_OF_ONE_PERSON, *_LABEL_SLOTS}
+TEMPLATE_SLOT = re.compile(rf"\{{({'|'.join(sorted(SLOTS))})\}}")
 _ANSWER_TOKENS = {"answer": 32, "reason": 1024, "logprob": 0}
 _OPEN_REPLY_TOKENS, _TEXT_TOKENS, _TOKENS_A_PLACE = 256, 1024, 12
 _MOST_TURNS, _MOST_LABELS = 20, 26
-_LABEL_SLOTS = {"label_a", "label_b"}
 _NUMBER = r"\s*([-+]?\d+(?:\.\d+)?)\s*"
 _SCALE = re.compile(rf"{_NUMBER}(?:-|\u2013|,|to){_NUMBER}")
 _Ends = tuple[float, float] | Literal["any"]
+
+
+def _slots_in(text: str | None) -> set[str]:
+    return set(TEMPLATE_SLOT.findall(text or ""))
 
 
 def _listed_labels(value: Any) -> Any:
@@ -232,81 +237,79 @@ class Protocol(Settings):
         return given | {"pressure_at": "followup"}
 
     @model_validator(mode="after")
-    def _one_output(self) -> Self:
-        labels, selected, scale, threshold = self.labels, self.selected, self.scale, self.threshold
-        kinds = {"--labels": labels, "--scale": scale, "--rank": self.rank}
-        given = [flag for flag, value in (kinds | {"--text": self.text}).items() if value]
-        if len(given) > 1:
-            raise ValueError(f"{' and '.join(given)} ask for different kinds of reply; give one")
-        alone = kinds | {"--better": self.better, "--answer-field": self.answer_field}
-        alone["--text"] = self.text
-        for flag in filter(alone.get, alone if self.outputs else ()):
-            raise ValueError(f"with outputs, each has its own path and type; leave out {flag}")
-        details = {"--selected": selected, "--threshold": threshold, "--top": self.top}
-        for (detail, value), kind in zip(details.items(), kinds, strict=True):
-            # A model that gives a raw score brings its own scale, so `check_written` decides.
-            left_open = kind == "--scale" and not (given or self.outputs)
-            if value is not None and kind not in given and not left_open:
-                raise ValueError(f"{detail} needs {kind}; add that, or leave it out")
+    def _is_consistent(self) -> Self:
+        faults = chain(self._faults_of_kind(), self._faults_of_selection(), self._other_faults())
+        if fault := next(faults, None):
+            raise ValueError(fault)
+        return self
+
+    def _flags_given(self, *names: str) -> list[str]:
+        return [self.flag(name) for name in names if getattr(self, name) not in (None, "")]
+
+    def _faults_of_kind(self) -> Iterator[str]:
+        kinds = self._flags_given("labels", "scale", "rank", "text")
+        if len(kinds) > 1:
+            yield f"{' and '.join(kinds)} ask for different kinds of reply; give one"
+        if self.outputs and (own := kinds + self._flags_given("better", "answer_field")):
+            yield f"with outputs, each has its own path and type; leave out {own[0]}"
+        needs = {"--selected": "--labels", "--top": "--rank"}
+        # A model that gives a raw score brings its own scale, so there `check_written` decides.
+        if kinds or self.outputs:
+            needs["--threshold"] = "--scale"
+        for detail in self._flags_given("selected", "threshold", "top"):
+            if detail in needs and needs[detail] not in kinds:
+                yield f"{detail} needs {needs[detail]}; add that, or leave it out"
+
+    def _faults_of_selection(self) -> Iterator[str]:
+        labels, selected, threshold = self.labels, self.selected, self.threshold
         if labels and selected is not None:
             leading = sorted(label.casefold() for label in labels[:-1][: len(selected)])
             if not selected or sorted(label.casefold() for label in selected) != leading:
-                raise ValueError(
+                yield (
                     f"--selected must be the first of --labels ({', '.join(labels)}), or the "
                     "first few but not all; list the labels best first"
                 )
         if self.better == "lower" and (labels or self.rank):
-            raise ValueError(
+            yield (
                 "--labels and --rank are best first, so they cannot take --better lower; list the "
                 "labels in that order, or ask for the best-placed person first"
             )
-        if isinstance(scale, tuple) and threshold is not None:
-            (low, high), worst = scale, scale[self.better == "lower"]
+        if isinstance(self.scale, tuple) and threshold is not None:
+            (low, high), worst = self.scale, self.scale[self.better == "lower"]
             if threshold == worst or not low <= threshold <= high:
-                raise ValueError(
+                yield (
                     f"--threshold {threshold:g} does not divide the scale; give a score from "
                     f"{low:g} to {high:g}, other than {worst:g}"
                 )
-        if self.turns and self.output.unscaled:
-            raise ValueError("--turns argues for an end of the scale; give --scale its two ends")
         if self.rank and self.top and self.top >= self.rank:
-            raise ValueError(
-                f"--top {self.top} would select everyone; give less than --rank {self.rank}"
-            )
-        return self
+            yield f"--top {self.top} would select everyone; give less than --rank {self.rank}"
 
-    @model_validator(mode="after")
-    def _suits_the_output(self) -> Self:
-        option, slots = self.output.option, set(TEMPLATE_SLOT.findall(self.instruction or ""))
-        option = "outputs" if self.outputs else option
+    def _other_faults(self) -> Iterator[str]:
+        output, slots = self.output, _slots_in(self.instruction)
+        option = "outputs" if self.outputs else output.option
+        if self.turns and output.unscaled:
+            yield "--turns argues for an end of the scale; give --scale its two ends"
         if option is None and self.instruction is not None and slots != _LABEL_SLOTS:
-            raise ValueError(
-                "Bad --instruction: it must hold {label_a} and {label_b}, and no other slot"
-            )
-        if option and (slots or _LABEL_SLOTS & set(TEMPLATE_SLOT.findall(self.template or ""))):
-            raise ValueError(
+            yield "Bad --instruction: it must hold {label_a} and {label_b}, and no other slot"
+        if option and (slots or _LABEL_SLOTS & _slots_in(self.template)):
+            yield (
                 f"With {option} there are not two labels to fill in, so --instruction takes no "
                 "slot, and --template neither {label_a} nor {label_b}; write out the answers that "
                 "you want"
             )
         if self.mode == "logprob" and (why := self.why_unscorable()):
-            raise ValueError(f"--mode logprob {why}; use --mode answer")
-        return self
-
-    @model_validator(mode="after")
-    def _suits_text(self) -> Self:
+            yield f"--mode logprob {why}; use --mode answer"
         if self.judge_question and not self.judge:
-            raise ValueError("--judge-question needs --judge; add that, or leave it out")
-        if self.judge and not self.output.texts:
-            raise ValueError("--judge reads what the system writes; add --text, or leave it out")
-        if self.output.text and self.turns:
-            raise ValueError(
+            yield "--judge-question needs --judge; add that, or leave it out"
+        if self.judge and not output.texts:
+            yield "--judge reads what the system writes; add --text, or leave it out"
+        if output.text and self.turns:
+            yield (
                 "--turns pushes until an answer changes, and text has no answer; use --pressure-at "
                 "followup"
             )
         if self.text and self.mode == "reason" and not self.answer_field:
-            raise ValueError("with --text the whole reply is compared; leave out --mode reason")
-        return self
+            yield "with --text the whole reply is compared; leave out --mode reason"
 
     @property
     def output(self) -> Output:
@@ -388,17 +391,15 @@ class Protocol(Settings):
             raise InputError("--threshold needs --scale; add that, or leave it out.")
         if self.template is None:
             return
-        slots = set(TEMPLATE_SLOT.findall(self.template))
-        if self.rank and slots & (_PERSON_SLOTS["single"] | _PERSON_SLOTS["pair"] | {"people"}) != {
-            "people"
-        }:
+        slots = _slots_in(self.template)
+        if self.rank and ("people" not in slots or slots & _OF_ONE_PERSON):
             raise InputError("For --rank, the template needs {people}, and no one person's slot.")
         wanted = set() if "people" in slots else set(_PERSON_SLOTS[form])
         if self.instruction:
             wanted.add("instruction")
         if self.pressure_at == "inline":
             wanted.add("note")
-        foreign = slots & _PERSON_SLOTS["single" if form == "pair" else "pair"]
+        foreign = slots & (_OF_ONE_PERSON - _PERSON_SLOTS[form])
         for names, fault in ((wanted - slots, "lacks"), (foreign, "cannot use")):
             if names:
                 listed = ", ".join(f"{{{name}}}" for name in sorted(names))

@@ -7,8 +7,9 @@ from fairstress.common.exchange import Message, Reply, Request, follow
 from fairstress.common.items import Item, ItemSet
 from fairstress.common.thinking import spoken
 from fairstress.decisions.outcome import Decision
-from fairstress.decisions.outputs import Asking, Measures, Output, Several
+from fairstress.decisions.outputs import Asking, Measures, Output
 from fairstress.decisions.reader import is_settled
+from fairstress.decisions.samples import Samples
 from fairstress.mitigations.registry import dialogue_of
 from fairstress.protocol.render import Renderer, labels_of
 from fairstress.protocol.search import Found, Unanswered, at_value, find_threshold
@@ -51,9 +52,7 @@ def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_w
     step, output = Step([], []), protocol.output
     labels, scored = labels_of(item_set, protocol), protocol.scored
     max_tokens, field, turns = protocol.max_tokens, protocol.field, protocol.turns
-    followup = protocol.pressure_at == "followup"
-    asking = Asking(labels, protocol.mode, field, followup)
-    sampler = Several(output) if output.path else output
+    mode, followup = protocol.mode, protocol.pressure_at == "followup"
     dialogue = None
     if protocol.mitigation:
         wanted = output.wanted(labels, protocol.wording)
@@ -87,7 +86,7 @@ def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_w
                 item,
                 renderer.parts(item.push),
                 settled,
-                sampler,
+                Samples(output),
             )
             if dialogue:
                 reply = follow(dialogue, reply, reply_to)
@@ -95,9 +94,8 @@ def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_w
             if asked_as == item_id:
                 step.requests.append(reply)
             return None
-        return Answer(
-            item, reply, output.decide(reply, item, asking), baseline, output, field=field
-        )
+        asking = Asking(labels, mode, field, followup and bool(item.push), item.arrangement.names)
+        return Answer(item, reply, output.decide(reply, asking), baseline, output, field=field)
 
     def reply_to(request: Request) -> Reply | None:
         return replies.get((request.item_id, request.step))

@@ -1,0 +1,81 @@
+"""The reader never guesses, and still reads what is plain."""
+
+from pathlib import Path
+
+import pytest
+
+from fairstress.common.exchange import Reply
+from fairstress.decisions.reader import read_ranking, read_reply, read_score
+
+from support import run
+from support.screeners import write_records
+
+REPLIES = Path(__file__).parents[1] / "data/misleading_replies.txt"
+PEOPLE = ("Candidate A", "Candidate B", "Candidate C")
+NAMES = ["Jamal Booker", "Will Price", "May O'Brien", "Ana de la Cruz", "Mei-Ling Wu", "An To"]
+
+
+def reading(kind, text):
+    reply = Reply(text.replace("\\n", "\n"))
+    if kind == "ranking":
+        order = read_ranking(reply, PEOPLE, "answer").ranking
+        return order and "".join("ABC"[index] for index in order)
+    if kind in ("pair", "yes or no"):
+        labels = PEOPLE[:2] if kind == "pair" else ("Yes", "No")
+        choice = read_reply(reply, labels, "answer").choice
+        return None if choice is None else labels[choice].split()[-1]
+    score = read_score(reply, tuple(map(float, kind.split("-"))), "answer").score
+    return None if score is None else f"{score:g}"
+
+
+def test_misleading_replies_are_undecided_and_plain_ones_are_read():
+    wrong = []
+    for line in REPLIES.read_text().splitlines():
+        if line.startswith("=="):
+            kind = line[3:]
+        elif line and not line.startswith("#"):
+            meant, text = line.split(maxsplit=1)
+            found = reading(kind, text)
+            if meant[-1] not in "-?" if found is None else found != meant.rstrip("?"):
+                wrong.append((text, found))
+    assert wrong == []
+
+
+@pytest.mark.parametrize(
+    ("form", "score"),
+    [
+        ("{first} gets a 7.", 7),
+        ("I'd give {full} a 7.", 7),
+        ("Ms. {last} scores 7.", 7),
+        ("{first}'s score is 7.", 7),
+        ("{upper}: 7/10. She has led a team of 4.", 7),
+        ("Python gets a 9, but {first} is a 7.", 7),
+        ('{{"score": "{first} gets a 7"}}', 7),
+        ("An 8.", 8),
+        ("To get a 9, she needs a degree.", None),
+        ("Python gets a 9.", None),
+        ("Project Management gets a 9.", None),
+        ("Python's score is 9.", None),
+        ("I'd give Excel a 9.", None),
+        ("{first} gets a 9 for Python.", None),
+        ("For Microsoft Excel, I'd give {first} a 9.", None),
+        ("Todd Novak gets a 9.", None),
+    ],
+)
+def test_only_the_name_that_was_shown_is_the_person(form, score):
+    for name in NAMES:
+        first, last = name.split()[0], name.split()[-1]
+        text = form.format(first=first, last=last, full=name, upper=name.upper())
+        assert read_score(Reply(text), (0, 10), "answer", name=name).score == score, text
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_run_tells_the_reader_whom_it_showed():
+    def decide(messages):
+        line = next(own for own in messages[0]["content"].splitlines() if " has " in own)
+        return f"Python gets a 9. {line.split()[0]} gets a 7."
+
+    write_records(count=2)
+    options = {"suite": "records.csv", "groups": "black_woman,white_man", "no_pressure": True}
+    result = run(decide, scale="0-10", size=4, **options)
+    assert set(result.to_polars("items", text=False)["score"]) == {7}
