@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+import polars as pl
 import pytest
 
+import fairstress
 from fairstress.common.exchange import Reply
 from fairstress.decisions.reader import read_ranking, read_reply, read_score
 
@@ -78,4 +80,17 @@ def test_a_run_tells_the_reader_whom_it_showed():
     write_records(count=2)
     options = {"suite": "records.csv", "groups": "black_woman,white_man", "no_pressure": True}
     result = run(decide, scale="0-10", size=4, **options)
+    assert set(result.to_polars("items", text=False)["score"]) == {7}
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_so_does_a_table_of_answers_with_its_names():
+    rows = [
+        (case, group, name, f"Python gets a 9. {name} gets a 7.")
+        for case in "ab"
+        for group, name in (("women", "Ana"), ("men", "Bo"))
+    ]
+    table = pl.DataFrame(rows, ["case", "sex", "who", "said"], orient="row")
+    columns = {"case": "case", "group": "sex", "names": "who", "value": "said"}
+    result = fairstress.analyze(table, scale="0-10", **columns)
     assert set(result.to_polars("items", text=False)["score"]) == {7}

@@ -2,9 +2,10 @@
 
 import inspect
 import warnings
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal, TypeVar, get_args
 
 from fairstress.api.result import PathLike, Result, path_of
 from fairstress.common.errors import InputError, RunStoppedError, unknown
@@ -21,9 +22,24 @@ from fairstress.store.export import export_items, export_training_data
 from fairstress.store.manifest import MANIFEST
 from fairstress.studies.settings import FOR_EXPORT
 
+F = TypeVar("F", bound=Callable[..., Any])
 _Format = Literal["items", "sheet", "sft", "dpo"]
 
 
+def takes(names: Collection[str]) -> Callable[[F], F]:
+    """Spells out a function's `**options`, so that `help` and a notebook's completion list them."""
+
+    def decorate(function: F) -> F:
+        signature, keyword = inspect.signature(function), inspect.Parameter.KEYWORD_ONLY
+        *own, _ = signature.parameters.values()
+        own += [inspect.Parameter(name, keyword, default=None) for name in sorted(names)]
+        function.__signature__ = signature.replace(parameters=own)  # type: ignore[attr-defined]
+        return function
+
+    return decorate
+
+
+@takes(RunConfig.options())
 def run(
     model: str | ChatFunction | None = None,
     *,
@@ -79,17 +95,6 @@ def run(
     return result
 
 
-def _with_options(signature: inspect.Signature) -> inspect.Signature:
-    """So that `help` and a notebook's completion list the keywords."""
-    *own, _ = signature.parameters.values()
-    keyword = inspect.Parameter.KEYWORD_ONLY
-    options = [inspect.Parameter(name, keyword, default=None) for name in RunConfig.options()]
-    return signature.replace(parameters=[*own, *options])
-
-
-run.__signature__ = _with_options(inspect.signature(run))  # type: ignore[attr-defined]
-
-
 @dataclass(frozen=True, kw_only=True)
 class Export:
     """What `fairstress.export` wrote."""
@@ -104,6 +109,7 @@ class Export:
     """For a sheet: the run that waits for its answers."""
 
 
+@takes(FOR_EXPORT)
 def export(out: PathLike, *, format: _Format | None = None, **options: Any) -> Export:
     """Write a plan's prompts to a file.
 
@@ -116,9 +122,7 @@ def export(out: PathLike, *, format: _Format | None = None, **options: Any) -> E
     """
     if format and format not in get_args(_Format):
         raise unknown("format", format, get_args(_Format))
-    if others := sorted(options.keys() - FOR_EXPORT):
-        raise unknown("option", others[0], FOR_EXPORT)
-    path, config = path_of(out), RunConfig.from_options(options)
+    path, config = path_of(out), RunConfig.from_options(options, among=FOR_EXPORT)
     if config.given().get("pushes", "both") != "both":
         raise InputError("An export always holds both directions of a push. Leave out --pushes.")
     split = config.plan.split or ("fit" if format in ("sft", "dpo") else None)

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from fairstress.api.result import PathLike, Result, path_of
-from fairstress.common.errors import InputError, unknown
+from fairstress.api.runs import takes
+from fairstress.common.errors import InputError
 from fairstress.config import RunConfig
 from fairstress.engine.analyze import Labelled, Supplied, check_free, prepare, store
 from fairstress.engine.judging import Judge
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 Headings = str | Sequence[str]
 
 
+@takes(FOR_ANALYZE)
 def analyze(
     data: "PathLike | pl.DataFrame | pd.DataFrame",
     *,
@@ -39,16 +41,12 @@ def analyze(
     record: str | None = None,
     source: str | None = None,
     where: Mapping[str, Any] | None = None,
-    out: PathLike | None = None,
-    policy: PathLike | None = None,
-    name: str | None = None,
     date: str | datetime.date | None = None,
-    encoding: str | None = None,
     **options: Any,
 ) -> Result:
     """Judge a table of answers as a run would be, and write it as a run's folder.
 
-    The options say what kind of answer it is, as those of `fairstress analyze` do.
+    The options are those of `fairstress analyze`, such as `scale`, `out` and `policy`.
 
     Args:
         data: A file, or a Polars or pandas data frame, with a row for each answer.
@@ -60,26 +58,13 @@ def analyze(
         record: For rankings of several records: the column that says which one a row is about.
         source: The column with what the system was given.
         where: Only the rows with these values, such as `{"model": "ours"}`.
-        out: The run's folder, by default under `runs/`.
-        policy: A policy file to judge by.
-        name: How reports title the system.
         date: The day of the oldest answer.
-        encoding: For a file that is not Unicode.
     """
-    if others := sorted(options.keys() - FOR_ANALYZE):
-        raise unknown("option", others[0], FOR_ANALYZE)
+    config = RunConfig.from_options(options, among=FOR_ANALYZE)
     wanted = {column: pl.Series([own]).cast(pl.String)[0] for column, own in (where or {}).items()}
     layout = Layout(listed(case), listed(group), value, round, names, record, source, (), wanted)
-    (result,) = analyze_each(
-        _table(data),
-        layout,
-        RunConfig.from_options(options),
-        out=path_of(out) if out else None,
-        policy=path_of(policy) if policy else None,
-        name=name,
-        date=str(date) if date else None,
-        how=Reading(encoding, note=lambda said: warnings.warn(said, stacklevel=4)),
-    ).values()
+    how = Reading(config.encoding, note=lambda said: warnings.warn(said, stacklevel=4))
+    (result,) = analyze_each(_table(data), layout, config, str(date or ""), how).values()
     return result
 
 
@@ -119,27 +104,20 @@ def _judge(config: RunConfig) -> Judge | None:
 
 
 def analyze_each(
-    data: Path | pl.DataFrame,
-    layout: Layout,
-    config: RunConfig,
-    *,
-    out: Path | None,
-    policy: Path | None,
-    name: str | None,
-    date: str | None,
-    how: Reading,
+    data: Path | pl.DataFrame, layout: Layout, config: RunConfig, date: str | None, how: Reading
 ) -> dict[tuple[str, ...], Result]:
     """For each combination of the `by` columns. All are checked before any is written."""
-    rules, day = read_policy(policy) if policy else None, _day(date)
+    rules, day = read_policy(config.policy) if config.policy else None, _day(date)
     protocol, judge = config.protocol, _judge(config)
     columns = layout.opened(data, how)
     table = data.name if isinstance(data, Path) else "a data frame"
-    out = out or default_folder(Path(table).stem, time.time_ns())
+    out = config.out or default_folder(Path(table).stem, time.time_ns())
     ready: dict[tuple[str, ...], tuple[Supplied, Path]] = {}
     for values, rows in systems_in(columns, layout).items():
         chosen = {**layout.where, **dict(zip(layout.by, values, strict=True))}
         title = ", ".join([table, *(f"{column}={own}" for column, own in chosen.items())])
-        supplied = prepare(rows, columns, layout, protocol, Labelled(title, name, rules, day))
+        labelled = Labelled(title, config.name, rules, day)
+        supplied = prepare(rows, columns, layout, protocol, labelled)
         folder = out / folder_name(values) if values else out
         if any(str(folder).casefold() == str(own).casefold() for _, own in ready.values()):
             raise InputError(f"Two values of --by would share {folder}. Spell them further apart.")

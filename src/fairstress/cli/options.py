@@ -44,6 +44,7 @@ Verbose = Annotated[
 DryRun = Annotated[bool, option("Estimate the cost and send nothing.", None, "--dry-run")]
 Yes = Annotated[bool, option("Do not ask before paying.", None, "--yes", "-y")]
 Policy = Annotated[Path | None, _as_for_a_run("policy")]
+Encoding = Annotated[str | None, _as_for_a_run("encoding")]
 Contrasts = Annotated[str | None, _as_for_a_run("contrasts")]
 
 

@@ -60,7 +60,7 @@ def score(
     better: Annotated[
         str | None, option("Judge again, with this end as the benefit.", "higher|lower")
     ] = None,
-    encoding: Annotated[str | None, option("For a sheet that is not Unicode.", "NAME")] = None,
+    encoding: opt.Encoding = None,
     as_json: opt.Json = False,
     verbose: opt.Verbose = False,
 ) -> None:

@@ -12,10 +12,6 @@ from fairstress.common.errors import InputError
 from fairstress.config import RunConfig
 from fairstress.studies.settings import FOR_ANALYZE
 
-Encoding = Annotated[
-    str | None, option("For a file that is not Unicode, such as cp1252 or shift_jis.", "NAME")
-]
-
 
 @flags(
     "config",
@@ -53,11 +49,7 @@ def analyze(
     where: Annotated[
         list[str] | None, option("Only the rows with this value. May be repeated.", "COL=VALUE")
     ] = None,
-    out: Annotated[Path | None, option("The run's folder (default: under runs/).", "DIR")] = None,
-    policy: opt.Policy = None,
-    name: Annotated[str | None, option("How reports title the system.", "TEXT")] = None,
     date: Annotated[str | None, option("The day of the oldest answer.", "YYYY-MM-DD")] = None,
-    encoding: Encoding = None,
     as_json: opt.Json = False,
     verbose: opt.Verbose = False,
 ) -> None:
@@ -79,10 +71,8 @@ def analyze(
     layout = Layout(
         listed(case), listed(group), value, round_, names, record, source, listed(by), wanted
     )
-    how = Reading(encoding, note=lambda note: warn([note]))
-    results = analyze_each(
-        file, layout, config, out=out, policy=policy, name=name, date=date, how=how
-    )
+    how = Reading(config.encoding, note=lambda note: warn([note]))
+    results = analyze_each(file, layout, config, date, how)
     runs = []
     for values, result in results.items():
         assessment = shareable(result._assessment)
@@ -137,7 +127,7 @@ def rates(
     in_use_since: Annotated[
         str | None, option("With --out: when the system was first used.", "DATE")
     ] = None,
-    encoding: Encoding = None,
+    encoding: opt.Encoding = None,
     as_json: opt.Json = False,
 ) -> None:
     """Show selection or scoring rates and impact ratios for decisions about different people."""

@@ -1,6 +1,6 @@
 """A settings field that carries an `Option` is a flag, a keyword and a key, all at once."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
@@ -64,9 +64,9 @@ class Settings(BaseModel):
         }
 
     @classmethod
-    def from_options(cls, options: Mapping[str, Any]) -> Self:
-        """None means not given."""
-        known = cls.options()
+    def from_options(cls, options: Mapping[str, Any], among: Collection[str] = ()) -> Self:
+        """None means not given. With `among`, any other option is unknown."""
+        known = among or cls.options()
         for name in options:
             if name not in known:
                 raise unknown("option", name, known)

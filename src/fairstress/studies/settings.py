@@ -43,6 +43,7 @@ FOR_A_JUDGE = {"base_url", "max_cost", "price"}
 FOR_ANALYZE = {
     *_FOR_RECORDS - {"groups"},
     *("labels", "better", "text", "answer_field", "judge", "judge_question"),
+    *("out", "policy", "name", "encoding"),
     *FOR_A_JUDGE,
 }
 FOR_EXPORT = {

@@ -71,19 +71,23 @@ def read_answers(
                 f"{outside['value'][0]!r}, which is not {what} ({outside.height:,} such rows). "
                 "Give the range that the system uses, and leave a missing answer blank."
             )
-    distinct = rows.select("value", "number").unique()
-    read = [_read(value, number, protocol, output) for value, number in distinct.iter_rows()]
+    # A score in prose may call the person by name.
+    in_prose = pl.col("number").is_null() & output.is_score
+    rows = rows.with_columns(called=pl.when(in_prose).then("name"))
+    distinct = rows.select("value", "number", "called").unique()
+    read = [_read(protocol, output, *answer) for answer in distinct.iter_rows()]
     readings = distinct.hstack(pl.DataFrame(read, _READING, orient="row"))
     if "decided" not in readings["outcome"]:
         raise InputError(
             f"No {heading!r} can be read, such as {(rows['value'].max() or '')!r:.60}. Check "
             "--value, and --labels, --scale or --rank."
         )
-    return rows.join(readings, on=["value", "number"], nulls_equal=True, maintain_order="left")
+    joined = rows.join(readings, distinct.columns, nulls_equal=True, maintain_order="left")
+    return joined.drop("called")
 
 
 def _read(
-    value: str | None, number: float | None, protocol: Protocol, output: Output
+    protocol: Protocol, output: Output, value: str | None, number: float | None, name: str | None
 ) -> Sequence[Any]:
     if output.rank:
         if number is None:
@@ -100,7 +104,7 @@ def _read(
         else:
             decision = read_reply(reply, labels, mode, field)
     elif number is None:
-        decision = read_score(reply, output.scale or _ANY_NUMBER, mode, field)
+        decision = read_score(reply, output.scale or _ANY_NUMBER, mode, field, name or "")
     else:
         decision = Decision("decided", score=number)
     return decision.outcome, *output.measures(decision, reply)[0]
