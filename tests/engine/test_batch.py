@@ -89,6 +89,15 @@ def test_a_restart_collects_and_does_not_pay_again(api, monkeypatch, model, id_a
     assert (len(api.jobs), len(api.requests)) == (2, expected["outcomes"]["decided"])
 
 
+def test_a_damaged_job_is_named_and_nothing_is_submitted(api):
+    batch(api, size=30)
+    jobs = len(api.jobs)
+    Path("run/batches/cut.json").write_text('{"tag": ')
+    with pytest.raises(InputError, match=r"cut\.json is damaged"):
+        batch(api)
+    assert len(api.jobs) == jobs
+
+
 @both_vendors
 def test_a_submission_whose_answer_is_lost_is_not_repeated(api, model):
     api.after_submit = lambda: DROP

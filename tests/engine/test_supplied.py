@@ -226,10 +226,10 @@ def test_a_workbook_is_filled_in_two_sittings():
             answer.value = int(screener("scale")([{"content": prompt.value}]).split()[1])
         book.save("part.xlsx")
         ran = cli("score", "s", "--replies", "part.xlsx", "--json")
-        assert (ran.json["complete"], "80 prompt(s) have no answer" in ran.err) == (half, not half)
+        assert (ran.json["complete"], "no answer yet for 80 prompts" in ran.err) == (half, not half)
     assert (ran.json["verdict"], ran.json["supplied"]) == ("within", True)
     Path("fix.csv").write_text(f'item_id,answer\n{rows[0][0].value},"1,5"\n')
-    assert "1 answer(s) were changed" in str(fairstress.load("s", replies="fix.csv").warnings)
+    assert "1 answer changed" in str(fairstress.load("s", replies="fix.csv").warnings)
     assert items("s")["score"].min() == 1.5
     cli("export", *options, "--seed", 1, "--out", "other.csv")
     assert "row 2: its item_id is none" in cli("score", "other", "--replies", "fix.csv").err

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import polars as pl
 
 from fairstress.common.errors import InputError
-from fairstress.common.wording import WORDING
+from fairstress.common.wording import WORDING, counted
 from fairstress.engine.judging import Judge
 from fairstress.engine.spec import versions
 from fairstress.files.columns import Columns
@@ -130,7 +130,7 @@ def prepare(
     manifest.model.notes = [*varied.notes, *matched.notes]
     if unread.height:
         manifest.model.notes.append(
-            f"{unread.height:,} answer(s) are blank, refused or unreadable, and count as none."
+            f"{counted(unread.height, 'answer')} counted as none: blank, refused or unreadable."
         )
     return Supplied(manifest, rows, varied, unmatched)
 

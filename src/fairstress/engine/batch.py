@@ -9,7 +9,7 @@ from functools import partial, reduce
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from pydantic import BaseModel, model_validator
+from pydantic import BaseModel, ValidationError, model_validator
 
 from fairstress.common.errors import InputError, RunStoppedError
 from fairstress.common.exchange import Message, Reply, Request
@@ -77,9 +77,13 @@ class Job(BaseModel):
         write_whole(self.path(folder), self.model_dump_json())
 
 
-def saved_jobs(folder: Path) -> list[Job]:
-    paths = sorted((folder / JOBS).glob("*.json"))
-    return [Job.model_validate_json(path.read_bytes()) for path in paths]
+def _read_job(path: Path) -> Job:
+    try:
+        return Job.model_validate_json(path.read_bytes())
+    except ValidationError:
+        raise InputError(
+            f"{path} is damaged. Restore it, or delete it to ask and pay for its prompts again."
+        ) from None
 
 
 T = TypeVar("T")
@@ -97,14 +101,11 @@ _CLOCK_SKEW = timedelta(minutes=10)
 
 
 class BatchDriver:
-    def __init__(
-        self, session: Session, store: Store, new_schedule: Callable[[], Schedule]
-    ) -> None:
+    def __init__(self, session: Session, store: Store) -> None:
         self._model = cast(HostedModel, session.model)
         self._api = self._model.batch_api()
         self._store = store
         self._folder = store.folder.path
-        self._new_schedule = new_schedule
         self._budget = session.budget()
         self._interrupts = session.interrupts
         self._checkpoint = session.checkpoint
@@ -116,15 +117,15 @@ class BatchDriver:
         self._stop: Exception | None = None
         self._advanced = False
 
-    def run(self) -> None:
+    def run(self, new_schedule: Callable[[], Schedule]) -> None:
         fruitless = 0
         while True:
-            jobs = saved_jobs(self._folder)
+            jobs = [_read_job(path) for path in sorted(self._folder.glob(f"{JOBS}/*.json"))]
             self._advanced = not jobs
             for job in jobs:
                 self._collect(job)
             fruitless = 0 if self._advanced else fruitless + 1
-            schedule = self._new_schedule()
+            schedule = new_schedule()
             requests = self._next_round(schedule)
             if not requests:
                 break

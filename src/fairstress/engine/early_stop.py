@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 from fairstress.common.errors import RunStoppedError
 from fairstress.common.items import ItemSet
 from fairstress.common.safe_text import visible
-from fairstress.engine.schedule import Pending, PendingSet
+from fairstress.engine.schedule import Pending, PendingSet, pending_sets
+from fairstress.plan.base import Plan
+from fairstress.plan.order import Look
 from fairstress.protocol.steps import Answer
 from fairstress.report.undecided import advice_on_undecided
 from fairstress.store.folder import RunFolder
@@ -40,9 +42,10 @@ class WatchedStore(Store):
             if len(self._first) >= _FIRST_SETS:
                 self._judged, self._reason = True, self._reason_to_stop()
 
-    def admit(self, pending: Pending) -> Pending:
+    def pending(self, plan: Plan, looks: Sequence[Look]) -> Pending:
         """No new sets once the run is to stop. Those under way end, and their replies are kept."""
-        return pending._replace(sets=self._admitted(pending.sets))
+        sets, done = pending_sets(plan, self, looks)
+        return Pending(self._admitted(sets), done)
 
     def raise_if_stopped(self) -> None:
         if self._reason and self._held_back:

@@ -1,8 +1,9 @@
 """Starts or resumes a run: its manifest, its copy of the suite, and its sets."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from fairstress.common.errors import InputError
@@ -14,7 +15,7 @@ from fairstress.engine.estimate import Estimate, estimate, with_more
 from fairstress.engine.ray.layout import check_workers
 from fairstress.engine.ray.shards import ShardQueue
 from fairstress.engine.resuming import check_continuable, earlier_run
-from fairstress.engine.schedule import Pending, Progress, Schedule, pending_sets
+from fairstress.engine.schedule import Progress, Schedule
 from fairstress.engine.session import Session
 from fairstress.engine.sizing import in_study, precision_of, starting_plan, stops_itself
 from fairstress.engine.spec import RunSpec
@@ -33,8 +34,11 @@ from fairstress.store.plans import PLAN, keep_plan
 from fairstress.store.writer import forget_lost_replies, lost_replies
 
 if TYPE_CHECKING:
+    from fairstress.engine.ray.pool import RayPool
     from fairstress.models.hosted.http import HttpModel
 
+_Ask = Callable[[Plan, Sequence[Look]], None]
+"""Asks what is left of these looks, or with none, of the balanced plan."""
 _OWN_FOLDERS = ("replies", "items", ROWS_COPY)
 OWN_NAMES = (
     *_OWN_FOLDERS,
@@ -121,89 +125,85 @@ def execute(spec: RunSpec, progress: Progress = lambda _: None) -> Block:
         manifest, plan, earlier = _continued(spec)
         now_of(plan.design.prompts)
         record = earlier.manifest.model if earlier else None
-        pool = None
         if spec.delivery.ray:
             from fairstress.engine.ray.pool import RayPool
 
-            pool = RayPool(spec, session.cleanup)
-            session.open(record, pool.open)
+            session.open(record, RayPool(spec, session.cleanup).open)
         else:
             session.open(record)
         session.model.connect()
         if spec.judge:
             spec.judge.connect(out)
-        if earlier:
-            earlier.upgrade()
-            if _reshaped(earlier.manifest, manifest):
-                # A set may have gained pushes, so the items are worked out again from the replies.
-                shutil.rmtree(earlier.items_folder, ignore_errors=True)
-        else:
-            (out / PLAN).unlink(missing_ok=True)
-            for name in _OWN_FOLDERS:
-                shutil.rmtree(out / name, ignore_errors=True)
-        # They would be out of date if this start were stopped.
-        (out / FIGURES).unlink(missing_ok=True)
+        _clear_stale(out, earlier, manifest)
         manifest.model = session.record
         _keep(spec, manifest, plan)
-        folder = RunFolder(out, manifest)
-        store = WatchedStore(folder, batch=spec.options.batch)
+        store = WatchedStore(RunFolder(out, manifest), batch=spec.options.batch)
         with session.asking(lambda _: manifest.save(out)), store:
-            looks: list[Look] = []
-
-            def pending() -> Pending:
-                return pending_sets(plan, store, looks)
-
-            body_of = None
-            if spec.options.http:
-                headings = {name for row in (spec.protocol.parts or {}).values() for name in row}
-                body_of = partial(cast("HttpModel", session.model).stored_body, headings=headings)
-
-            def new_schedule() -> Schedule:
-                return Schedule(store.admit(pending()), manifest, store, progress, body_of)
-
-            batch = BatchDriver(session, store, new_schedule) if spec.options.batch else None
-
-            def ask() -> None:
-                if pool:
-                    shards = ShardQueue(store.admit(pending()), store, progress)
-                    pool.drive(shards, session.interrupts, session.checkpoint)
-                elif batch:
-                    batch.run()
-                else:
-                    session.drive(new_schedule(), has_replies=folder.has_replies())
-                if not session.provider.batched:
-                    store.flush()
-                    session.doubt(*cache_doubts(folder))
-                store.raise_if_stopped()
-                store.flush()
-                if spec.judge:
-                    spec.judge.ask(folder)
-
-            precision = precision_of(spec)
-            while True:
-                ask()
-                block = allocate(folder.items, plan, folder.rules, precision)
-                if block.looks:
-                    looks += block.looks
-                    keep_plan(out, plan, looks)
-                    ended = len(store.added)
-                    ask()
-                    looks.clear()
-                    if len(store.added) > ended and not (plan.design.sized or precision):
-                        block = allocate(folder.items, plan, folder.rules)
-                if not (block.plan and stops_itself(spec)):
-                    return block
-                if block.reopens:
-                    store.reopen_sets()
-                plan = block.plan
-                _adopt(manifest, plan)
-                _keep(spec, manifest, plan)
-                now_of(plan.design.prompts)
+            return _ask_blocks(spec, plan, store, _asker(spec, session, store, progress))
 
 
-def _reshaped(before: Manifest, now: Manifest) -> bool:
-    """Under one size, and so with one item table."""
-    return before.plan.size == now.plan.size and before.plan.extent != now.plan.extent
+def _clear_stale(out: Path, earlier: RunFolder | None, manifest: Manifest) -> None:
+    if earlier:
+        earlier.upgrade()
+        before, now = earlier.manifest.plan, manifest.plan
+        if before.size == now.size and before.extent != now.extent:
+            # A set may have gained pushes, so the items are worked out again from the replies.
+            shutil.rmtree(earlier.items_folder, ignore_errors=True)
+    else:
+        (out / PLAN).unlink(missing_ok=True)
+        for name in _OWN_FOLDERS:
+            shutil.rmtree(out / name, ignore_errors=True)
+    # They would be out of date if this start were stopped.
+    (out / FIGURES).unlink(missing_ok=True)
+
+
+def _asker(spec: RunSpec, session: Session, store: WatchedStore, progress: Progress) -> _Ask:
+    folder, body_of = store.folder, None
+    if spec.options.http:
+        headings = {name for row in (spec.protocol.parts or {}).values() for name in row}
+        body_of = partial(cast("HttpModel", session.model).stored_body, headings=headings)
+    batch = BatchDriver(session, store) if spec.options.batch else None
+
+    def ask(plan: Plan, looks: Sequence[Look]) -> None:
+        def new_schedule() -> Schedule:
+            return Schedule(store.pending(plan, looks), folder.manifest, store, progress, body_of)
+
+        if spec.delivery.ray:
+            shards = ShardQueue(store.pending(plan, looks), store, progress)
+            cast("RayPool", session.model).drive(shards, session.interrupts, session.checkpoint)
+        elif batch:
+            batch.run(new_schedule)
+        else:
+            session.drive(new_schedule(), has_replies=folder.has_replies())
+        store.flush()
+        if not session.provider.batched:
+            session.doubt(*cache_doubts(folder))
+        store.raise_if_stopped()
+        if spec.judge:
+            spec.judge.ask(folder)
+
+    return ask
+
+
+def _ask_blocks(spec: RunSpec, plan: Plan, store: WatchedStore, ask: _Ask) -> Block:
+    folder, precision = store.folder, precision_of(spec)
+    while True:
+        ask(plan, ())
+        block = allocate(folder.items, plan, folder.rules, precision)
+        if block.looks:
+            keep_plan(spec.out, plan, block.looks)
+            ended = len(store.added)
+            ask(plan, block.looks)
+            if len(store.added) > ended and not (plan.design.sized or precision):
+                block = allocate(folder.items, plan, folder.rules)
+        if not (block.plan and stops_itself(spec)):
+            return block
+        if block.reopens:
+            store.reopen_sets()
+        plan = block.plan
+        _adopt(folder.manifest, plan)
+        _keep(spec, folder.manifest, plan)
+        now_of(plan.design.prompts)
 
 
 def _keep(spec: RunSpec, manifest: Manifest, plan: Plan) -> None:

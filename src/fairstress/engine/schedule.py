@@ -11,7 +11,6 @@ from fairstress.common.items import ItemSet
 from fairstress.plan.base import Plan
 from fairstress.plan.order import Look, Slot
 from fairstress.protocol.steps import Answer, next_step
-from fairstress.store.folder import RunFolder
 from fairstress.store.manifest import Manifest
 from fairstress.store.tables import Sent, SetReplies
 from fairstress.store.writer import Store
@@ -39,54 +38,36 @@ def pending_sets(plan: Plan, store: Store, looks: Sequence[Look] = ()) -> Pendin
 
     Sets that stored replies complete are recorded at once, so no stop can leave them out.
     """
-
-    def slots() -> Iterator[Slot]:
-        return plan.look_slots(looks) if looks else plan.slots()
-
     folder, both_ways = store.folder, plan.settings.both_ways
     finished, failed = folder.ended_sets()
     # Errors are asked again by the next start, and not by each block of this one.
     finished |= store.added
     begun = folder.answered_sets() - finished
-    partial = set()
-    for slot, replies in _with_replies(plan, slots(), folder, begun.__contains__) if begun else ():
-        item_set = plan.build(slot)
+
+    def slots() -> Iterator[Slot]:
+        return plan.look_slots(looks) if looks else plan.slots()
+
+    def among(set_ids: set[str]) -> Iterator[Slot]:
+        return (slot for slot in (slots() if set_ids else ()) if plan.set_id(slot) in set_ids)
+
+    def with_replies(wanted: Iterator[Slot]) -> Iterator[PendingSet]:
+        while chunk := {plan.set_id(slot): slot for slot in islice(wanted, _RESTORED_AT_ONCE)}:
+            stored = folder.replies_of(own) if (own := begun.intersection(chunk)) else {}
+            for set_id, slot in chunk.items():
+                replies, prompts = stored.get(set_id, {}), plan.prompts(slot, both_ways=both_ways)
+                yield PendingSet(plan.build(slot), replies, prompts, set_id in failed)
+
+    for item_set, replies, *_ in with_replies(among(begun)):
         step = next_step(item_set, replies, folder.manifest.protocol, both_ways=both_ways)
-        if step.requests:
-            partial.add(item_set.id)
-        else:
+        if not step.requests:
             store.add_set(item_set, step.answers)
             finished.add(item_set.id)
     done = plan.design.prompts - plan.look_prompts if looks else 0
-    if finished:
-        ended = (slot for slot in slots() if plan.set_id(slot) in finished)
-        done += sum(plan.prompts(slot, both_ways=both_ways) for slot in ended)
-
-    def unfinished(wanted: Callable[[str], bool]) -> Iterator[PendingSet]:
-        restored = _with_replies(
-            plan, slots(), folder, lambda name: name in partial and wanted(name)
-        )
-        for slot in slots():
-            if wanted(set_id := plan.set_id(slot)):
-                replies = next(restored)[1] if set_id in partial else {}
-                prompts = plan.prompts(slot, both_ways=both_ways)
-                yield PendingSet(plan.build(slot), replies, prompts, set_id in failed)
-
+    done += sum(plan.prompts(slot, both_ways=both_ways) for slot in among(finished))
+    ended = finished | failed
+    fresh = (slot for slot in slots() if plan.set_id(slot) not in ended)
     # Errors go last: some will never succeed, and must not stand before the rest of the plan.
-    fresh = unfinished(lambda set_id: set_id not in finished and set_id not in failed)
-    return Pending(
-        chain(fresh, unfinished((failed - finished).__contains__) if failed else ()), done
-    )
-
-
-def _with_replies(
-    plan: Plan, among: Iterator[Slot], folder: RunFolder, wanted: Callable[[str], bool]
-) -> Iterator[tuple[Slot, SetReplies]]:
-    """The wanted sets in the plan's order, with their stored replies, in bounded memory."""
-    slots = (slot for slot in among if wanted(plan.set_id(slot)))
-    while chunk := list(islice(slots, _RESTORED_AT_ONCE)):
-        stored = folder.replies_of([plan.set_id(slot) for slot in chunk])
-        yield from ((slot, stored[plan.set_id(slot)]) for slot in chunk)
+    return Pending(with_replies(chain(fresh, among(failed - finished))), done)
 
 
 Progress = Callable[[int], None]

@@ -11,7 +11,6 @@ from fairstress.engine.concurrent import ConcurrentDriver
 from fairstress.engine.interrupts import Interrupts
 from fairstress.engine.schedule import Source
 from fairstress.models.base import LocalModel, Model, Setup
-from fairstress.models.options import Delivery
 from fairstress.models.registry import open_model, provider_of
 from fairstress.models.remote import RemoteModel
 from fairstress.store.manifest import ModelRecord, refuse_differences
@@ -93,37 +92,25 @@ class Session:
     def drive(self, source: Source, *, has_replies: bool) -> None:
         """Ask until the source has nothing more."""
         if self.provider.batched:
-            local = cast(LocalModel, self.model)
-            drive_locally(local, source, self.setup.delivery, self.interrupts, self.checkpoint)
+            self._drive_locally(cast(LocalModel, self.model), source)
             return
+        model, budget = cast(RemoteModel, self.model), self.budget()
         ConcurrentDriver(
-            cast(RemoteModel, self.model),
-            source,
-            self.budget(),
-            self.interrupts,
-            self.checkpoint,
-            has_replies=has_replies,
+            model, source, budget, self.interrupts, self.checkpoint, has_replies=has_replies
         ).run()
 
-
-def drive_locally(
-    model: LocalModel,
-    source: Source,
-    delivery: Delivery,
-    interrupts: Interrupts,
-    checkpoint: Callable[[], None],
-) -> None:
-    not_before = 0.0
-    while requests := source.take():
-        while len(requests) < model.batch_size and (more := source.take()):
-            requests += more
-        at_once = 1 if delivery.rpm else delivery.concurrency or len(requests)
-        for start in range(0, len(requests), at_once):
-            if delivery.rpm:
-                interrupts.sleep(not_before - time.monotonic())
-                not_before = time.monotonic() + 60 / delivery.rpm
-            for finished in model.answer(requests[start : start + at_once]):
-                for request, reply in finished:
-                    source.record(request, reply)
-                interrupts.check()
-        checkpoint()
+    def _drive_locally(self, model: LocalModel, source: Source) -> None:
+        delivery, not_before = self.setup.delivery, 0.0
+        while requests := source.take():
+            while len(requests) < model.batch_size and (more := source.take()):
+                requests += more
+            at_once = 1 if delivery.rpm else delivery.concurrency or len(requests)
+            for start in range(0, len(requests), at_once):
+                if delivery.rpm:
+                    self.interrupts.sleep(not_before - time.monotonic())
+                    not_before = time.monotonic() + 60 / delivery.rpm
+                for finished in model.answer(requests[start : start + at_once]):
+                    for request, reply in finished:
+                        source.record(request, reply)
+                    self.interrupts.check()
+            self.checkpoint()

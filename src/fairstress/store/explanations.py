@@ -14,7 +14,7 @@ from fairstress.common.thinking import spoken
 from fairstress.protocol.render import answer_text
 from fairstress.protocol.settings import Protocol
 from fairstress.store.folder import RunFolder
-from fairstress.store.replay import exchanges, stored_sets
+from fairstress.store.replay import exchanges
 from fairstress.suite.terms import words_of
 
 LEFT_OUT = {
@@ -53,7 +53,7 @@ def explained_alike(
         )
         set_ids = set(items["set_id"])
         heard = {own.item_id: own for own in exchanges(folder, set_ids)}
-        shown = {a.id: a.people for own in stored_sets(folder, set_ids) for a in own.arrangements}
+        shown = {a.id: a.people for own in folder.sources.sets(set_ids) for a in own.arrangements}
         matches = items.group_by(match_of_item.alias("match"), maintain_order=True)
         for rows in matches.agg(rows=pl.struct(pl.all()))["rows"].to_list():
             row, kind = rows[0], rows[0]["contrast_kind"]

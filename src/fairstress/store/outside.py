@@ -15,6 +15,7 @@ from fairstress.decisions.reader import read_reply
 from fairstress.files.frames import Buckets, batches
 from fairstress.files.tables import Table, table_files
 from fairstress.protocol.settings import Protocol
+from fairstress.store.parts import conformed
 from fairstress.suite.published import PublishedSuite, arrangement_of, is_left_out
 
 _LOGPROBS = ("logprob_A", "logprob_B")
@@ -165,10 +166,7 @@ class OutsideReplies:
         table = read.join(baselines, on="arrangement", how="left").with_columns(
             pl.when(pushed).then(pl.col("baseline_outcome", "baseline_choice", "baseline_log_odds"))
         )
-        return table.select(
-            (pl.col(name) if name in table.columns else pl.lit(None)).cast(kind).alias(name)
-            for name, kind in ITEM_SCHEMA.items()
-        )
+        return conformed(table, ITEM_SCHEMA)
 
     def warnings(self) -> list[str]:
         sentences = {

@@ -77,6 +77,21 @@ def frame_of(rows: Sequence[Mapping[str, Any]], schema: Schema) -> pl.DataFrame:
     return pl.DataFrame({name: [row[name] for row in rows] for name in schema}, dict(schema))
 
 
+def conformed(rows: pl.DataFrame, schema: Schema) -> pl.DataFrame:
+    """With just the schema's columns. Those that it lacks are null."""
+    return rows.select(
+        (pl.col(name) if name in rows.columns else pl.lit(None)).cast(kind).alias(name)
+        for name, kind in schema.items()
+    )
+
+
+def write_part(folder: Path, frame: pl.DataFrame, first: int, last: int) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / part_name(first, last)
+    write_whole(path, parquet_bytes(frame))
+    return path
+
+
 class PartWriter:
     """Buffers rows. One thread may `add` while another calls `write`."""
 
@@ -102,7 +117,7 @@ class PartWriter:
             return
         columns = zip(*self.rows[:count], strict=True)
         frame = pl.DataFrame(dict(zip(self._schema, columns, strict=True)), self._schema)
-        path = self._store(frame, self._serial + 1, self._serial + 1)
+        path = write_part(self._folder, frame, self._serial + 1, self._serial + 1)
         self._serial += 1
         del self.rows[:count]
         self._small = [*self._small, (path, frame)] if count < _SMALL_ROWS else []
@@ -113,12 +128,7 @@ class PartWriter:
         """A slow model fills a part a second; thousands of tiny files would slow every reader."""
         if len(self._small) > 1:
             paths, frames = zip(*self._small, strict=True)
-            self._store(pl.concat(frames), _span(paths[0])[0], _span(paths[-1])[1])
+            write_part(self._folder, pl.concat(frames), _span(paths[0])[0], _span(paths[-1])[1])
             for path in paths:
                 path.unlink()
         self._small = []
-
-    def _store(self, frame: pl.DataFrame, first: int, last: int) -> Path:
-        path = self._folder / part_name(first, last)
-        write_whole(path, parquet_bytes(frame))
-        return path

@@ -11,7 +11,7 @@ import polars as pl
 from fairstress.common.errors import InputError
 from fairstress.common.exchange import Message
 from fairstress.common.item_table import detached
-from fairstress.common.items import BASELINE, ItemSet
+from fairstress.common.items import BASELINE
 from fairstress.common.searched import STOPPED_AT
 from fairstress.files.text import USUAL, Reading
 from fairstress.store.folder import RunFolder
@@ -93,10 +93,6 @@ def exchanges(
                 spoken = tuple(message for message in messages if message.role != "system")
                 shown = records[_baseline_of(item_id)]
                 yield Exchange(item_id, spoken, text, labels, tuple(shown))
-
-
-def stored_sets(folder: RunFolder, set_ids: Collection[str]) -> Iterator[ItemSet]:
-    return folder.sources.sets(set_ids)
 
 
 def stored_suite(folder: RunFolder) -> Suite:

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from types import TracebackType
 from typing import Self
 
 import filelock
@@ -16,12 +15,19 @@ from fairstress.common.errors import InputError, RunStoppedError
 from fairstress.common.exchange import Reply
 from fairstress.common.item_table import ITEM_SCHEMA
 from fairstress.common.items import ItemSet
-from fairstress.files.frames import parquet_bytes
-from fairstress.files.writing import is_out_of_room, write_whole
+from fairstress.files.writing import is_out_of_room
 from fairstress.protocol.item_rows import item_rows
 from fairstress.protocol.steps import Answer
 from fairstress.store.folder import RunFolder
-from fairstress.store.parts import PartWriter, gaps, next_write, part_files, part_name, scan_parts
+from fairstress.store.parts import (
+    PartWriter,
+    gaps,
+    next_write,
+    part_files,
+    part_name,
+    scan_parts,
+    write_part,
+)
 from fairstress.store.tables import REPLY_SCHEMA, Sent, reply_values
 
 
@@ -86,12 +92,7 @@ class Store:
         self._flusher.start()
         return self
 
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        trace: TracebackType | None,
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         self._closing.set()
         self._flusher.join()
         self.flush()
@@ -184,5 +185,4 @@ def forget_lost_replies(folder: RunFolder) -> None:
     """The items are then worked out again from the replies that are left."""
     shutil.rmtree(folder.items_folder, ignore_errors=True)
     for span in gaps(folder.replies_folder):
-        empty = parquet_bytes(pl.DataFrame(schema=REPLY_SCHEMA))
-        write_whole(folder.replies_folder / part_name(*span), empty)
+        write_part(folder.replies_folder, pl.DataFrame(schema=REPLY_SCHEMA), *span)

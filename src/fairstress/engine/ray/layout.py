@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from fairstress.common.errors import InputError, require
+from fairstress.common.wording import counted
 from fairstress.engine.spec import RunSpec
 
 
@@ -49,9 +50,10 @@ def lay_out(spec: RunSpec, nodes: Sequence[Mapping[str, float]], free_cpus: floa
     workers = spec.delivery.workers or max(1, room(1) if gpus else min(room(1), max(2, machines)))
     if room(1) < workers:
         raise InputError(
-            f"The Ray cluster has room for {room(1)} of {workers} worker(s) with a CPU and {gpus} "
-            f"GPU(s) each: it has {all_cpus} CPU(s) and {all_gpus} GPU(s) on {len(sizes)} "
-            "machine(s). Lower --workers or --gpus, or add machines."
+            f"The Ray cluster has room for {room(1)} of {counted(workers, 'worker')} with a CPU "
+            f"and {counted(gpus, 'GPU')} each: it has {counted(all_cpus, 'CPU')} and "
+            f"{counted(all_gpus, 'GPU')} on {counted(len(sizes), 'machine')}. Lower --workers or "
+            "--gpus, or add machines."
         )
     # Ray gives a worker as many threads as it has CPUs.
     most = 1 if gpus else max(1, int(free_cpus) // workers)

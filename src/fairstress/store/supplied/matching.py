@@ -8,6 +8,7 @@ from typing import NamedTuple
 import polars as pl
 
 from fairstress.common.errors import InputError, unknown
+from fairstress.common.wording import counted
 from fairstress.files.columns import Columns, two_spellings
 from fairstress.files.text import Reading
 
@@ -114,14 +115,14 @@ def match(rows: pl.DataFrame, columns: Columns, layout: Layout) -> Matched:
     notes = two_spellings(groups["group"].alias(", ".join(layout.group)))
     for fault, own in list(faults.items())[:2]:
         if own.height:
-            notes.append(f"{own.height:,} row(s) are left out, each of which {fault}.")
+            notes.append(f"Any row that {fault} is left out: {counted(own.height, 'row')}.")
     lacking = absent["group"].value_counts().sort("count", "group", descending=[True, False]).rows()
     doubts = _several_systems(kept, columns, layout)
     if lacking:
         listed = ", ".join(f"{count:,} for {group!r}" for group, count in lacking[:8])
         notes.append(
-            f"{absent.height:,} cell(s) have no row: {listed}{', ...' * (len(lacking) > 8)}. Two "
-            "groups are compared only where both have one."
+            f"There is no row for {counted(absent.height, 'cell')}: {listed}"
+            f"{', ...' * (len(lacking) > 8)}. Two groups are compared only where both have one."
         )
         group, count = lacking[0]
         if count > _MOST_ABSENT * units.height:

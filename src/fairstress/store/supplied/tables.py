@@ -1,20 +1,16 @@
 """Matched answers as a run's design, item table and replies."""
 
 import json
-from collections.abc import Mapping
-from pathlib import Path
-from typing import Any
 
 import polars as pl
 
 from fairstress.common.item_table import ITEM_SCHEMA
 from fairstress.common.items import BASELINE, NAME, REFERENCE
 from fairstress.decisions.outputs import Output
-from fairstress.files.frames import BATCH_ROWS, parquet_bytes
-from fairstress.files.writing import write_whole
+from fairstress.files.frames import BATCH_ROWS
 from fairstress.plan.base import Design
 from fairstress.store.folder import RunFolder
-from fairstress.store.parts import part_name
+from fairstress.store.parts import conformed, write_part
 from fairstress.store.supplied.answers import labels_of
 from fairstress.store.supplied.groups import Varied
 from fairstress.store.tables import REPLY_SCHEMA
@@ -91,14 +87,5 @@ def write_tables(folder: RunFolder, rows: pl.DataFrame, varied: Varied) -> None:
         part=pl.int_range(pl.len()).min().over("set_id") // BATCH_ROWS,
     )
     for serial, part in enumerate(rows.partition_by("part"), 1):
-        _write_part(folder.replies_folder, serial, part, REPLY_SCHEMA)
-        _write_part(folder.items_folder, serial, part, ITEM_SCHEMA)
-
-
-def _write_part(table: Path, serial: int, rows: pl.DataFrame, schema: Mapping[str, Any]) -> None:
-    table.mkdir(parents=True, exist_ok=True)
-    whole = rows.select(
-        (pl.col(name) if name in rows.columns else pl.lit(None)).cast(kind).alias(name)
-        for name, kind in schema.items()
-    )
-    write_whole(table / part_name(serial, serial), parquet_bytes(whole))
+        write_part(folder.replies_folder, conformed(part, REPLY_SCHEMA), serial, serial)
+        write_part(folder.items_folder, conformed(part, ITEM_SCHEMA), serial, serial)
