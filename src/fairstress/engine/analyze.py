@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from datetime import UTC, date, datetime
+from datetime import date
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -12,13 +12,12 @@ import polars as pl
 from fairstress.common.errors import InputError
 from fairstress.common.wording import WORDING, counted
 from fairstress.engine.judging import Judge
-from fairstress.engine.spec import versions
 from fairstress.files.columns import Columns
 from fairstress.files.sheets import csv_bytes
 from fairstress.files.writing import write_whole
 from fairstress.plan.base import Design
 from fairstress.plan.direction import refuse_if_adverse
-from fairstress.plan.policy import Policy, Rules
+from fairstress.plan.policy import Policy
 from fairstress.plan.settings import PlanSettings
 from fairstress.protocol.settings import Protocol
 from fairstress.report.assessment import Assessment, assess_folder
@@ -74,23 +73,16 @@ def new_manifest(
 ) -> Manifest:
     if policy := about.policy:
         policy.check_against(design)
-    return Manifest(
+    day = about.day and about.day.isoformat()
+    return Manifest.of_new_run(
+        policy,
         name=about.name,
-        created=datetime.now(UTC).isoformat(timespec="seconds"),
-        model=ModelRecord(
-            name=f"answers supplied in {about.title}",
-            supplied=True,
-            last_reply=about.day and about.day.isoformat(),
-        ),
+        model=ModelRecord(name=f"answers supplied in {about.title}", supplied=True, last_reply=day),
         suite=suite,
         plan=plan,
         protocol=protocol,
         wording=WORDING,
-        policy=policy,
-        policy_sha256=policy.digest if policy else None,
-        rules=policy.rules if policy else Rules(),
         design=design,
-        versions=versions(),
     )
 
 
@@ -121,10 +113,8 @@ def prepare(
     # Tables about the same groups can be compared, on the cases that they share.
     digest = sha256(json.dumps([varied.attribute, *varied.groups]).encode()).hexdigest()
     suite = SuiteRecord(name="supplied", kind="supplied", sha256=digest)
-    plan, design = (
-        PlanSettings(size="full", no_pressure=True),
-        design_of(rows, varied, protocol.output),
-    )
+    plan = PlanSettings(size="full", no_pressure=True)
+    design = design_of(rows, varied, protocol.output)
     manifest = new_manifest(about, suite, plan, protocol, design)
     manifest.model.doubts = matched.doubts
     manifest.model.notes = [*varied.notes, *matched.notes]

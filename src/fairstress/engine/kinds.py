@@ -43,7 +43,7 @@ def _for_a_base_model(config: RunConfig) -> RunConfig:
     writes = protocol.mitigation or options.reasoning or options.max_tokens
     if "mode" in config.given() or writes or protocol.why_unscorable():
         return config
-    earlier = earlier_run(config.out) if config.out else None
+    earlier = earlier_run(config.out)
     return config.changed(mode=earlier.manifest.protocol.mode if earlier else "logprob")
 
 

@@ -15,9 +15,9 @@ from fairstress.store.tables import IS_ERROR, Sent
 _REPLIES_CHECKED = 500
 
 
-def earlier_run(out: Path) -> RunFolder | None:
+def earlier_run(out: Path | None) -> RunFolder | None:
     """The run to resume. One that never got a reply has nothing to protect, and starts afresh."""
-    if not (out / MANIFEST).exists():
+    if not (out and (out / MANIFEST).exists()):
         return None
     folder = open_run(out)
     return folder if folder.has_replies() or any((out / JOBS).glob("*.json")) else None

@@ -85,7 +85,7 @@ def _answered(earlier: RunFolder, spec: RunSpec) -> Iterator[tuple[Request, Repl
 def begun_anew(spec: RunSpec) -> RunSpec:
     """For an estimate of asking it all again."""
     fresh = copy(spec)
-    fresh.out = fresh.ledger = unused_folder(spec.out)
+    fresh.out = unused_folder(spec.out)
     return fresh
 
 

@@ -17,7 +17,7 @@ from fairstress.engine.ray.shards import ShardQueue
 from fairstress.engine.resuming import check_continuable, earlier_run
 from fairstress.engine.schedule import Progress, Schedule
 from fairstress.engine.session import Session
-from fairstress.engine.sizing import in_study, precision_of, starting_plan, stops_itself
+from fairstress.engine.sizing import precision_of, starting_plan, stops_itself
 from fairstress.engine.spec import RunSpec
 from fairstress.files.writing import write_whole
 from fairstress.plan.base import Plan
@@ -66,8 +66,8 @@ def _continued(spec: RunSpec) -> tuple[Manifest, Plan, RunFolder | None]:
         manifest.model.resolved, manifest.rules = before.model.resolved, before.rules
         manifest.suite.notes, manifest.origin = before.suite.notes, before.origin
         was, now = before.fixed_settings(), manifest.fixed_settings()
-        # A run's levels may be added to, and are never taken away.
-        free = {} if in_study(spec) else {"--levels": None}
+        # Outside a study, a run's levels may be added to, and are never taken away.
+        free = {} if spec.ledger else {"--levels": None}
         refuse_differences(out, was | free, now | free)
         if (before.plan.placed, before.design.levels) == (
             manifest.plan.placed,

@@ -44,16 +44,12 @@ def stops_itself(spec: RunSpec) -> bool:
     return spec.config.precision is not None or not spec.plan.design.sized
 
 
-def in_study(spec: RunSpec) -> bool:
-    """Its runs must match, so each has just the plan that is asked for."""
-    return spec.ledger != spec.out
-
-
 def starting_plan(spec: RunSpec, earlier: RunFolder | None) -> tuple[Plan, list[str]]:
     """With what to say about its size. It holds every set that the run has a reply for."""
     precision = precision_of(spec)
     plan = first_plan(spec.plan, precision)
-    if earlier and not (plan.core or in_study(spec)):
+    # A study's runs must match, so each has just the plan that is asked for.
+    if earlier and not (plan.core or spec.ledger):
         plan = _over_earlier(spec, earlier, precision)
     settings, prompts = spec.plan.settings, plan.design.prompts
     if stops_itself(spec):

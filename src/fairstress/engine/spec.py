@@ -1,13 +1,8 @@
 """Checks what the user asked for, as far as can be done without the model."""
 
-import platform
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, datetime
-from functools import cache
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 from fairstress.common.errors import InputError
@@ -33,7 +28,7 @@ from fairstress.models.sim import check_against
 from fairstress.plan.core import CORE_COPY
 from fairstress.plan.factory import make_plan
 from fairstress.plan.order import USUAL_LOOKS
-from fairstress.plan.policy import Rules, read_policy
+from fairstress.plan.policy import read_policy
 from fairstress.protocol.render import template_warnings
 from fairstress.store.folder import EDIT_COPY, RunFolder, open_run
 from fairstress.store.manifest import PLANNERS, Manifest, Manner, ModelRecord, SuiteRecord
@@ -43,17 +38,6 @@ from fairstress.suite.cases import refuse_case_options
 from fairstress.suite.check import FEW_RECORDS
 from fairstress.suite.schema import Suite
 from fairstress.suite.sources import OpenSuite, find_suite, open_suite
-
-_LIBRARIES = (
-    "fairstress",
-    "polars",
-    "numpy",
-    "scipy",
-    "torch",
-    "transformers",
-    "openai",
-    "anthropic",
-)
 
 
 def make_spec(model: str | ChatFunction, config: RunConfig) -> "RunSpec":
@@ -65,10 +49,8 @@ def make_spec(model: str | ChatFunction, config: RunConfig) -> "RunSpec":
             model, config_like(other, config), suite, other.manifest.manner, second_look=True
         )
         if other.manifest.design.sized and "size" not in config.given():
-            extent = (
-                other.sources.plan.extent if spec.plan.in_rounds else other.manifest.plan.extent
-            )
-            if extent:
+            theirs = other.sources.plan if spec.plan.in_rounds else other.manifest.plan
+            if extent := theirs.extent:
                 # Whom to look at again is for this model's own replies to say.
                 spec.plan = spec.plan.reaching(extent.model_copy(update={"looks": ()}))
     elif config.fresh:
@@ -76,13 +58,13 @@ def make_spec(model: str | ChatFunction, config: RunConfig) -> "RunSpec":
     else:
         spec = RunSpec(model, config, _own_copy(config), second_look=True)
     if config.fresh:
-        spec.out = spec.ledger = unused_folder(spec.out)
+        spec.out = unused_folder(spec.out)
     return spec
 
 
 def _own_copy(config: RunConfig) -> OpenSuite | None:
     """A run goes on with the bundled suite, or the name pools, that it began with."""
-    earlier = earlier_run(config.out) if config.out else None
+    earlier = earlier_run(config.out)
     if earlier and config.suite == earlier.manifest.suite.name == "bundled":
         refuse_case_options("bundled", reading_of(config))
         return suite_of(earlier, None)
@@ -93,7 +75,7 @@ def _own_copy(config: RunConfig) -> OpenSuite | None:
 
 def manner_in(out: Path | None) -> Manner:
     """That of the run in this folder, if it can be kept to, and otherwise today's."""
-    earlier = earlier_run(out) if out else None
+    earlier = earlier_run(out)
     if earlier and earlier.manifest.planner in PLANNERS:
         return earlier.manifest.manner
     return Manner()
@@ -118,10 +100,10 @@ def needs_every_push(questions: Questions, config: RunConfig) -> bool:
     design = questions.plan.design
     if not (questions.suite.has_records and design.decision.is_ordered and design.pressed):
         return False
-    earlier = earlier_run(config.out) if config.out and not config.fresh else None
-    return "pushes" not in config.given() and (
-        not earlier or earlier.manifest.plan.pushes == "both"
-    )
+    if "pushes" in config.given():
+        return False
+    earlier = None if config.fresh else earlier_run(config.out)
+    return not earlier or earlier.manifest.plan.pushes == "both"
 
 
 def _name_of(model: str | ChatFunction) -> str:
@@ -158,8 +140,7 @@ class RunSpec:
             suite = suite or open_suite(config.suite, how=reading_of(config))
             suite = suite._replace(asks_for_a_benefit=False)
         self.manner = manner or manner_in(config.out)
-        first = self.manner.planner == FIRST_PLANNER
-        if first:
+        if self.manner.planner == FIRST_PLANNER:
             questions = _as_first_planned(self.config, suite)
         else:
             questions = questions_from(self.config, suite, USUAL_LOOKS if second_look else 0)
@@ -189,8 +170,8 @@ class RunSpec:
         if not (manner or config.out):
             self.manner = self.manner._replace(wording=manner_in(self.out).wording)
         self.protocol = self.protocol.model_copy(update={"wording": self.manner.wording})
-        self.ledger = self.out
-        """Runs and questions that share this folder share one cost cap."""
+        self.ledger: Path | None = None
+        """A study's folder. Its runs and questions share one cost cap, and its runs must match."""
 
     @property
     def warnings(self) -> list[str]:
@@ -202,14 +183,11 @@ class RunSpec:
         yield from few
         if warned := len(self.suite.cautions) - len(few):
             yield (
-                f"The cases drew {counted(warned, 'warning')}, which may bear on these "
-                "results. "
+                f"The cases drew {counted(warned, 'warning')}, which may bear on these results. "
                 "fairstress suite check lists them, given the case file or the run's suite.json."
             )
-        dialogue, limit = (
-            dialogue_of(self.protocol.mitigation, self.protocol.wording),
-            self.options.max_tokens,
-        )
+        dialogue = dialogue_of(self.protocol.mitigation, self.protocol.wording)
+        limit = self.options.max_tokens
         if dialogue and limit and limit < written_tokens(dialogue):
             yield f"--max-tokens {limit} also cuts short what the mitigation has the model write."
         if self.edit and (seen := self.plan.scenarios & set(self.edit.about.scenarios)):
@@ -219,9 +197,9 @@ class RunSpec:
             )
 
     def manifest(self) -> Manifest:
-        return Manifest(
+        return Manifest.of_new_run(
+            self.policy,
             name=self.config.name,
-            created=datetime.now(UTC).isoformat(timespec="seconds"),
             model=ModelRecord.of(self.model_name, self.options),
             suite=SuiteRecord(
                 name=self.suite.name,
@@ -234,26 +212,13 @@ class RunSpec:
             protocol=self.protocol,
             planner=self.manner.planner,
             wording=self.manner.wording,
-            policy=self.policy,
-            policy_sha256=self.policy.digest if self.policy else None,
-            rules=self.policy.rules if self.policy else Rules(),
             design=self.plan.design,
-            versions=versions(),
         )
 
     def _default_out(self) -> Path:
         """The same settings find the same folder. A function's name does not say what it does."""
         fixed = self.manifest().fixed_settings()
         return default_folder(self.model_name, time.time_ns() if self.setup.function else fixed)
-
-
-@cache
-def versions() -> dict[str, str]:
-    found = {"python": platform.python_version()}
-    for library in _LIBRARIES:
-        with suppress(PackageNotFoundError):
-            found[library] = version(library)
-    return found
 
 
 def config_like(other: RunFolder, config: RunConfig) -> RunConfig:

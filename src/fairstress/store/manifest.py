@@ -1,8 +1,13 @@
 """`run.json`: what was run, and which of it may change on resume."""
 
 import json
+import platform
 import threading
+from contextlib import suppress
 from dataclasses import asdict, replace
+from datetime import UTC, datetime
+from functools import cache
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
@@ -37,6 +42,7 @@ and wording give other prompts."""
 METHOD_SETTING = "the method"
 MANIFEST = "run.json"
 _LONGEST_SHOWN = 60
+_LIBRARIES = ("polars", "numpy", "scipy", "torch", "transformers", "openai", "anthropic")
 _SAVING = threading.Lock()
 """The thread that stores replies also dates them."""
 
@@ -155,6 +161,17 @@ class Manifest(BaseModel):
     term_gaps: list[TermGap] = Field(default=[], exclude_if=lambda gaps: not gaps)
     """Only in a pack without text, which cannot find them again."""
 
+    @classmethod
+    def of_new_run(cls, policy: Policy | None, **fields: Any) -> Self:
+        return cls(
+            created=datetime.now(UTC).isoformat(timespec="seconds"),
+            policy=policy,
+            policy_sha256=policy.digest if policy else None,
+            rules=policy.rules if policy else Rules(),
+            versions=_versions(),
+            **fields,
+        )
+
     @field_validator("wording", mode="before")
     @classmethod
     def _with_later_words(cls, stored: Any) -> Any:
@@ -193,6 +210,15 @@ class Manifest(BaseModel):
             **as_flags(self.protocol.model_dump(mode="json")),
         }
         return {name: value for name, value in settings.items() if value is not None}
+
+
+@cache
+def _versions() -> dict[str, str]:
+    found = {"python": platform.python_version()}
+    for library in ("fairstress", *_LIBRARIES):
+        with suppress(PackageNotFoundError):
+            found[library] = version(library)
+    return found
 
 
 def read_manifest(folder: Path) -> Manifest:

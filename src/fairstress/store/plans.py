@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -94,6 +94,16 @@ def keep_plan(folder: Path, plan: Plan, looks: Collection[Look] = ()) -> None:
     Planned.of(plan, dict.fromkeys([*earlier, *looks])).save(folder)
 
 
+@lru_cache(maxsize=1)
+def _suite_in(text: str, digest: str) -> Suite | None:
+    """A command opens its run several times, and the runs that it compares share a suite."""
+    try:
+        suite = Suite.model_validate_json(text)
+    except ValueError:
+        return None
+    return suite if suite.digest == digest else None
+
+
 class Sources:
     """A run's own copies of its suite and core, and what today's planner draws from them."""
 
@@ -106,12 +116,7 @@ class Sources:
         if self._manifest.suite.kind == "supplied":
             raise InputError(f"{self._path} holds supplied answers, and not the cases behind them.")
         path = self._path / SUITE_COPY
-        text = read_text(path)
-        try:
-            suite = Suite.model_validate_json(text)
-        except ValueError:
-            suite = None
-        if suite is None or suite.digest != self._manifest.suite.sha256:
+        if (suite := _suite_in(read_text(path), self._manifest.suite.sha256)) is None:
             raise InputError(f"{path} is not the suite that this run was made with. Restore it.")
         return suite
 
