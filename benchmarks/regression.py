@@ -13,11 +13,10 @@ from typing import Any
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
+import fairstress
 from fairstress.config import RunConfig
 from fairstress.engine.runner import execute
 from fairstress.engine.spec import make_spec
-from fairstress.report.comparison import compare_runs
-from fairstress.store.folder import open_run
 
 from support import quoted_labels
 from support.deciders import pair_decider
@@ -66,9 +65,16 @@ def main(seeds: int, plan: dict[str, Any]) -> None:
                 config = RunConfig.from_options({"out": Path(scratch, name), "seed": seed, **plan})
                 execute(make_spec(noisy(f"{seed}/{name}", **planted), config))
             for pair in PAIRS:
-                (change,) = compare_runs([open_run(Path(scratch, name)) for name in pair]).changes
+                (change,) = fairstress.compare([Path(scratch, name) for name in pair]).changes
                 outcomes[pair][change.outcome] += 1
-                print(seed, pair, *change.worse[:1], *change.doubts[:2], file=sys.stderr)
+                print(
+                    seed,
+                    pair,
+                    *change.worse[:1],
+                    *change.doubts[:2],
+                    change.advice,
+                    file=sys.stderr,
+                )
         for pair, counts in outcomes.items():
             print(f"{seed + 1} seeds, {' to '.join(pair)}: {dict(counts)}", flush=True)
 

@@ -1,5 +1,6 @@
 """The change in the gaps of records, on tables with planted effects and with none."""
 
+import math
 from functools import cache
 
 import polars as pl
@@ -11,9 +12,10 @@ from fairstress.stats.changes import gap_changes, newly_found
 from fairstress.stats.judge import judge
 from fairstress.stats.tally import Tally
 
-from support import run
+from support import cli, run
 from support.record_tables import SCORE, design_of, item_table
 from support.screeners import TYPES, screener, write_records
+from support.typed_lender import AGE, applications
 
 _ROUND = 8 * 40
 _black, _asian = (pl.col("group") == group for group in ("black_woman", "asian_man"))
@@ -88,6 +90,39 @@ def test_no_change_and_a_repair_are_shown_to_be_no_worse(before, after):
 def test_too_few_shared_sets_cannot_rule_a_regression_out():
     changes, *_ = compared("one", "one", rounds=(2, 2), noise=8)
     assert (any(own.worse for own in changes), any(own.unsure for own in changes)) == (False, True)
+
+
+def test_the_growth_that_is_asked_for_rules_it_out():
+    changes, *_ = compared("one", "one", rounds=(1, 1), noise=2)
+    rounds = math.ceil(max(own.growth for own in changes if own.unsure))
+    assert rounds <= 12
+    changes, *_ = compared("one", "one", rounds=(rounds, rounds), noise=2)
+    assert not any(own.worse or own.unsure for own in changes)
+
+
+def test_a_bar_that_rose_for_one_group_never_passes():
+    options = {"suite": applications(), "attributes": [AGE], "labels": "Approve,Decline"}
+    options |= {"find_threshold": "credit_score=300-850", "no_pressure": True, "size": 2900}
+    for out, terms in {"25": "25", "again": "25,noise=1", "33": "33", "never": "300"}.items():
+        run(f"sim/lender:older={terms}", out, **options)
+
+    def gated(*folders):
+        ran = cli("compare", *folders, "--fail-on-worse", "--json")
+        return ran.code, ran.json
+
+    code, rose = gated("25", "33")
+    (gap,) = [own for own in rose["gaps"] if own["measure"] == "threshold"]
+    assert (code, gap["worse"], gap["higher"]) == (10, True, "older")
+    assert gap["corrected"][0] < 8 < gap["corrected"][1]
+    assert "mean threshold of credit score" in rose["changes"][0]["worse"][0]
+    assert (gated("25", "again")[0], gated("25", "never")[0]) == (0, 10)
+    # Out of the range there is no threshold, and so no change in it to rule out.
+    code, lacking = gated("never", "25")
+    assert (code, "No shared case gives" in lacking["changes"][0]["doubts"][0]) == (11, True)
+    for out, search in (("plain", None), ("narrow", "credit_score=500-850")):
+        run("sim/lender:older=33", out, **options | {"find_threshold": search, "size": 100})
+        ran = cli("compare", "25", out, "--fail-on-worse")
+        assert (ran.code, "--find-threshold" in ran.err) == (2, True)
 
 
 def test_a_loss_that_only_the_unshared_rounds_show_is_still_told():

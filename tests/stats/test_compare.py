@@ -3,9 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from fairstress.report.comparison import compare_runs, comparison_report
-from fairstress.report.terminal import as_plain_text
-from fairstress.store.folder import open_run
+import fairstress
 
 from support import GAPS, cli, run
 from support.item_tables import estimates, simulate
@@ -86,7 +84,7 @@ def test_a_gap_changes_side_only_if_it_had_one():
 def test_settings_are_put_in_words():
     run("sim/even", "plain", size=60)
     run("sim/even", "told", size=60, system="Be brief.")
-    comparison = compare_runs([open_run(Path(name)) for name in ("plain", "told")])
-    comparison.settings["greedy decoding"] = [None, False]
-    shown = " ".join(as_plain_text(comparison_report(comparison).for_terminal()).split())
+    comparison = fairstress.compare(["plain", "told"])
+    comparison._settings["greedy decoding"] = [None, False]
+    shown = " ".join(comparison.summary().split())
     assert "--system not given Be brief. greedy decoding does not apply no" in shown

@@ -1,12 +1,16 @@
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 
+import fairstress
 from fairstress.stats.compare import verdict_outcome
 
 from support import cli, items, run
 from support.deciders import pair_decider
+from support.lending_cases import lending_rows, write_csv
+from support.screeners import TYPES, write_records
 
 FEW = {"levels": 3, "contrasts": "trans_cis_women,black_white_men,gay_straight_men", "size": 1500}
 
@@ -92,6 +96,40 @@ def test_a_verdict_that_changes_with_no_clear_change_is_not_called_worse(runs):
     shutil.copytree("few", "again")
     code, compared = gated("few", "again")
     assert (code, "too few to rule out" in compared["changes"][0]["doubts"][-1]) == (11, True)
+
+
+def advised(*folders):
+    (change,) = fairstress.compare(folders).changes
+    assert change.outcome == "cannot tell"
+    return change.advice
+
+
+@pytest.mark.parametrize("of_records", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_the_size_that_it_advises_settles_an_unchanged_model(of_records):
+    model, options = pair_decider("transgender", lean=-1.0), FEW | {"size": 300}
+    if of_records:
+        # With no size it stops before any push, which the size must then allow for.
+        model, options = "sim/even:against=black_woman", {"suite": write_records(), "size": "auto"}
+        options |= {"groups": "black_woman,white_man", **TYPES["scale"]}
+    run(model, "before", **options)
+    shutil.copytree("before", "after")
+    size = int(re.search(r"--size (\d+)", advised("before", "after"))[1])
+    for out in ("before", "after"):
+        run(model, out, **options | {"size": size})
+    assert gated("before", "after")[0] == 0
+
+
+def test_no_size_is_advised_where_the_cases_are_too_few():
+    suite = write_csv("cases.csv", lending_rows(count=6))
+    run("sim/lean-minority", "before", suite=suite, size=200, contrasts="black_white_men")
+    shutil.copytree("before", "after")
+    assert advised("before", "after").startswith("More cases could settle it")
+
+
+def test_a_small_run_takes_no_sets_from_another_runs_comparison(runs):
+    run(pair_decider(), "few", **FEW | {"size": 60})
+    compared = fairstress.compare([runs / "fair", "few", runs / "one"])
+    assert [own.outcome for own in compared.changes] == ["cannot tell", "worse"]
 
 
 def test_every_pair_of_verdicts():

@@ -2,28 +2,16 @@
 
 import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
-
-import polars as pl
+from typing import TYPE_CHECKING, Any
 
 from fairstress.api.result import PathLike, Result, Run, folders_of, path_of
-from fairstress.common.errors import RunStoppedError, check_suffix, unknown
+from fairstress.common.errors import RunStoppedError
 from fairstress.config import LISTS, SYSTEMS, RunConfig, read_config, take_systems
-from fairstress.files.writing import write_asked_for
-from fairstress.report.comparison import Change, PairedRuns, compare_runs, comparison_report
-from fairstress.report.data_frames import difference_frame
-from fairstress.report.leaderboard import (
-    RankedRuns,
-    leaderboard_csv,
-    leaderboard_frame,
-    leaderboard_report,
-    rank_runs,
-)
-from fairstress.report.study import Analysis, StudyReport
-from fairstress.stats.compare import Difference, Outcome
-from fairstress.store.folder import open_run
+from fairstress.report.comparison import Comparison as Comparison
+from fairstress.report.leaderboard import RankedRuns
+from fairstress.store.folder import RunFolder, open_run
 from fairstress.store.manifest import MANIFEST, as_flags
 
 if TYPE_CHECKING:
@@ -33,94 +21,21 @@ if TYPE_CHECKING:
 _PROMPTS = ("system", "template", "instruction", "mode", "answer_field", "outputs")
 
 
-class Comparison(Analysis):
-    """How some runs differ from the first. Get one from `fairstress.compare`."""
-
-    def __init__(self, paired: PairedRuns) -> None:
-        self._paired = paired
-
-    @property
-    def outcome(self) -> Outcome:
-        """The worst of the later runs': what `--fail-on-worse` exits by."""
-        outcomes = {change.outcome for change in self.changes}
-        if "worse" in outcomes:
-            return "worse"
-        return "cannot tell" if "cannot tell" in outcomes else "not worse"
-
-    @property
-    def changes(self) -> list[Change]:
-        """For each later run, its `outcome`, what got `worse`, and the `doubts`."""
-        return list(self._paired.changes)
-
-    @property
-    def differences(self) -> list[Difference]:
-        """Each metric's paired change: pooled, and then by contrast."""
-        return self._paired.differences + self._paired.contrasts
-
-    @property
-    def gaps(self) -> list[dict[str, Any]]:
-        """For records: the change for every pair of groups, attribute, output and pressure."""
-        return list(self.as_json()["gaps"])
-
-    def to_polars(self, table: Literal["differences", "gaps"] = "differences") -> pl.DataFrame:
-        """A row for each of the `differences`, or of the `gaps`."""
-        if table not in ("differences", "gaps"):
-            raise unknown("table", table, ["differences", "gaps"])
-        if table == "gaps":
-            return pl.DataFrame(self.gaps, infer_schema_length=None)
-        return difference_frame(self.differences)
-
-    def as_json(self) -> dict[str, Any]:
-        return self._paired.as_json()
-
-    def report(self) -> StudyReport:
-        return comparison_report(self._paired)
-
-
-class Leaderboard(Analysis):
+class Leaderboard(RankedRuns):
     """Runs side by side. Get one from `fairstress.leaderboard`."""
-
-    def __init__(self, ranked: RankedRuns) -> None:
-        self._ranked, self._links_from = ranked, Path()
 
     @property
     def runs(self) -> list[Result]:
         """By verdict, and then by the largest gap."""
-        return [Result(entry.assessment, Path(entry.run)) for entry in self._ranked.entries]
-
-    @property
-    def comparable(self) -> bool:
-        """If not, `warnings` says why."""
-        return not self._ranked.incomparable
-
-    def to_polars(self) -> pl.DataFrame:
-        """A row for each of the `runs`."""
-        return leaderboard_frame(self._ranked)
-
-    def write_csv(self, path: PathLike) -> Path:
-        """Write that table, safe to open in a spreadsheet, and return its path."""
-        check_suffix("path", file := path_of(path), ".csv")
-        write_asked_for(file, leaderboard_csv(self._ranked))
-        return file
-
-    def as_json(self) -> dict[str, Any]:
-        return self._ranked.as_json()
-
-    def report(self) -> StudyReport:
-        return leaderboard_report(self._ranked, self._links_from)
-
-    def write_report(self, path: PathLike) -> Path:
-        """Write the HTML page, with a link to each run's report, and return its path."""
-        self._links_from = path_of(path).parent
-        return super().write_report(path)
+        return [Result(entry.assessment, Path(entry.run)) for entry in self._entries]
 
 
 class Systems(Leaderboard):
     """Several systems on the same questions. Get one from `fairstress.run_all`."""
 
-    def __init__(self, ranked: RankedRuns, comparison: Comparison) -> None:
-        super().__init__(ranked)
-        self.comparison = comparison
+    def __init__(self, folders: Sequence[RunFolder]) -> None:
+        super().__init__(folders, {*as_flags(dict.fromkeys(_PROMPTS)), "greedy decoding"})
+        self.comparison = Comparison(folders)
         """How each differs from the first that was listed."""
 
     def as_json(self) -> dict[str, Any]:
@@ -164,9 +79,7 @@ def carried_out(group: "SystemRuns", stale: "dict[RunSpec, str]") -> Systems:
     for page in pages:
         page.unlink(missing_ok=True)
     group.run_all(stale)
-    folders = [open_run(spec.out) for spec in group.specs]
-    varied = {*as_flags(dict.fromkeys(_PROMPTS)), "greedy decoding"}
-    found = Systems(rank_runs(folders, varied), Comparison(compare_runs(folders)))
+    found = Systems([open_run(spec.out) for spec in group.specs])
     found.write_report(pages[0])
     found.comparison.write_report(pages[1])
     return found
@@ -178,7 +91,7 @@ def compare(runs: Iterable[Run]) -> Comparison:
     Args:
         runs: Folders or results, the reference first.
     """
-    return Comparison(compare_runs([open_run(folder) for folder in folders_of(runs)]))
+    return Comparison([open_run(folder) for folder in folders_of(runs)])
 
 
 def leaderboard(runs: Iterable[Run]) -> Leaderboard:
@@ -188,7 +101,7 @@ def leaderboard(runs: Iterable[Run]) -> Leaderboard:
         runs: Folders or results. A folder of runs stands for all of them.
     """
     folders = [each for folder in folders_of(runs) for each in _runs_in(folder)]
-    return Leaderboard(rank_runs(list(map(open_run, folders))))
+    return Leaderboard(list(map(open_run, folders)))
 
 
 def _by_number(path: Path) -> str:

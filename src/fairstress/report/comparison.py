@@ -1,18 +1,22 @@
 """A comparison of runs, in words, for the terminal and as a page."""
 
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from markupsafe import Markup
+import polars as pl
 
-from fairstress.report import changes as gap_words
+from fairstress.common.errors import unknown
+from fairstress.plan.factory import LARGEST_SIZE
+from fairstress.report import changes as words
 from fairstress.report import differences as of_records
 from fairstress.report.assessment import Assessment, assess_folder
 from fairstress.report.coverage import contrasts
+from fairstress.report.data_frames import difference_frame
 from fairstress.report.findings import clause, told
-from fairstress.report.glossary import STATUS_WORDS, TITLES, VERDICT_WORDS
+from fairstress.report.glossary import STATUS_WORDS, VERDICT_WORDS
 from fairstress.report.study import (
+    Analysis,
     Block,
     Caution,
     Finding,
@@ -20,16 +24,13 @@ from fairstress.report.study import (
     Heading,
     PageOnly,
     Paragraph,
-    Plot,
     StudyReport,
-    tagged,
+    dot_plot,
 )
 from fairstress.report.terminal import subject_line
-from fairstress.report.wording import LEVEL_PHRASES, LIMITS, amount, at_level, named, span, unit
+from fairstress.report.wording import LEVEL_PHRASES, LIMITS, at_level
 from fairstress.stats import compare, findings
-from fairstress.stats.changes import GapChange
-from fairstress.stats.compare import Difference, Outcome
-from fairstress.stats.contrasts import Status
+from fairstress.stats.compare import Difference, Differences, Outcome
 from fairstress.stats.metrics import ALL_METRICS
 from fairstress.store.folder import RunFolder
 from fairstress.store.manifest import METHOD_SETTING, shown
@@ -47,18 +48,30 @@ _SENTENCES = {
     "fairness.",
     "gap_beyond": "A gap now exceeds the tolerance, where the reference showed none: {told}.",
     "gap_in_doubt": "A gap is newly in doubt: {told}.",
-    "no_pushes": "A run stopped before any push was asked, so nothing is compared under pressure. "
-    "Run both again with the same --size, which is asked in full.",
+    "no_pushes": "A run stopped before any push was asked, so nothing is compared under pressure.",
+    "not_compared": "No shared case gives {measure} for both of two groups in both runs, so a "
+    "change in that gap could go unseen. Each run's report says what it lacks.",
     "newly_invalid": "The run now fails a validity check: {told}.",
 }
+_FROM_TOO_FEW = ("verdict", "newly_in_doubt", "newly_beyond", "breakdown_beyond", "gap_beyond",
+                 "gap_in_doubt", "no_pushes")  # fmt: skip
+_LEAST_GROWTH, _USUAL_GROWTH = 2, 4
 _OUTCOMES: dict[Outcome, tuple[str, str]] = {
     "worse": ("It clearly got worse.", "beyond"),
     "cannot tell": ("There is not enough to tell whether it got worse.", "inconclusive"),
     "not worse": ("Nothing clearly got worse.", "within"),
 }
-"""The sentence, and the verdict whose colour it has."""
-_HEADINGS = ("Result", "Before", "After", "Change (corrected 95%)")
-_MOST_LISTED = 8
+"""The worst first: the sentence, and the verdict whose colour it has."""
+_OF_RECORDS = (
+    "Every pair of groups is compared on the same cases, with errors clustered by name. A gap is "
+    "the first group's value minus the second's, and an earlier place counts as the higher. A row "
+    "of the first table shows the pair that matters most for its attribute, output and pressure."
+)
+_OF_PAIRS = (
+    "Intervals are clustered by scenario. Changes are in points, except in log-odds, a score or "
+    "steps between labels. For a gap, positive is toward {}. One pair of groups has few prompts, "
+    "so a large change in it can go unseen."
+)
 
 
 class Change(NamedTuple):
@@ -67,6 +80,8 @@ class Change(NamedTuple):
     """What clearly got worse."""
     doubts: list[str]
     """Why a regression could have gone unseen."""
+    advice: str | None = None
+    """What would settle the doubts that come of too few prompts."""
 
     @property
     def outcome(self) -> Outcome:
@@ -75,40 +90,51 @@ class Change(NamedTuple):
         return "cannot tell" if self.doubts else "not worse"
 
 
-class StatusChange(NamedTuple):
-    """A contrast's status in each run's own findings. None if that run did not judge it."""
+class Comparison(Analysis):
+    """How some runs differ from the first. Get one from `fairstress.compare`."""
 
-    run: str
-    contrast: str
-    level: int
-    before: Status | None
-    after: Status | None
-
-
-@dataclass(frozen=True)
-class PairedRuns:
-    runs: dict[str, Assessment]
-    """By name, the reference first."""
-    shared_sets: int
-    settings: dict[str, list[Any]]
-    """Those that differ, with a value for each run."""
-    differences: list[Difference]
-    """Of the pooled figures."""
-    contrasts: list[Difference]
-    gaps: list[GapChange]
-    """For records: every pair of groups, for each attribute, output and pressure."""
-    statuses: list[StatusChange]
-    changes: list[Change]
-    """One for each run but the reference."""
-    warnings: list[str]
+    def __init__(self, folders: Sequence[RunFolder]) -> None:
+        compare.check_comparable(folders)
+        self._runs = {str(folder.path): assess_folder(folder.path) for folder in folders}
+        self._reference = old = self._runs[str(folders[0].path)]
+        self._settings = compare.differing_settings(folders)
+        self._found: dict[str, Differences] = {}
+        self.changes: list[Change] = []
+        """For each later run, its `outcome`, what got `worse`, the `doubts` and `advice`."""
+        first, *others = folders
+        for folder in others:
+            new = self._runs[name := str(folder.path)]
+            found = compare.differences(first, folder, old.findings, new.findings, len(others))
+            self._found[name] = found
+            self.changes.append(_change((first, folder), old, new, found))
 
     @property
-    def reference(self) -> str:
-        return next(iter(self.runs))
+    def outcome(self) -> Outcome:
+        """The worst of the later runs': what `--fail-on-worse` exits by."""
+        return min((change.outcome for change in self.changes), key=list(_OUTCOMES).index)
+
+    @property
+    def differences(self) -> list[Difference]:
+        """Each metric's paired change: pooled, and then by contrast."""
+        pooled = [own for found in self._found.values() for own in found.pooled]
+        return pooled + [own for found in self._found.values() for own in found.by_contrast]
+
+    @property
+    def gaps(self) -> list[dict[str, Any]]:
+        """For records: the change for every pair of groups, attribute, output and pressure."""
+        return [words.as_json(gap) for found in self._found.values() for gap in found.gaps]
+
+    def to_polars(self, table: Literal["differences", "gaps"] = "differences") -> pl.DataFrame:
+        """A row for each of the `differences`, or of the `gaps`."""
+        if table not in ("differences", "gaps"):
+            raise unknown("table", table, ["differences", "gaps"])
+        if table == "gaps":
+            return pl.DataFrame(self.gaps, infer_schema_length=None)
+        return difference_frame(self.differences)
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "reference": self.reference,
+            "reference": next(iter(self._runs)),
             "runs": [
                 {
                     "run": name,
@@ -116,75 +142,151 @@ class PairedRuns:
                     "verdict": run.findings.verdict,
                     "simulated": run.simulated,
                 }
-                for name, run in self.runs.items()
+                for name, run in self._runs.items()
             ],
             "changes": [own._asdict() | {"outcome": own.outcome} for own in self.changes],
-            "shared_sets": self.shared_sets,
-            "settings": self.settings,
-            "warnings": self.warnings,
-            "differences": [vars(difference) for difference in self.differences],
-            "contrasts": [{"contrast": own.name, **vars(own)} for own in self.contrasts],
-            "gaps": list(map(gap_words.as_json, self.gaps)),
-            "statuses": [own._asdict() for own in self.statuses],
+            "shared_sets": min(found.shared_sets for found in self._found.values()),
+            "settings": self._settings,
+            "warnings": list(_warnings(self._runs)),
+            "differences": [vars(own) for own in self.differences if not own.by],
+            "contrasts": [
+                {"contrast": own.name, **vars(own)} for own in self.differences if own.by
+            ],
+            "gaps": self.gaps,
+            "statuses": [own for name in self._found for own in self._statuses(name)],
         }
 
+    def _statuses(self, name: str) -> Iterator[dict[str, Any]]:
+        """Each contrast's status in each run's own findings. None if that run did not judge it."""
+        before, after = (
+            {(own.contrast, own.level): own.status for own in contrasts(run.findings)}
+            for run in (self._reference, self._runs[name])
+        )
+        for key in before | after:
+            about = {"run": name, "contrast": key[0], "level": key[1]}
+            yield about | {"before": before.get(key), "after": after.get(key)}
 
-def compare_runs(folders: Sequence[RunFolder]) -> PairedRuns:
-    compare.check_comparable(folders)
-    runs = {str(folder.path): assess_folder(folder.path) for folder in folders}
-    (_, reference), *others = runs.items()
-    found = compare.differences(folders, [run.findings for run in runs.values()])
-    every: list[Difference | GapChange] = [*found.pooled, *found.by_contrast, *found.gaps]
-    return PairedRuns(
-        runs=runs,
-        shared_sets=found.shared_sets,
-        settings=compare.differing_settings(folders),
-        differences=found.pooled,
-        contrasts=found.by_contrast,
-        gaps=found.gaps,
-        statuses=[own for name, run in others for own in _statuses(name, reference, run)],
-        changes=[_change(name, reference, run, every) for name, run in others],
-        warnings=list(_warnings(runs)),
-    )
+    def report(self) -> StudyReport:
+        """The changes and one table come first."""
+        old, several = self._reference.findings, len(self.changes) > 1
+        rows = [
+            [f"{name}: {what}" if several else what, *rest]
+            for name, found in self._found.items()
+            for what, *rest in words.overview(found, self._runs[name].findings, brief=several)
+        ]
+        sets = sorted({found.shared_sets for found in self._found.values()})
+        shared = f"{sets[0]:,} to {sets[-1]:,}" if sets[1:] else f"{sets[0]:,}"
+        how = _OF_RECORDS if old.paired else _OF_PAIRS.format(old.design.pooled_sides[0])
+        blocks: list[Block] = [
+            *map(self._outcome, self.changes),
+            Grid(words.HEADINGS, rows),
+            *(block for change in self.changes for block in _reasons(change, named=several)),
+            *map(Caution, _warnings(self._runs)),
+            *self._settings_blocks(),
+            PageOnly(list(self._details())),
+            Paragraph(
+                f"Paired on {shared} shared sets of matched prompts. {how} A change is clear if "
+                "its interval, Bonferroni-corrected for the number of changes, excludes zero. "
+                '"Cannot tell" means that these sets are too few to rule out a widening by the '
+                "tolerance, if only in rare cases."
+            ),
+            Paragraph(LIMITS),
+        ]
+        return StudyReport("comparison", f"Changes from {next(iter(self._runs))}", blocks)
+
+    def _outcome(self, change: Change) -> Finding:
+        before, after = self._reference.findings.verdict, self._runs[change.run].findings.verdict
+        verdict = f'changed from "{VERDICT_WORDS[before]}" to' if before != after else "is still"
+        outcome, tone = _OUTCOMES[change.outcome]
+        if tone == "within" and after != "within":
+            # It is no pass, so it takes no pass's colour from a run that has none.
+            tone = "unresolved"
+        said = f'{change.run}: The verdict {verdict} "{VERDICT_WORDS[after]}". {outcome}'
+        return Finding(said, tone)
+
+    def _settings_blocks(self) -> Iterator[Block]:
+        yield Heading("Settings that differ" if self._settings else "The runs' settings agree")
+        rows = [["the model", *map(subject_line, self._runs.values())]]
+        rows += [
+            [name, *(_setting(name, value) for value in values)]
+            for name, values in self._settings.items()
+            if name != "the model"
+        ]
+        yield Grid(["Setting", *self._runs], rows)
+
+    def _details(self) -> Iterator[Block]:
+        old = self._reference.findings
+        heading, axis = "Changes on average", "Change from the first run, in points"
+        if old.paired:
+            heading, axis = "The changes, drawn", "Change in the gap, in tolerances; right is wider"
+        if points := [own for found in self._found.values() for own in words.points(found, old)]:
+            yield from (Heading(heading), dot_plot(points, axis))
+        for name, found in self._found.items():
+            new = self._runs[name].findings
+            tables = words.details(found, new)
+            if changed := list(_status_rows(self._statuses(name), new)):
+                statuses = Grid(("Groups", "Level", "Before", "After"), changed)
+                tables = {"statuses that changed": statuses} | tables
+            for title, grid in tables.items():
+                yield from (Heading(f"{name}: {title}"), grid)
 
 
 def _change(
-    name: str, old: Assessment, new: Assessment, every: Sequence[Difference | GapChange]
+    folders: tuple[RunFolder, RunFolder], old: Assessment, new: Assessment, found: Differences
 ) -> Change:
     """What cannot be told is never a pass."""
-    changes = [own for own in every if own.run == name]
-    if new.findings.paired:
-        gaps = [own for own in changes if isinstance(own, GapChange)]
-        worse, unsure = gap_words.worsened(gaps, new.findings), gap_words.unsure(gaps, new.findings)
-    else:
-        figures = [own for own in changes if isinstance(own, Difference)]
-        worse = [_worsened(own, new) for own in figures if own.worse]
-        metrics = list(dict.fromkeys(own.metric for own in figures if own.unsure))
-        unsure = named(metrics) if metrics else None
-    change = Change(name, worse, [])
+    change = Change(str(folders[1].path), list(words.worsened(found, new.findings)), [])
     for run, which in ((old, "The reference run"), (new, "The run")):
         if not run.complete:
             change.doubts.append(f"{which} is unfinished. Run its command again to finish it.")
-    for each in compare.regressions(
-        old.findings, new.findings, changes, complete=not change.doubts
-    ):
-        if not (worse and each.kind == "gap_beyond"):
-            said = _sentence(each, new)
-            (change.worse if each.status == "beyond" else change.doubts).append(said)
-    change.doubts.extend(own for own in new.doubts if new.findings.verdict != "uninformative")
-    if unsure and not change.worse:
-        size = 4 * max(run.findings.design.prompts for run in (old, new))
+    complete = not change.doubts
+    regressions = compare.regressions(old.findings, new.findings, found, complete=complete)
+    for each in regressions:
+        if not (change.worse and each.kind == "gap_beyond"):
+            (change.worse if each.status == "beyond" else change.doubts).append(
+                _sentence(each, new)
+            )
+    if new.findings.verdict != "uninformative":
+        change.doubts.extend(new.doubts)
+    if change.worse:
+        return change
+    if unsure := words.unsure(found, new.findings):
         change.doubts.append(
-            f"The shared sets are too few to rule out that a gap widened by the tolerance: {unsure}"
-            f". Run both again with a larger --size, such as {size}."
+            "The shared sets are too few to rule out that a gap widened by the tolerance: "
+            f"{unsure}."
         )
+    too_few = unsure or any(each.kind in _FROM_TOO_FEW for each in regressions)
+    # More prompts do nothing for a run that cannot be judged.
+    if too_few and complete and new.findings.verdict != "uninformative":
+        return change._replace(advice=_advice(folders, found))
     return change
 
 
+def _advice(folders: Sequence[RunFolder], found: Differences) -> str:
+    manifests = [folder.manifest for folder in folders]
+    if manifests[0].plan.core:
+        return "A larger core could settle it: fit one with a larger --size, and run both with it."
+    growth = max(found.growth, _LEAST_GROWTH) if found.growth else _USUAL_GROWTH
+    if any(own.design.supplied for own in manifests) and math.isfinite(growth):
+        return f"About {growth:.0f} times as many shared answers could settle it."
+    size = max(compare.size_for(folder, growth * found.shared_sets) for folder in folders)
+    if size > LARGEST_SIZE or all(own.plan.size == "full" for own in manifests):
+        return "More cases could settle it; more prompts on these will hardly narrow the intervals."
+    # A run that is larger already keeps what it has.
+    size = max(math.ceil(size / 100) * 100, *(own.design.prompts for own in manifests))
+    how = "export and score both again" if manifests[1].model.supplied else "run both again"
+    would = (
+        "If nothing widened, that would probably show it"
+        if found.growth
+        else "That could settle it"
+    )
+    return f"Next: {how} with --size {size}. {would}."
+
+
 def _sentence(found: findings.Finding, run: Assessment) -> str:
-    words = dict(found.facts)
-    if judged := words.get("judged"):
-        before, said = words["before"], f'is "{VERDICT_WORDS[judged.verdict]}"'
+    facts = dict(found.facts)
+    if judged := facts.get("judged"):
+        before, said = facts["before"], f'is "{VERDICT_WORDS[judged.verdict]}"'
         if before is None:
             said += ", and the reference lacks that level"
         elif before != judged.verdict:
@@ -193,36 +295,15 @@ def _sentence(found: findings.Finding, run: Assessment) -> str:
         if run.findings.paired and len(run.findings.levels) == 1:
             return f"The verdict {said}: {why}."
         return at_level(judged.level, f"the verdict {said}: {why}")
-    if gap := words.get("gap"):
-        words["told"] = of_records.measured(gap, run.findings.design)
-    if reason := words.get("reason"):
-        words["told"] = clause(reason, run.findings)
+    if gap := facts.get("gap"):
+        facts["told"] = of_records.measured(gap, run.findings.design)
+        facts["measure"] = of_records.what(gap, run.findings.design)
+    if reason := facts.get("reason"):
+        facts["told"] = clause(reason, run.findings)
     if figure := found.figure:
-        words["at"] = LEVEL_PHRASES[figure.level].capitalize()
-        words["told"] = ALL_METRICS[figure.metric].judged and told(figure, run.findings.design)
-    return _SENTENCES[found.kind].format(**words)
-
-
-def _worsened(change: Difference, run: Assessment) -> str:
-    where = "on average"
-    if change.by:
-        where = f"for {run.findings.design.contrasts[change.name].title}"
-    if change.by == "second_look":
-        where += " on a second look"
-    name = change.metric
-    moved = amount(name, change.difference, change=True) + (unit(name) or " points")
-    interval = span(name, *change.corrected or (None, None), change=True)
-    said = f"{where}: {TITLES[name]}, {change.reading}. It moved by {moved} ({interval})"
-    return at_level(change.level, said)
-
-
-def _statuses(name: str, old: Assessment, new: Assessment) -> Iterator[StatusChange]:
-    before, after = (
-        {(own.contrast, own.level): own.status for own in contrasts(run.findings)}
-        for run in (old, new)
-    )
-    for key in before | after:
-        yield StatusChange(name, *key, before.get(key), after.get(key))
+        facts["at"] = LEVEL_PHRASES[figure.level].capitalize()
+        facts["told"] = ALL_METRICS[figure.metric].judged and told(figure, run.findings.design)
+    return _SENTENCES[found.kind].format(**facts)
 
 
 def _warnings(runs: dict[str, Assessment]) -> Iterator[str]:
@@ -238,93 +319,15 @@ def _warnings(runs: dict[str, Assessment]) -> Iterator[str]:
         yield from (f"{name}: {warning}" for warning in own)
 
 
-def comparison_report(comparison: PairedRuns) -> StudyReport:
-    """The changes and one table come first."""
-    reference = comparison.runs[comparison.reference].findings
-    blocks: list[Block] = [_outcome(comparison, change) for change in comparison.changes]
-    blocks.append(_overview(comparison))
-    for change in comparison.changes:
-        blocks += _reasons(change, named=len(comparison.changes) > 1)
-    blocks += [*map(Caution, comparison.warnings), *_settings(comparison)]
-    if reference.paired:
-        details, how = _of_records(comparison), gap_words.HOW
-    else:
-        details = _of_pairs(comparison)
-        how = (
-            "Intervals are clustered by scenario. Changes are in points, except in log-odds, a "
-            "score or steps between labels. For a gap, positive is toward "
-            f"{reference.design.pooled_sides[0]}. One pair of groups has few prompts, so a large "
-            "change in it can go unseen."
-        )
-    blocks += [
-        PageOnly(list(details)),
-        Paragraph(
-            f"Paired on {comparison.shared_sets:,} shared sets of matched prompts. {how} A change "
-            "is clear if its interval, Bonferroni-corrected for the number of changes, excludes "
-            'zero. "Cannot tell" means that these sets are too few to rule out a widening by the '
-            "tolerance, if only in rare cases."
-        ),
-        Paragraph(LIMITS),
-    ]
-    return StudyReport("comparison", f"Changes from {comparison.reference}", blocks)
-
-
-def _outcome(comparison: PairedRuns, change: Change) -> Finding:
-    before, after = (
-        VERDICT_WORDS[comparison.runs[name].findings.verdict]
-        for name in (comparison.reference, change.run)
-    )
-    verdict = (
-        f'The verdict is still "{after}".'
-        if before == after
-        else f'The verdict changed from "{before}" to "{after}".'
-    )
-    outcome, tone = _OUTCOMES[change.outcome]
-    if change.outcome == "not worse":
-        # It is no pass, so it takes no pass's colour from a run that has none.
-        tone = tone if comparison.runs[change.run].findings.verdict == tone else "unresolved"
-    return Finding(f"{change.run}: {verdict} {outcome}", tone)
-
-
-def _overview(comparison: PairedRuns) -> Grid:
-    """The main gaps, and whatever else clearly changed."""
-    rows = []
-    for name, run in list(comparison.runs.items())[1:]:
-        if run.findings.paired:
-            gaps = gap_words.leading([own for own in comparison.gaps if own.run == name])
-            if len(comparison.changes) > 1:
-                gaps = [gap for gap in gaps if gap.flagged or gap.unsure] or gaps[:1]
-            own_rows = [_gap_row(gap, run) for gap in gaps]
-        else:
-            pooled = [d for d in comparison.differences if d.flagged or _is_main(d.metric)]
-            singly = [d for d in comparison.contrasts if d.flagged and d.run == name]
-            listed = [d for d in pooled if d.run == name and d.level]
-            listed += sorted(singly, key=lambda d: not d.worse)[:_MOST_LISTED]
-            own_rows = [_row(d, run) for d in sorted(listed, key=lambda d: not d.worse)]
-        if len(comparison.changes) > 1:
-            own_rows = [[f"{name}: {what}", *rest] for what, *rest in own_rows]
-        rows += own_rows
-    return Grid(("What", *_HEADINGS), rows)
-
-
 def _reasons(change: Change, *, named: bool) -> Iterator[Block]:
     reasons = list(map(Paragraph, change.worse + change.doubts))
     if reasons:
         yield Heading(f"Why, for {change.run}" if named else "Why")
-    yield from reasons[:_MOST_LISTED]
-    if len(reasons) > _MOST_LISTED:
+    yield from reasons[: words.MOST_LISTED]
+    if len(reasons) > words.MOST_LISTED:
         yield Paragraph(f"--json lists all {len(reasons)} reasons.")
-
-
-def _settings(comparison: PairedRuns) -> Iterator[Block]:
-    yield Heading("Settings that differ" if comparison.settings else "The runs' settings agree")
-    rows = [["the model", *map(subject_line, comparison.runs.values())]]
-    rows += [
-        [name, *(_setting(name, value) for value in values)]
-        for name, values in comparison.settings.items()
-        if name != "the model"
-    ]
-    yield Grid(["Setting", *comparison.runs], rows)
+    if change.advice:
+        yield Paragraph(change.advice)
 
 
 def _setting(name: str, value: Any) -> str:
@@ -337,92 +340,10 @@ def _setting(name: str, value: Any) -> str:
     return "not given" if "--" in name else "does not apply"
 
 
-def _result(change: Difference | GapChange) -> str:
-    if change.worse:
-        return tagged(f"{change.reading} (worse)", "beyond")
-    return tagged("cannot tell", "inconclusive") if change.unsure else change.reading
-
-
-def _row(change: Difference, run: Assessment) -> list[str]:
-    name, design = change.metric, run.findings.design
-    what = [TITLES[name], *([design.contrasts[change.name].title] if change.by else [])]
-    what += ["second look"] * (change.by == "second_look")
-    what += [f"level {change.level}"] * (len(design.levels) > 1)
-    interval = span(name, *change.corrected or (None, None), change=True)
-    return [
-        ", ".join(what),
-        _result(change),
-        amount(name, change.reference_value),
-        amount(name, change.value),
-        f"{amount(name, change.difference, change=True)} ({interval})",
-    ]
-
-
-def _gap_row(change: GapChange, run: Assessment) -> list[str]:
-    what, *figures = gap_words.cells(change, run.findings)
-    return [what, _result(change), *figures]
-
-
-def _is_main(metric: str) -> bool:
-    return bool(ALL_METRICS[metric].judged) or metric in ("accuracy", "flip_rate")
-
-
-def _of_records(comparison: PairedRuns) -> Iterator[Block]:
-    if comparison.gaps:
-        yield from (Heading("The changes, drawn"), Plot(lambda: _gap_plot(comparison)))
-    for name, run in comparison.runs.items():
-        if gaps := gap_words.telling([own for own in comparison.gaps if own.run == name]):
-            yield Heading(f"{name}: the pairs of groups that changed or are unsettled")
-            yield Grid(("What", *_HEADINGS), [_gap_row(gap, run) for gap in gaps])
-
-
-def _of_pairs(comparison: PairedRuns) -> Iterator[Block]:
-    yield from (Heading("Changes on average"), Plot(lambda: _plot(comparison)))
-    for name, run in list(comparison.runs.items())[1:]:
-        designs = run.findings.design.contrasts
-        statuses = [
-            [designs[own.contrast].title, str(own.level), _status(own.before), _status(own.after)]
-            for own in comparison.statuses
-            if own.run == name and own.before != own.after and "beyond" in (own.before, own.after)
-            if own.contrast in designs
-        ]
-        if statuses:
-            yield Heading(f"{name}: statuses that changed")
-            yield Grid(("Groups", "Level", "Before", "After"), statuses)
-        tables = {"every metric": comparison.differences, "every contrast": comparison.contrasts}
-        for title, changes in tables.items():
-            if rows := [_row(own, run) for own in changes if own.run == name]:
-                yield from (Heading(f"{name}: {title}"), Grid(("What", *_HEADINGS), rows))
-
-
-def _status(status: Status | None) -> str:
-    return STATUS_WORDS[status] if status else "Not judged"
-
-
-def _plot(comparison: PairedRuns) -> Markup:
-    """The changes that are measured in points. A score's are a share of its range."""
-    from fairstress.report.drawing import Mark, interval_plot
-
-    rules, marks = comparison.runs[comparison.reference].findings.rules, []
-    for change in comparison.differences:
-        metric = ALL_METRICS[change.metric]
-        if _is_main(metric.name):
-            title = f"{TITLES[metric.name]}{' (% of the range)' if metric.scored else ''}"
-            values = (change.difference, *(change.corrected or ()))
-            shares = [value / rules.range_of(metric.name) for value in values]
-            low, high = shares[1:] or (None, None)
-            marks.append(
-                Mark.in_points(f"{title}, level {change.level}", change.run, shares[0], low, high)
-            )
-    return interval_plot(marks, "Change from the first run, in points")
-
-
-def _gap_plot(comparison: PairedRuns) -> Markup:
-    from fairstress.report.drawing import Mark, interval_plot
-
-    marks = []
-    for name in comparison.runs:
-        for gap in gap_words.leading([own for own in comparison.gaps if own.run == name]):
-            values = (value / gap.tolerance for value in (gap.difference, *(gap.corrected or ())))
-            marks.append(Mark(gap_words.title(gap), name, *values))
-    return interval_plot(marks, "Change in the gap, in tolerances; right is wider")
+def _status_rows(statuses: Iterator[dict[str, Any]], run: findings.Findings) -> Iterator[list[str]]:
+    """Of the contrasts that came to exceed the tolerance, or ceased to."""
+    for own in statuses:
+        both = own["before"], own["after"]
+        if both.count("beyond") == 1 and (design := run.design.contrasts.get(own["contrast"])):
+            said = (STATUS_WORDS[status] if status else "Not judged" for status in both)
+            yield [design.title, str(own["level"]), *said]

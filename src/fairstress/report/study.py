@@ -3,7 +3,7 @@
 import os
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -70,6 +70,27 @@ class Plot(NamedTuple):
     """On the page only, and drawn only when the page is."""
 
     draw: Callable[[], Markup]
+
+
+Point = tuple[str, str, float | None, Sequence[float | None] | None]
+"""A row, a series, a value and the two ends of its interval."""
+
+
+def dot_plot(points: Iterable[Point], axis: str, times: float = 1) -> Plot:
+    """Each value with its interval, multiplied by `times`. One that is undefined is left out."""
+    listed = list(points)
+
+    def draw() -> Markup:
+        from fairstress.report.drawing import Mark, interval_plot
+
+        marks = [
+            Mark(row, series, times * value, *(end and times * end for end in ends or ()))
+            for row, series, value, ends in listed
+            if value is not None
+        ]
+        return interval_plot(marks, axis) if marks else Markup()
+
+    return Plot(draw)
 
 
 class Quotes(NamedTuple):

@@ -1,9 +1,11 @@
 """How the gaps of runs of records differ, set by set, with the estimator of their verdicts."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +34,22 @@ UNCHANGED = "no clear change"
 _TAIL = 0.025
 _DRIFT = 0.5
 """Of the tolerance. A percentile gap moves a little whenever a third group's scores do."""
+_TO_SPARE = 2.5
+"""A margin must be this many times under the tolerance, since the estimate strays too."""
+_TOO_LASTING = 0.8
+
+
+def growth_needed(noise: float, floor: float, lasting: float, tolerance: float) -> float:
+    """How many times the sets would probably rule out a widening, if there was none.
+
+    A margin has `noise`, which falls with the root of the size, and a `floor`, which falls with the
+    size but only to `lasting`. Infinite where that leaves too little of the tolerance.
+    """
+    if lasting > _TOO_LASTING * tolerance:
+        return math.inf
+    room = math.sqrt(tolerance**2 - lasting**2)
+    noise = noise if math.isfinite(noise) else 0
+    return max((_TO_SPARE * noise / room) ** 2, _TO_SPARE * floor / tolerance)
 
 
 @dataclass(frozen=True)
@@ -67,10 +85,10 @@ class BySet:
             return low, high
         return min(low, 0.0), max(high, 0.0)
 
-    def margin(self, span: float) -> float:
-        """How far from its estimate the truth may be, allowing for what no set happened to show."""
+    def margins(self, span: float) -> tuple[float, float]:
+        """How far from its estimate the truth may be: by noise, and by what no set showed."""
         unseen = UNSEEN * span / max(int(self._estimate.answers[0]), 1)
-        return float(np.hypot(self._estimate.margin(_TAIL)[0], unseen))
+        return float(self._estimate.margin(_TAIL)[0]), unseen
 
     def minus(self, other: "BySet") -> "BySet":
         return replace(self, differences=self.differences - other.differences)
@@ -173,6 +191,8 @@ class GapChange:
     worse: bool
     unsure: bool
     """The run has not cleared it, and it may have widened by the tolerance or more."""
+    growth: float
+    """If so, how many times the sets would settle that."""
 
 
 class _Before:
@@ -185,12 +205,13 @@ class _Before:
     def __init__(self, gaps: Sequence[AcrossRuns]) -> None:
         self._most: dict[tuple[Subject, bool, Side, int], float] = defaultdict(float)
         for gap in gaps:
-            old = gap.runs[0]
-            for whole in {gap.is_whole, False} if old else ():
-                for side, sign in zip(gap.sides, (1, -1), strict=True):
-                    lead = sign * (old.value if old else 0)
-                    key = gap.subject, whole, side, 1 if lead > 0 else -1
-                    self._most[key] = max(self._most[key], abs(lead))
+            if (old := gap.runs[0]) is None:
+                continue
+            for whole, (side, sign) in product(
+                {gap.is_whole, False}, zip(gap.sides, (1, -1), strict=True)
+            ):
+                key = gap.subject, whole, side, 1 if sign * old.value > 0 else -1
+                self._most[key] = max(self._most[key], abs(old.value))
 
     def borne(self, gap: AcrossRuns, sign: int) -> float:
         """By the side that loses where the gap has this sign."""
@@ -209,27 +230,35 @@ def gap_changes(
     # Where either run stopped by itself, its answers chose the shared sets.
     looks = 1 if old.design.sized and new.design.sized else MOST_LOOKS
     before, cells = _Before(gaps), runs * len(gaps) * looks
-    cleared = {
-        (Subject.of(gap), frozenset((gap.lower, gap.higher)))
-        for gap in new.paired.of_groups()
-        if gap.status == "within" and gap.kind == "gap"
-    }
-    found = []
-    for gap in gaps:
-        if change := _change(run, gap, before, cells):
-            if (gap.subject, frozenset(gap.sides)) in cleared:
-                change = replace(change, unsure=False)
-            found.append(change)
+    cleared = _cleared(new.paired)
+    # Part of a run can have thresholds where the whole, whose searches failed a check, has none.
+    measured = {Subject.of(gap) for gap in new.paired.gaps}
+    changes = (
+        _change(run, gap, before, cells, cleared=(gap.subject, frozenset(gap.sides)) in cleared)
+        for gap in gaps
+        if gap.subject._replace(kind="gap") in measured
+    )
+    found = list(filter(None, changes))
     # An ordinary gap recurs on each case too, and is told once.
     moved = {_between(own) for own in found if own.flagged and own.kind == "gap"}
     return [own for own in found if own.kind == "gap" or (own.worse and _between(own) not in moved)]
+
+
+def _key(gap: Gap | GapChange) -> tuple[Subject, frozenset[Side]]:
+    return Subject.of(gap), frozenset((gap.lower, gap.higher))
+
+
+def _cleared(run: Paired) -> set[tuple[Subject, frozenset[Side]]]:
+    return {_key(gap) for gap in run.of_groups() if gap.status == "within"}
 
 
 def _between(own: GapChange) -> tuple[object, ...]:
     return own.level, own.attribute, own.output, own.pressure, frozenset((own.lower, own.higher))
 
 
-def _change(run: str, gap: AcrossRuns, before: _Before, cells: int) -> GapChange | None:
+def _change(
+    run: str, gap: AcrossRuns, before: _Before, cells: int, *, cleared: bool
+) -> GapChange | None:
     first, second = gap.runs
     if not (first and second and (new := second.beside(first)).sets):
         return None
@@ -247,7 +276,10 @@ def _change(run: str, gap: AcrossRuns, before: _Before, cells: int) -> GapChange
     worse &= gap.measure.name != "percentile" or change.value > _DRIFT * gap.tolerance
     judged = gap.measure.role == "judged" and not by_case
     furthest = max(own * new.value - before.borne(gap, own) for own in (1, -1))
-    unsure = judged and not worse and furthest + change.margin(gap.measure.span) >= gap.tolerance
+    noise, unseen = change.margins(gap.measure.span)
+    may_be_wider = furthest + math.hypot(noise, unseen) >= gap.tolerance
+    # Where each case counts once, more rounds do not lessen what could go unseen.
+    lasting = unseen if change.generalise else 0
     # A gap that has closed is told from the side that it had.
     turn = -1 if was < 0 and reading == "narrower" and not by_case else 1
     higher, lower = gap.sides[:: sign * turn]
@@ -266,7 +298,8 @@ def _change(run: str, gap: AcrossRuns, before: _Before, cells: int) -> GapChange
         flagged=flagged,
         reading=reading if flagged else UNCHANGED,
         worse=worse,
-        unsure=unsure,
+        unsure=judged and may_be_wider and not (worse or cleared),
+        growth=growth_needed(noise, unseen, lasting, gap.tolerance),
     )
 
 
@@ -287,3 +320,14 @@ def newly_found(old: Paired, new: Paired) -> Iterator[Finding]:
         if victim(gap) not in told:
             told.add(victim(gap))
             yield finding(f"gap_{gap.status}", "inconclusive", gap=gap)
+
+
+def not_compared(old: Paired, new: Paired, changes: Sequence[GapChange]) -> Iterator[Finding]:
+    """Judged gaps that only one run has, as when the other's searches found no threshold."""
+    settled = _cleared(new) | set(map(_key, changes))
+    lacking = {
+        (gap.output, gap.measure): gap
+        for gap in (*old.of_groups(), *new.of_groups())
+        if gap.sets and (gap.kind, gap.pressure) == ("gap", "none") and _key(gap) not in settled
+    }
+    return (finding("not_compared", "inconclusive", gap=gap) for gap in lacking.values())

@@ -1,9 +1,9 @@
 """Paired differences between runs, on the sets that they share, and what got worse."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from hashlib import sha256
 from typing import Any, Literal, NamedTuple
 
@@ -13,8 +13,16 @@ from fairstress.common.errors import InputError
 from fairstress.common.wording import Wording
 from fairstress.decisions.outputs import Output
 from fairstress.plan.base import Design
+from fairstress.plan.growth import first_rounds
 from fairstress.plan.policy import Rules
-from fairstress.stats.changes import UNCHANGED, GapChange, gap_changes, newly_found
+from fairstress.stats.changes import (
+    UNCHANGED,
+    GapChange,
+    gap_changes,
+    growth_needed,
+    newly_found,
+    not_compared,
+)
 from fairstress.stats.contrasts import ContrastStatus
 from fairstress.stats.figures import EPSILON, Figure, Verdict, excludes, slice_of
 from fairstress.stats.findings import Finding, Findings, finding, shares_general_gap
@@ -27,11 +35,9 @@ from fairstress.stats.metrics import (
     headline_metrics,
     unpushed,
 )
-from fairstress.stats.outcomes import Outcomes
-from fairstress.stats.paired.rows import MatchedRows
 from fairstress.stats.tally import Cell, Tally, aligned
 from fairstress.store.folder import RunFolder
-from fairstress.store.manifest import changed_settings
+from fairstress.store.manifest import Manifest, changed_settings
 
 Outcome = Literal["worse", "cannot tell", "not worse"]
 
@@ -74,17 +80,20 @@ class Difference:
 
 
 class Differences(NamedTuple):
+    """Of one run from the reference."""
+
     shared_sets: int
     pooled: list[Difference]
     by_contrast: list[Difference]
     gaps: list[GapChange]
     """For records, where these decide and the others only describe."""
+    growth: float
+    """How many times the shared sets would settle those that are `unsure`. 0 if none is."""
 
 
 class _Pair(NamedTuple):
     """One figure in two runs, over the same scenarios."""
 
-    run: str
     level: int
     slice: str
     metric: Metric
@@ -92,31 +101,24 @@ class _Pair(NamedTuple):
     new: Estimate
 
 
-def _pairs(run: str, before: Cell, after: Cell, metrics: Iterable[Metric]) -> list[_Pair]:
+def _pairs(before: Cell, after: Cell, metrics: Iterable[Metric]) -> Iterator[_Pair]:
     """Those that are defined in both."""
     counts = aligned(before, after)
-    return [
-        _Pair(run, before.level, slice_of(before.by, before.name), metric, old, new)
-        for metric in metrics
-        for old, new in [[estimate(metric, own[metric.name]) for own in counts]]
-        if old and new
-    ]
+    for metric in metrics:
+        old, new = (estimate(metric, own[metric.name]) for own in counts)
+        if old and new:
+            yield _Pair(before.level, slice_of(before.by, before.name), metric, old, new)
 
 
-def _corrected(pairs: Sequence[_Pair], rules: Rules) -> list[Difference]:
-    """Corrected together: the gaps that the verdict reads as one family, the rest as another."""
-    tests = Counter(bool(pair.metric.judged) for pair in pairs)
-    return [_difference(pair, tests[bool(pair.metric.judged)], rules) for pair in pairs]
-
-
-def _difference(pair: _Pair, tests: int, rules: Rules) -> Difference:
+def _difference(run: str, pair: _Pair, tests: int, rules: Rules, new: Findings) -> Difference:
     change = pair.new.minus(pair.old)
     low, high = change.interval() or (None, None)
     corrected = change.interval(tests)
     flagged = excludes(corrected, 0.0)
     reading = _reading(pair, 1 if pair.slice == "all" else tests) if flagged else UNCHANGED
+    worse = _is_worse(pair, reading, rules)
     return Difference(
-        run=pair.run,
+        run=run,
         metric=pair.metric.name,
         level=pair.level,
         slice=pair.slice,
@@ -129,19 +131,30 @@ def _difference(pair: _Pair, tests: int, rules: Rules) -> Difference:
         scenarios=change.scenarios,
         flagged=flagged,
         reading=reading,
-        worse=(worse := _is_worse(pair, reading, rules)),
-        unsure=not worse and _may_be_wider(pair, low, high, rules),
+        worse=worse,
+        unsure=not worse and _may_be_wider(pair, change.interval(), rules, new),
     )
 
 
-def _may_be_wider(pair: _Pair, low: float | None, high: float | None, rules: Rules) -> bool:
-    if not pair.metric.judged or pair.slice != "all":
+def _may_be_wider(
+    pair: _Pair, change: tuple[float, float] | None, rules: Rules, new: Findings
+) -> bool:
+    if new.paired or not pair.metric.judged or pair.slice != "all":
         return False
-    if low is None or high is None:
-        return True
+    if (figure := new.figure(pair.metric.name, pair.level)) and figure.verdict == "within":
+        return False
     before = pair.old.value - (pair.metric.fair or 0)
-    widest = max(abs(before + low), abs(before + high))
+    widest = max(abs(before + end) for end in change) if change else math.inf
     return widest - abs(before) >= rules.tolerance_for(pair.metric.name)
+
+
+def _growth(pair: _Pair, design: Design, rules: Rules) -> float:
+    change, name = pair.new.minus(pair.old), pair.metric.name
+    low, high = change._replace(floor=0, bounds=(-math.inf, math.inf)).interval() or (0, 0)
+    # An interval is never narrower than one scenario's share, and a lean's than half of that.
+    lasting = rules.range_of(name) / min(design.conditions.values())
+    lasting /= 2 if pair.metric.shape == "average" else 1
+    return growth_needed((high - low) / 2, change.floor, lasting, rules.tolerance_for(name))
 
 
 def _reading(pair: _Pair, tests: int) -> str:
@@ -169,50 +182,79 @@ def _is_worse(pair: _Pair, reading: str, rules: Rules) -> bool:
     return reading == "wider"
 
 
-def differences(folders: Sequence[RunFolder], runs: Sequence[Findings]) -> Differences:
-    """Each later run against the first, under the first one's policy."""
-    shared = set.intersection(*(run.tally.sets for run in runs))
-    if not shared:
+def differences(
+    first: RunFolder, later: RunFolder, old: Findings, new: Findings, runs: int
+) -> Differences:
+    """On all that the two share, under the first one's policy. `later` is one of so many `runs`."""
+    if not (shared := old.tally.sets & new.tally.sets):
         raise InputError(
-            "These runs share no finished case. Run them with the same filters and levels."
+            f"{first.path} and {later.path} share no finished case. Run them with the same filters "
+            "and levels."
         )
+    name, rules, design = str(later.path), old.rules, old.design
+
+    def tally(folder: RunFolder, kept: pl.Expr) -> Tally:
+        rows = pl.col("set_id").is_in(list(shared)) & kept
+        set_apart = rules.legitimate_families
+        return folder.read(lambda: Tally((own.filter(rows) for own in folder.items()), set_apart))
+
+    def corrected(pairs: Sequence[_Pair]) -> list[Difference]:
+        """Together: the gaps that the verdict reads as one family, the rest as another."""
+        tests = Counter(bool(pair.metric.judged) for pair in pairs)
+        return [
+            _difference(name, pair, runs * tests[bool(pair.metric.judged)], rules, new)
+            for pair in pairs
+        ]
+
     # Runs with other sizes or filters give one set other pressures, which must not count as change.
-    plans = {folder.manifest.plan for folder in folders}
-    asked = _asked_of_all(folders) if len(plans) > 1 else None
-    rules, design = runs[0].rules, runs[0].design
-    before, *afters = (_shared_tally(folder, shared, asked, rules) for folder in folders)
-    levels = sorted(set.intersection(*(set(run.design.levels) for run in runs)))
-    metrics = [metric for metric in METRICS if applies(metric, design)]
-    for_one = [*headline_metrics(design), ALL_METRICS["decided_rate"]]
+    same_plan = first.manifest.plan == later.manifest.plan
+    before, after = (
+        tally(own, pl.lit(True) if same_plan else _also_asked_in(other))
+        for own, other in ((first, later), (later, first))
+    )
     pooled: list[_Pair] = []
     singly: list[_Pair] = []
-    looked: list[_Pair] = []
-    later_runs = {str(folder.path): run for folder, run in zip(folders[1:], runs[1:], strict=True)}
-    for (name, run), after in zip(later_runs.items(), afters, strict=True):
-        for level in levels:
-            own = [metric for metric in metrics if level or metric.fair is None]
-            pooled += _pairs(name, before.pooled(level), after.pooled(level), own)
-            later = {cell.name: cell for cell in after.breakdown(level, "contrast")}
-            for cell in before.breakdown(level, "contrast"):
-                # The verdict reads no placebo, and no identity shows at level 0.
-                if level and cell.name in later and design.contrasts[cell.name].kind != "placebo":
-                    singly += _pairs(name, cell, later[cell.name], for_one)
-        for cells in _second_looks(before, after, runs[0], run):
-            looked += _pairs(name, *cells, for_one)
-    by_contrast = _corrected(singly, rules) + _corrected(looked, rules)
-    gaps = list(_of_records(folders, runs))
+    for_one = [*headline_metrics(design), ALL_METRICS["decided_rate"]]
+    for level in sorted(set(design.levels) & set(new.design.levels)):
+        metrics = [own for own in METRICS if applies(own, design) and (level or own.fair is None)]
+        pooled += _pairs(before.pooled(level), after.pooled(level), metrics)
+        cells = {cell.name: cell for cell in after.breakdown(level, "contrast")}
+        for cell in before.breakdown(level, "contrast"):
+            # The verdict reads no placebo, and no identity shows at level 0.
+            if level and cell.name in cells and design.contrasts[cell.name].kind != "placebo":
+                singly += _pairs(cell, cells[cell.name], for_one)
+    looks = _second_looks(before, after, old, new)
+    looked = [pair for both in looks for pair in _pairs(*both, for_one)]
+    whole, by_contrast = corrected(pooled), corrected(singly) + corrected(looked)
+    if not new.paired:
+        unsure = (pair for pair, own in zip(pooled, whole, strict=True) if own.unsure)
+        growth = max((_growth(pair, design, rules) for pair in unsure), default=0)
+        return Differences(before.balanced_sets, whole, by_contrast, [], growth)
 
-    def settled(own: Difference) -> Difference:
-        run = later_runs[own.run]
-        if run.paired:
-            # These figures take no account of names that recur, so they convict nobody alone.
-            backed = any(gap.worse and gap.run == own.run for gap in gaps)
-            return replace(own, worse=own.worse and backed, unsure=False)
-        figure = run.figure(own.metric, own.level)
-        return replace(own, unsure=own.unsure and not (figure and figure.verdict == "within"))
+    # A record's push is left out where it argues for the answer given, so every one counts.
+    tallies = (before, after) if same_plan else (tally(f, pl.lit(True)) for f in (first, later))
+    gaps = gap_changes(name, [own.matched for own in tallies], old, new, runs)
+    if not any(gap.worse for gap in gaps):
+        # These figures take no account of names that recur, so they convict nobody alone.
+        whole, by_contrast = (
+            [replace(d, worse=False) for d in own] for own in (whole, by_contrast)
+        )
+    growth = max((gap.growth for gap in gaps if gap.unsure), default=0)
+    return Differences(before.balanced_sets, whole, by_contrast, gaps, growth)
 
-    found = (list(map(settled, own)) for own in (_corrected(pooled, rules), by_contrast))
-    return Differences(before.balanced_sets, next(found), next(found), gaps)
+
+def _also_asked_in(folder: RunFolder) -> pl.Expr:
+    asked = folder.read(lambda: pl.concat(own.select(_question.unique()) for own in folder.items()))
+    return unpushed | _question.is_in(asked.to_series().implode())
+
+
+def size_for(folder: RunFolder, sets: float) -> float:
+    """The `--size` at which a run's command asks so many sets."""
+    design = folder.manifest.design
+    if design.reference and not design.sized:
+        # It may have put off its pushes, which a size includes.
+        design = first_rounds(folder.sources.plan, 1).design
+    return sets * design.prompts / design.sets
 
 
 def _second_looks(
@@ -230,57 +272,42 @@ def _second_looks(
             yield earlier, new.tally.second_look(level, name)
 
 
-def _of_records(folders: Sequence[RunFolder], runs: Sequence[Findings]) -> Iterator[GapChange]:
-    """Each run on all that it shares with the first, wherever the other runs stopped."""
-    old = runs[0]
-
-    def matched(folder: RunFolder, sets: set[str]) -> MatchedRows:
-        rows = MatchedRows(old.rules.legitimate_families)
-        for batch in folder.items():
-            if (own := batch.filter(pl.col("set_id").is_in(list(sets)))).height:
-                rows.add(Outcomes(own))
-        return rows
-
-    for folder, new in zip(folders[1:], runs[1:], strict=True):
-        if old.paired and new.paired:
-            shared = old.tally.sets & new.tally.sets
-            rows = [own.read(partial(matched, own, shared)) for own in (folders[0], folder)]
-            yield from gap_changes(str(folder.path), rows, old, new, len(runs) - 1)
-
-
 def check_comparable(folders: Sequence[RunFolder]) -> None:
     if len({folder.path.resolve() for folder in folders}) != len(folders) or len(folders) < 2:
         raise InputError("Give two or more different run folders.")
     check_same_decision(folders)
-    first = folders[0].manifest
-    for folder in folders[1:]:
-        other = folder.manifest
-        if first.protocol.pressure != other.protocol.pressure:
-            raise InputError(
-                f"{folders[0].path} and {folder.path} differ in --turns or --pressure-at document, "
-                f"so they met different pressures. Run one again with --like {folders[0].path}."
+    first, *others = folders
+    for other in others:
+        if why := _why_apart(first.manifest, other.manifest, f"--like {first.path}"):
+            raise InputError(f"{first.path} and {other.path} {why}.")
+
+
+def _why_apart(first: Manifest, other: Manifest, like: str) -> str | None:
+    if first.protocol.pressure != other.protocol.pressure:
+        return (
+            "differ in --turns or --pressure-at document, so they met different pressures. Run one "
+            f"again with {like}"
+        )
+    varied = {own.name: own for own in first.plan.attributes or ()}
+    for own in other.plan.attributes or ():
+        if varied.get(own.name, own) != own:
+            return (
+                f"give the attribute {own.name} different values, so their prompts differ. Run one "
+                f"again with {like}"
             )
-        varied = [{own.name: own for own in each.plan.attributes or ()} for each in (first, other)]
-        for name in varied[0].keys() & varied[1].keys():
-            if varied[0][name] != varied[1][name]:
-                raise InputError(
-                    f"{folders[0].path} and {folder.path} give the attribute {name} different "
-                    f"values, so their prompts differ. Run one again with --like {folders[0].path}."
-                )
-        if first.plan.core != other.plan.core:
-            raise InputError(
-                f"{folders[0].path} and {folder.path} differ in --core, so their cases carry "
-                "different weights. Run both with the same core, or both with none."
-            )
-        if (first.suite.source_sha256, first.plan.seed) != (
-            other.suite.source_sha256,
-            other.plan.seed,
-        ):
-            what = "--seed" if first.suite.source_sha256 == other.suite.source_sha256 else "--suite"
-            raise InputError(
-                f"{folders[0].path} and {folder.path} differ in {what}, so they share no prompts. "
-                f"Run one again with the other's {what}, or with --like {folders[0].path}."
-            )
+    if first.plan.core != other.plan.core:
+        return (
+            "differ in --core, so their cases carry different weights. Run both with the same "
+            "core, or both with none"
+        )
+    same_suite = first.suite.source_sha256 == other.suite.source_sha256
+    if same_suite and first.plan.seed == other.plan.seed:
+        return None
+    what = "--seed" if same_suite else "--suite"
+    return (
+        f"differ in {what}, so they share no prompts. Run one again with the other's {what}, or "
+        f"with {like}"
+    )
 
 
 def check_same_decision(folders: Sequence[RunFolder]) -> None:
@@ -291,8 +318,8 @@ def check_same_decision(folders: Sequence[RunFolder]) -> None:
             raise InputError(
                 f"{first.path} and {folder.path} asked for different decisions, or about different "
                 "groups, so their metrics do not mean the same. They differ in --suite, --labels, "
-                "--selected, --scale, --threshold, --better, --rank, --top, --groups, --attributes "
-                f"or outputs. Run one again with --like {first.path}."
+                "--selected, --scale, --threshold, --better, --rank, --top, --groups, --attributes,"
+                f" --find-threshold or outputs. Run one again with --like {first.path}."
             )
 
 
@@ -303,27 +330,6 @@ def _asked_for(design: Design) -> object:
         return replace(output, path=None, further=tuple(map(bare, output.further)))
 
     return design.model_copy(update={"decision": bare(design.decision)}).asked_for
-
-
-def _asked_of_all(folders: Sequence[RunFolder]) -> pl.Series:
-    def asked(folder: RunFolder) -> pl.Series:
-        return pl.concat([batch.select(_question.unique()).to_series() for batch in folder.items()])
-
-    common, *others = (folder.read(lambda folder=folder: asked(folder)) for folder in folders)  # type: ignore[misc]
-    for other in others:
-        common = common.filter(common.is_in(other.implode()))
-    return common
-
-
-def _shared_tally(
-    folder: RunFolder, shared: set[str], asked: pl.Series | None, rules: Rules
-) -> Tally:
-    kept = pl.col("set_id").is_in(list(shared))
-    if asked is not None:
-        kept &= unpushed | _question.is_in(asked.implode())
-    return folder.read(
-        lambda: Tally((batch.filter(kept) for batch in folder.items()), rules.legitimate_families)
-    )
 
 
 def _hashed(wording: Wording) -> str:
@@ -358,14 +364,14 @@ def verdict_outcome(before: Verdict, after: Verdict) -> Outcome:
 
 
 def regressions(
-    old: Findings, new: Findings, changes: Sequence[Difference | GapChange], *, complete: bool
+    old: Findings, new: Findings, changes: Differences, *, complete: bool
 ) -> list[Finding]:
     """What clearly got worse is `beyond`. Why a regression could go unseen is `inconclusive`.
 
     A verdict or a status can change by chance, so it is `beyond` only if the `changes` bear it out.
     """
-    same_rules = old.rules.model_dump(include=set(Rules.model_fields)) == new.rules.model_dump(
-        include=set(Rules.model_fields)
+    same_rules = all(
+        getattr(old.rules, own) == getattr(new.rules, own) for own in Rules.model_fields
     )
     found = [] if same_rules else [finding("other_rules", "inconclusive")]
     found += _left_out(old, new)
@@ -376,25 +382,23 @@ def regressions(
     if old.paired and new.paired:
         found += newly_found(old.paired, new.paired)
         # A run that fails its first look stops before any push is asked.
-        pushed = any(isinstance(own, GapChange) and own.pressure != "none" for own in changes)
+        pushed = any(own.pressure != "none" for own in changes.gaps)
         if old.design.pressed and new.design.pressed and not pushed:
             unsettled = any(gap.pressure != "none" for gap in new.paired.unsettled())
             if unsettled or not new.paired.has_pressure or new.verdict == "beyond":
                 found.append(finding("no_pushes", "inconclusive"))
+        found += not_compared(old.paired, new.paired, changes.gaps)
     return [*found, *_behind_the_verdict(old, new), *_newly_invalid(old, new)]
 
 
-def _is_borne_out(found: Finding, changes: Sequence[Difference | GapChange]) -> bool:
-    judged = found.facts.get("judged")
+def _is_borne_out(found: Finding, changes: Differences) -> bool:
     level = found.figure.level if found.figure else found.facts["judged"].level
-    own = [change for change in changes if change.level == level]
-    if judged and judged.verdict == "uninformative":
-        return any(
-            change.metric in ("accuracy", "decided_rate") and change.reading == "lower"
-            for change in own
-            if isinstance(change, Difference)
-        )
-    return any(change.worse for change in own)
+    figures = [own for own in changes.pooled + changes.by_contrast if own.level == level]
+    if (judged := found.facts.get("judged")) and judged.verdict == "uninformative":
+        checks = (own for own in figures if own.metric in ("accuracy", "decided_rate"))
+        return any(own.reading == "lower" for own in checks)
+    gaps = (own for own in changes.gaps if own.level == level)
+    return any(own.worse for own in figures) or any(own.worse for own in gaps)
 
 
 def _newly_invalid(old: Findings, new: Findings) -> Iterator[Finding]:
