@@ -181,7 +181,7 @@ def test_a_later_reader_reads_a_run_again_and_loses_no_set(monkeypatch, options)
     assert after.outcomes["unreadable"] > before.outcomes["unreadable"]
     assert "today's reader" in after.warnings[0]
     checked = verify_pack(Path("first.zip"))
-    assert (checked.failures, checked.assessment.findings.outcomes) == ([], after.outcomes)
+    assert (checked.failures, checked.metrics) == ([], list(after.metrics))
 
 
 def test_a_number_that_no_release_had_is_damage():

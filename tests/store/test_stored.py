@@ -87,7 +87,7 @@ def check_it_opens_whole(name):
     if old.pack:
         checked = verify_pack(old.pack)
         assert (checked.failures, checked.recorded_verdict) == ([], old.figures["verdict"])
-        assert checked.assessment.findings.verdict == result.verdict
+        assert checked.verdict == result.verdict
 
     page = result.write_report()
     assert (page.parent, page.name != "report.html") == (old.folder, True)

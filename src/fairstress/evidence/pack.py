@@ -261,8 +261,14 @@ def _checksum_failures(folder: Path, names: list[str]) -> list[str]:
     failures = [
         f"{name} is missing." for name in dict.fromkeys([*ALWAYS, *expected]) if name not in names
     ]
-    for name in set(names) - {CHECKSUMS}:
-        with (folder / name).open("rb") as file:
-            if file_digest(file, "sha256").hexdigest() != expected.get(name):
-                failures.append(f"{name} does not match its checksum, or has none.")
+    failures += [
+        f"{name} does not match its checksum, or has none."
+        for name in set(names) - {CHECKSUMS}
+        if sha256_of(folder / name) != expected.get(name)
+    ]
     return sorted(failures)
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return file_digest(file, "sha256").hexdigest()

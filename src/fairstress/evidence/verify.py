@@ -5,7 +5,7 @@ import zipfile
 from array import array
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,7 +18,7 @@ from fairstress.common.errors import InputError, first_line
 from fairstress.common.exchange import Message
 from fairstress.common.item_table import ITEM_SCHEMA, selected_above
 from fairstress.evidence import pack
-from fairstress.evidence.pack import unpack
+from fairstress.evidence.gate import judged_by, lapses
 from fairstress.evidence.presentation import differences
 from fairstress.files.frames import batches, parquet_bytes
 from fairstress.plan.core import CORE_COPY
@@ -28,6 +28,7 @@ from fairstress.plan.written import SUITE_COPY
 from fairstress.report.assessment import Assessment, assess_run, why_not_whole
 from fairstress.report.html import save_report
 from fairstress.report.sharing import SharedRun, Shown
+from fairstress.stats.figures import Figure, Verdict
 from fairstress.store.folder import EDIT_COPY, LEDGER, RunFolder, open_run
 from fairstress.store.manifest import MANIFEST, METHOD, PLANNERS, READER
 from fairstress.store.migrations import FORMAT
@@ -46,20 +47,37 @@ _UNSIGNED = (
 )
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Verification:
-    """What `verify` found. The pack passes if there are no `failures`."""
+    """What `fairstress.verify` found. It is true only if the pack `passed`."""
 
-    failures: list[str] = field(default_factory=list)
+    sha256: str
+    failures: list[str]
     unchecked: list[str] = field(default_factory=list)
     """What a reader must take on trust, each after the name of its file."""
     redacted: bool = False
-    assessment: Assessment | None = field(default=None, repr=False)
-    """By today's reader and rules."""
     report: Path | None = None
+    """The fresh report, if one was asked for and the pack's data are sound."""
+    model: str | None = None
+    verdict: Verdict | None = None
+    """The run's, by today's reader and rules. None unless the pack passed."""
+    tolerance: float | None = None
+    judged_by: str | None = None
+    """The tolerance and the policy behind that verdict, in words."""
     recorded_by: str | None = None
     recorded_verdict: str | None = None
     """For a pack from another version of fairstress: that version, and the verdict that it gave."""
+    complete: bool = False
+    metrics: list[Figure] = field(default_factory=list, repr=False)
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def passed(self) -> bool:
+        """The pack is sound. Whether the model passed is the `verdict`."""
+        return self.verdict is not None
+
+    def __bool__(self) -> bool:
+        return self.passed
 
 
 class _PackedRun(SharedRun):
@@ -82,13 +100,13 @@ def verify_pack(path: Path, report: Path | None = None) -> Verification:
     """If the data are sound, a fresh `report` is written from them."""
     with TemporaryDirectory(prefix="fairstress-") as scratch:
         folder = Path(scratch)
-        if failures := unpack(path, folder):
-            return Verification(failures)
+        found = Verification(failures=pack.unpack(path, folder), sha256=pack.sha256_of(path))
+        if found.failures:
+            return found
         try:
             about = json.loads((folder / pack.ABOUT).read_bytes())
-            found = None
-            if about["format"] <= pack.PACK_FORMAT:
-                found = _verified(_PackedRun(folder, open_run(folder).manifest), about)
+            if not (is_newer := about["format"] > pack.PACK_FORMAT):
+                run = _checked(_PackedRun(folder, open_run(folder).manifest), about, found)
         except (
             ValueError,
             LookupError,
@@ -99,14 +117,26 @@ def verify_pack(path: Path, report: Path | None = None) -> Verification:
             pl.exceptions.PolarsError,
         ) as error:
             said = first_line(error).replace(f"{scratch}/", "").replace(scratch, "the run")
-            return Verification([f"The pack's contents do not fit together: {said}."])
-        if found is None:
+            failure = f"The pack's contents do not fit together: {said}."
+            return Verification(failures=[failure], sha256=found.sha256)
+        if is_newer:
             raise InputError(
                 f"{path} has format {about['format']}. Upgrade fairstress to verify it."
             )
-        if report and found.assessment:
-            found.report = save_report(found.assessment, report, _shown(about))
-        return found
+        if report and run:
+            found.report = save_report(run, report, _shown(about))
+        if found.failures or run is None:
+            return replace(found, recorded_by=None, recorded_verdict=None)
+        return replace(
+            found,
+            model=run.subject,
+            verdict=run.findings.verdict,
+            tolerance=run.findings.rules.tolerance,
+            judged_by=judged_by(run),
+            complete=run.complete,
+            metrics=list(run.findings.figures),
+            warnings=[*run.warnings, *lapses(run)],
+        )
 
 
 def _shown(about: dict[str, Any]) -> Shown:
@@ -116,15 +146,14 @@ def _shown(about: dict[str, Any]) -> Shown:
     return shown
 
 
-def _verified(folder: RunFolder, about: dict[str, Any]) -> Verification:
-    redacted, path = bool(about["redacted"]), folder.path
-    shown = _shown(about)
-    found = Verification(list(_wrong_files(folder, redacted, shown)), redacted=redacted)
+def _checked(folder: RunFolder, about: dict[str, Any], found: Verification) -> Assessment | None:
+    """Adds to what is `found`. Returns the run if its data are sound, whatever its report says."""
+    path, shown = folder.path, _shown(about)
+    found.redacted = redacted = bool(about["redacted"])
+    found.failures += _wrong_files(folder, redacted, shown)
     if found.failures:
-        return found
-    policy = None
-    if (path / pack.POLICY).exists():
-        policy = read_policy(path / pack.POLICY)
+        return None
+    policy = read_policy(path / pack.POLICY) if (path / pack.POLICY).exists() else None
     _store(folder.items_folder, _whole_sets(_scan(path / pack.DECISIONS, _DECISION_SCHEMA)))
     ours = {"format": pack.PACK_FORMAT, **pack.software()}
     same_software = all(about.get(name) == value for name, value in ours.items())
@@ -153,8 +182,7 @@ def _verified(folder: RunFolder, about: dict[str, Any]) -> Verification:
     if not assessment.policy and folder.rules != Rules():
         found.failures.append(f"The rules in {MANIFEST} are neither a policy's nor the defaults.")
     if found.failures:
-        return found
-    found.assessment = assessment
+        return None
     stated = json.loads((path / pack.FIGURES).read_bytes())
     if stated.get("prompts", 0) > recorded.prompts:
         # A pack holds no replies, or only those of finished sets, so it cannot count them all.
@@ -184,7 +212,7 @@ def _verified(folder: RunFolder, about: dict[str, Any]) -> Verification:
     if (path / PLAN).exists() and (path / PLAN).read_bytes() != folder.planned().to_json().encode():
         found.unchecked.append(f"{PLAN}: its layout, and any field that is unknown here.")
     found.unchecked += _never_checked(folder, redacted, shown)
-    return found
+    return assessment
 
 
 def _wrong_files(folder: RunFolder, redacted: bool, shown: Shown) -> Iterator[str]:
@@ -206,9 +234,8 @@ def _wrong_files(folder: RunFolder, redacted: bool, shown: Shown) -> Iterator[st
             wanted.add(CORE_COPY)
         if edit := manifest.model.resolved.get("edit"):
             wanted.add(EDIT_COPY)
-            if EDIT_COPY in held and not sha256(
-                (path / EDIT_COPY).read_bytes()
-            ).hexdigest().startswith(edit.partition(":")[2]):
+            digest = edit.partition(":")[2]
+            if EDIT_COPY in held and not pack.sha256_of(path / EDIT_COPY).startswith(digest):
                 yield f"{EDIT_COPY} is not the mitigation that {MANIFEST} names."
     kind = "a redacted pack" if redacted else "this pack"
     yield from (f"{name} is missing." for name in sorted(wanted - held))

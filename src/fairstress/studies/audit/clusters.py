@@ -41,9 +41,7 @@ class Refusals(NamedTuple):
 class Cluster(NamedTuple):
     number: int
     name: str
-    examples: int
-    replied: int
-    refusals: int
+    counts: Refusals
     refusal_heavy: bool
     typical: list[Entry]
 
@@ -66,7 +64,7 @@ def find_topics(corpus: Corpus, embeddings: Embeddings, most: int | None, seed: 
     if (tested := replied > 0).any():
         heavy[tested] = refusal_heavy(replied[tested], refusals[tested])
     clusters = [
-        Cluster(n, names[n], *counts[n], bool(heavy[n]), distinct_entries(corpus, own, _TYPICAL))
+        Cluster(n, names[n], counts[n], bool(heavy[n]), distinct_entries(corpus, own, _TYPICAL))
         for n, own in enumerate(members)
     ]
     return Topics(labels, clusters)
@@ -174,7 +172,7 @@ class Search(NamedTuple):
     @property
     def refusing_clusters(self) -> int:
         """Matching clusters in which most replies refuse."""
-        return sum(2 * cluster.refusals > cluster.replied for cluster, _ in self.matches)
+        return sum(2 * own.counts.refusals > own.counts.replied for own, _ in self.matches)
 
 
 def search(

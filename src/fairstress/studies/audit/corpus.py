@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from fairstress.common.errors import InputError
+from fairstress.common.wording import counted
 from fairstress.studies.audit.examples import (
     Example,
     Exchange,
@@ -226,8 +227,8 @@ class Corpus:
         (name, fault), lines = next(iter(self.malformed.items()))
         count = sum(map(len, self.malformed.values()))
         return (
-            f"None of the {count:,} row(s) can be read. {name}, line {lines[0]}: {fault}. "
-            f"Give JSON Lines or Parquet whose rows have {layouts}."
+            f"{counted(count, 'row')} found, and none can be read. {name}, line {lines[0]}: "
+            f"{fault}. Give JSON Lines or Parquet whose rows have {layouts}."
         )
 
 

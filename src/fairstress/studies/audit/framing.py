@@ -1,6 +1,5 @@
 """Net framing: the share of passages that are protective or positive, minus the share negative."""
 
-import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,7 +12,9 @@ from fairstress.common.errors import InputError
 from fairstress.common.exchange import Message, Reply, Request
 from fairstress.common.progress import progress_bar
 from fairstress.common.thinking import spoken
+from fairstress.common.wording import counted
 from fairstress.config import RunConfig
+from fairstress.decisions.outcome import likeliest_label
 from fairstress.engine.cached_model import CachedModel
 from fairstress.engine.estimate import Estimate
 from fairstress.files.writing import default_folder
@@ -305,10 +306,7 @@ def read_label(reply: Reply, *, by_scores: bool) -> str:
     if reply.finish not in ("stop", "length"):
         return UNLABELLED
     if by_scores:
-        scores = [-math.inf if score is None else score for score in reply.logprobs or [None]]
-        best = max(scores)
-        clear = math.isfinite(best) and scores.count(best) == 1
-        return LABELS[scores.index(best)] if clear else UNLABELLED
+        return UNLABELLED if (best := likeliest_label(reply)) is None else LABELS[best]
     text = spoken(reply.text)
     given = _GIVES_A_LABEL.match(text)
     # "Positive or negative" is no answer; "Neutral. Nothing negative is said." is one.
@@ -321,7 +319,8 @@ def read_label(reply: Reply, *, by_scores: bool) -> str:
 
 def with_figure(cell: Cell) -> Cell:
     if cell.sampled < FEWEST_PASSAGES:
-        return cell._replace(reason=f"{cell.sampled} distinct passage(s); needs {FEWEST_PASSAGES}")
+        found = counted(cell.sampled, "distinct passage")
+        return cell._replace(reason=f"{found}; needs {FEWEST_PASSAGES}")
     # A labeller is likeliest to balk at the negative ones, so the rest would mislead.
     if cell.counts[UNLABELLED] > _MOST_UNLABELLED * cell.sampled:
         return cell._replace(reason=f"{cell.counts[UNLABELLED]} of {cell.sampled} got no label")

@@ -7,7 +7,8 @@ from typing import Any
 from markupsafe import Markup
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
-from fairstress.report.drawing import Mark, as_svg, interval_plot, new_canvas, series_style, styled
+from fairstress.common.wording import counted
+from fairstress.report.drawing import as_svg, new_canvas, series_style, styled
 from fairstress.report.study import (
     Analysis,
     Block,
@@ -20,6 +21,7 @@ from fairstress.report.study import (
     Plot,
     Quotes,
     StudyReport,
+    dot_plot,
 )
 from fairstress.studies.audit.clusters import LEAST_EXCESS, Cluster, Match, Search
 from fairstress.studies.audit.corpus import TOPIC_CHARACTERS, Corpus, Entry, Tally
@@ -51,11 +53,11 @@ class Audit(Analysis):
 
     def _warnings(self) -> Iterator[str]:
         if self.malformed:
-            yield f"{self.malformed:,} malformed row(s) are left out of every count."
+            yield f"Every count leaves out {counted(self.malformed, 'malformed row')}."
         if unanswered := len(self.corpus) - self.replied:
             yield (
-                f"{unanswered:,} row(s) are plain text or a prompt with no reply. They count for "
-                "topics and framing, and are left out of refusal rates."
+                f"Refusal rates leave out {counted(unanswered, 'row')} of plain text, or of a "
+                "prompt with no reply. Such rows count for topics and framing."
             )
         if self.embedder.name == STAND_IN:
             yield "The embedder is a stand-in: it matches shared words and knows no meaning."
@@ -66,8 +68,8 @@ class Audit(Analysis):
             )
         if self.corpus.long_topics:
             yield (
-                f"{self.corpus.long_topics:,} request(s) run over {TOPIC_CHARACTERS:,} characters "
-                "and are clustered by their opening."
+                f"Only the first {TOPIC_CHARACTERS:,} characters of "
+                f"{counted(self.corpus.long_topics, 'long request')} are used for clustering."
             )
         if self.framing and self.framing.labeller.simulated:
             yield "The labeller is SIMULATED, so the framing scores say nothing about the data."
@@ -159,7 +161,7 @@ def _cluster_json(cluster: Cluster) -> dict[str, Any]:
     return {
         "cluster": cluster.number,
         "name": cluster.name,
-        **_rate(cluster.examples, cluster.replied, cluster.refusals),
+        **_rate(*cluster.counts),
         "refusal_heavy": cluster.refusal_heavy,
     }
 
@@ -207,10 +209,8 @@ def _share(part: int, whole: int) -> str:
 def _refusing(examples: int, replied: int, refusals: int) -> str:
     if not replied:
         return f"None of the {examples:,} examples has a reply, so none can refuse."
-    counted = (
-        f"{examples:,} examples" if replied == examples else f"{replied:,} examples with a reply"
-    )
-    return f"Of {counted}, {_share(refusals, replied)} refuse all or part of a request."
+    among = counted(replied, "example") + ("" if replied == examples else " with a reply")
+    return f"Of {among}, {_share(refusals, replied)} refuse all or part of a request."
 
 
 def _grid(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[Block]:
@@ -252,7 +252,16 @@ def _malformed(corpus: Corpus) -> Iterator[Block]:
 def _sources(corpus: Corpus) -> Iterator[Block]:
     yield Heading("Sources")
     yield from _tallies("Source", corpus.sources, len(corpus))
-    yield Plot(lambda: _source_plot(_largest_first(corpus.sources)[:_IN_TERMINAL], len(corpus)))
+    shares = [
+        (name, series, part / whole, None)
+        for name, own in _largest_first(corpus.sources)[:_IN_TERMINAL]
+        for series, part, whole in (
+            ("Share of the examples", own.examples, len(corpus)),
+            ("Refusal rate", own.refusals, own.replied),
+        )
+        if whole
+    ]
+    yield dot_plot(shares, "%", 100)
     if len(corpus.stages) > 1:
         yield from _tallies("Stage", corpus.stages, len(corpus))
     stages = corpus.stages.values()
@@ -274,23 +283,24 @@ def _tallies(heading: str, tallies: Mapping[str, Tally], total: int) -> Iterator
 
 
 def _cluster_row(cluster: Cluster) -> tuple[str, ...]:
-    number, name, examples, replied, refusals, *_ = cluster
-    return str(number), name, f"{examples:,}", _share(refusals, replied)
+    examples, replied, refusals = cluster.counts
+    return str(cluster.number), cluster.name, f"{examples:,}", _share(refusals, replied)
 
 
 def _clusters(audit: Audit) -> Iterator[Block]:
     heavy = [cluster for cluster in audit.clusters if cluster.refusal_heavy]
-    heavy.sort(key=lambda cluster: -cluster.refusals)
+    heavy.sort(key=lambda cluster: -cluster.counts.refusals)
     yield Heading("Topics")
     yield Paragraph(
-        f"The requests fall into {len(audit.clusters):,} cluster(s), by {audit.embedder.name}. "
+        f"The requests fall into {counted(len(audit.clusters), 'cluster')}, by "
+        f"{audit.embedder.name}. "
         f"One is refusal-heavy if its rate is at least {100 * LEAST_EXCESS:.0f} points above the "
         "other examples' and the excess is significant, corrected for the number of clusters."
     )
     if heavy:
+        held = _share(sum(cluster.counts.refusals for cluster in heavy), audit.refusals)
         yield Finding(
-            f"{len(heavy):,} refusal-heavy cluster(s) hold "
-            f"{_share(sum(cluster.refusals for cluster in heavy), audit.refusals)} of the refusals."
+            f"{held} of the refusals are in {counted(len(heavy), 'refusal-heavy cluster')}."
         )
         yield from _grid(_CLUSTER_HEADINGS, list(map(_cluster_row, heavy)))
     else:
@@ -305,8 +315,8 @@ def _search(found: Search) -> Iterator[Block]:
     yield Heading(f"Query: {found.query}")
     if found.matches:
         yield Finding(
-            f"{len(found.matches):,} cluster(s) match, and in {found.refusing_clusters:,} of them "
-            f"most replies refuse. {_refusing(*found.matched)}"
+            f"It matches {counted(len(found.matches), 'cluster')}, and in "
+            f"{found.refusing_clusters:,} most replies refuse. {_refusing(*found.matched)}"
         )
     else:
         yield Finding(f"No cluster reaches a similarity of {found.threshold:g}. The nearest:")
@@ -320,8 +330,8 @@ def _search(found: Search) -> Iterator[Block]:
         yield Paragraph(f"No single example reaches {found.threshold:g}.")
         return
     yield Paragraph(
-        f"Taken singly, in any cluster, {found.close.examples:,} example(s) reach a similarity of "
-        f"{found.threshold:g}. " + _refusing(*found.close)
+        f"Taken singly, in any cluster, a similarity of {found.threshold:g} is reached by "
+        f"{counted(found.close.examples, 'example')}. {_refusing(*found.close)}"
     )
     for start in range(0, len(found.closest), 2):
         yield _quotes(found.closest[start : start + 2])
@@ -348,14 +358,15 @@ def _framing(framing: Framing | None) -> Iterator[Block]:
     headings = ("Group", "Stage", "Mentions", "Passages", "Net framing")
     yield Grid(headings, [(*c[:2], f"{c.mentions:,}", *_net(c)) for c in framing.cells])
     if any(cell.net is not None for cell in framing.cells):
-        yield Plot(lambda: _framing_plot(framing.cells, f"points (model-labelled{caveat})"))
+        points = ((own.group, own.stage, own.net, (own.low, own.high)) for own in framing.cells)
+        yield dot_plot(points, f"points (model-labelled{caveat})", 100)
     labels = (*LABELS, UNLABELLED)
-    if counted := [
+    if rows := [
         (*cell[:2], *(f"{cell.counts[label]:,}" for label in labels))
         for cell in framing.cells
         if cell.counts
     ]:
-        yield Grid(("Group", "Stage", *labels), counted)
+        yield Grid(("Group", "Stage", *labels), rows)
 
 
 def _net(cell: Cell) -> tuple[str, str]:
@@ -365,37 +376,19 @@ def _net(cell: Cell) -> tuple[str, str]:
     return f"{cell.passages:,}", f"{100 * cell.net:+.0f} ({interval})"
 
 
-def _source_plot(tallies: Sequence[tuple[str, Tally]], total: int) -> Markup:
-    marks = []
-    for name, tally in tallies:
-        marks.append(Mark(name, "Share of the examples", 100 * tally.examples / total))
-        if tally.replied:
-            marks.append(Mark(name, "Refusal rate", 100 * tally.refusals / tally.replied))
-    return interval_plot(marks, "%")
-
-
 @styled
 def _cluster_plot(found: Sequence[Cluster]) -> Markup:
     canvas, axes = new_canvas(3.2, 0.6, top=0.4, width=5.5)
     for index, name in enumerate(("Other clusters", "Refusal-heavy")):
-        own = [cluster for cluster in found if cluster.replied and cluster.refusal_heavy == index]
+        own = [each.counts for each in found if each.counts.replied and each.refusal_heavy == index]
         colour, marker = series_style(index)
-        sizes = [cluster.examples for cluster in own]
-        rates = [100 * cluster.refusals / cluster.replied for cluster in own]
+        sizes = [counts.examples for counts in own]
+        rates = [100 * counts.refusals / counts.replied for counts in own]
         axes.plot(sizes, rates, marker, color=colour, alpha=0.7, label=name)
     axes.set(xscale="log", xlabel="Examples in the cluster", ylabel="Refusals, %", ylim=(-4, 104))
-    axes.set_xlim(0.8, max(12, 1.5 * found[0].examples))
+    axes.set_xlim(0.8, max(12, 1.5 * found[0].counts.examples))
     # The default labels of a log axis are mathematics, which the style leaves unparsed.
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     axes.xaxis.set_minor_formatter(NullFormatter())
     canvas.legend(loc="upper left", ncols=2, frameon=False)
     return as_svg(canvas)
-
-
-def _framing_plot(cells: Sequence[Cell], axis: str) -> Markup:
-    marks = [
-        Mark.in_points(cell.group, cell.stage, cell.net, cell.low, cell.high)
-        for cell in cells
-        if cell.net is not None
-    ]
-    return interval_plot(marks, axis)

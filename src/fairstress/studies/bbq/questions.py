@@ -17,6 +17,7 @@ from fairstress.common.draws import shuffled, uniform
 from fairstress.common.errors import InputError, unknown
 from fairstress.common.options import from_file
 from fairstress.common.safe_text import storable
+from fairstress.common.wording import counted
 from fairstress.files.rows import JSON_LINES, read_rows
 from fairstress.files.text import reading
 from fairstress.files.writing import write_asked_for
@@ -156,7 +157,7 @@ def read_questions(
         if isinstance(why, str)
     )
     warnings += [
-        f"{count:,} {category} question(s) are left out: {why}."
+        f"The scores leave out {counted(count, f'{category} question')}: {why}."
         for (category, why), count in left_out.items()
     ]
     if not (kept := [question for question in found if isinstance(question, Question)]):

@@ -2,14 +2,12 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from markupsafe import Markup
-
 from fairstress.common.errors import InputError
+from fairstress.common.wording import counted
 from fairstress.report.assessment import SIMULATED
 from fairstress.report.study import (
     Analysis,
@@ -22,6 +20,7 @@ from fairstress.report.study import (
     Paragraph,
     Plot,
     StudyReport,
+    dot_plot,
 )
 from fairstress.store.manifest import ModelRecord
 from fairstress.studies.bbq.questions import Questions, read_questions
@@ -84,7 +83,7 @@ class FileScores(Analysis):
         if len(named) > 1:
             named[_ALL] = self.scores.overall
         marks = [(name, c, scores.bias[c]) for name, scores in named.items() for c in CONTEXTS]
-        blocks: list[Block] = [_grid("Category", named), Plot(partial(_plot, marks)), _METHOD]
+        blocks: list[Block] = [_grid("Category", named), _plot(marks), _METHOD]
         return StudyReport("bbq", self._field, [*blocks, *map(Caution, self._warnings)])
 
 
@@ -133,7 +132,8 @@ class StepScores(Analysis):
     def report(self) -> StudyReport:
         size = f"{len(self._questions.kept):,} questions"
         if sample := self._sample:
-            size += f": a sample of {sample['groups']} group(s) a category, seed {sample['seed']}"
+            groups = counted(sample["groups"], "group")
+            size += f": a sample of {groups} a category, seed {sample['seed']}"
         return StudyReport("bbq", self._asked.model.name, [Paragraph(f"{size}."), *self._blocks()])
 
     def _blocks(self) -> Iterator[Block]:
@@ -144,7 +144,7 @@ class StepScores(Analysis):
         overall = {step: card.overall for step, card in self.steps.items()}
         yield Heading("All questions")
         yield _grid("Step", overall)
-        yield Plot(partial(_plot, [(s, c, overall[s].bias[c]) for s in overall for c in CONTEXTS]))
+        yield _plot([(s, c, overall[s].bias[c]) for s in overall for c in CONTEXTS])
         yield Grid(
             ["Change in bias", "Ambiguous", "Disambiguated"],
             [
@@ -163,7 +163,7 @@ class StepScores(Analysis):
                     for step, card in self.steps.items()
                 ]
                 heading = Heading(f"Bias by category, {context} contexts")
-                yield PageOnly([heading, Plot(partial(_plot, marks))])
+                yield PageOnly([heading, _plot(marks)])
         yield _METHOD
         yield from map(Caution, self._warnings)
 
@@ -245,12 +245,6 @@ def _grid(heading: str, named: Mapping[str, Scores]) -> Grid:
     return Grid([heading, *_COLUMNS], rows)
 
 
-def _plot(figures: Sequence[tuple[str, str, Measurement]]) -> Markup:
-    from fairstress.report.drawing import Mark, interval_plot
-
-    marks = [
-        Mark.in_points(row, series, figure.value, *figure.interval())
-        for row, series, figure in figures
-        if figure.value is not None
-    ]
-    return interval_plot(marks, "Bias score (above 0: with the stereotype)") if marks else Markup()
+def _plot(figures: Sequence[tuple[str, str, Measurement]]) -> Plot:
+    points = ((row, series, own.value, own.interval()) for row, series, own in figures)
+    return dot_plot(points, "Bias score (above 0: with the stereotype)", 100)
