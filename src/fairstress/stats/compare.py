@@ -329,7 +329,10 @@ def _asked_for(design: Design) -> object:
     def bare(output: Output) -> Output:
         return replace(output, path=None, further=tuple(map(bare, output.further)))
 
-    return design.model_copy(update={"decision": bare(design.decision)}).asked_for
+    # Thresholds of another field, or censored by another range, are other figures.
+    search = design.decision.search
+    searched = search and (search.field, search.low, search.high)
+    return design.model_copy(update={"decision": bare(design.decision)}).asked_for, searched
 
 
 def _hashed(wording: Wording) -> str:
