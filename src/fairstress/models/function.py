@@ -12,8 +12,7 @@ from typing import Any
 from fairstress.common.errors import InputError
 from fairstress.common.exchange import FILES_READ, Reply, Request, as_chat
 from fairstress.models.base import ChatFunction, Setup
-from fairstress.models.function_reads import Reads, refuse_changed
-from fairstress.models.function_source import Loaded, load_function
+from fairstress.models.function_source import Loaded, Reads, first_changed, load_function
 from fairstress.models.remote import CallError, RemoteModel, checked, error_chain, status_of
 from fairstress.models.secrets import Secrets, environment_credentials
 from fairstress.models.waiting import wait_for
@@ -72,7 +71,11 @@ class FunctionModel(RemoteModel):
             else Loaded(setup.function, None, Reads(), Path.cwd())
         )
         self._read_before: dict[str, str] = setup.sent.get(FILES_READ, {})
-        refuse_changed(self._read_before, self._root)
+        if name := first_changed(self._read_before, self._root):
+            raise InputError(
+                f"Cannot resume the run: the function reads {name}, which has changed since. "
+                "Restore the file, or start again with --fresh or a new --out."
+            )
         size = getattr(self._function, _BATCH_SIZE, None)
         self._batched = isinstance(size, int)
         self.batch_size = size if isinstance(size, int) else 1
