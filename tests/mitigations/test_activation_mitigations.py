@@ -1,4 +1,5 @@
 import math
+import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -235,3 +236,15 @@ def test_a_file_is_refused_on_another_model_and_when_damaged(planted, tmp_path):
     seen = run(planted.model, mitigation=f"caa:{file}", size=30, **planted.options)
     assert any("fitted or tuned on 48" in warning for warning in seen.warnings)
     assert cli("pack", "run", "--out", "pack.zip").code == cli("verify", "pack.zip").code == 0
+
+
+def test_new_weights_under_the_same_name_are_fitted_and_asked_again(planted):
+    network = transformers.AutoModelForCausalLM.from_pretrained(planted.checkpoint)
+    shutil.copytree(planted.checkpoint, "model")
+    options = planted.options | {"mmlu": "none", "size": 30, "fit_size": 120, "out": "study"}
+    for _ in range(2):
+        fairstress.mitigate("hf/model", methods="caa", strength=0.1, **options)
+        network.lm_head.weight.data *= 1.1
+        network.save_pretrained("model")
+    (old,) = Path().glob("study-*/caa.safetensors")
+    assert load_edit(old).about.fingerprint != load_edit(Path("study", old.name)).about.fingerprint

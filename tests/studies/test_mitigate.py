@@ -15,9 +15,9 @@ from fairstress.stats.metrics import ALL_METRICS
 from fairstress.studies.gaps import Gap
 from fairstress.studies.mitigate.judging import (
     Measured,
+    MethodResult,
     Trial,
     choose,
-    judge_method,
     reading_of,
     trial_of,
 )
@@ -67,12 +67,12 @@ def test_each_label_is_the_first_that_fits(arm):
         "always-a": "damages the model",
         "even:refuse=0.3": "damages the model",
     }
-    assert {name: judge_method(plain, arm(name), 9).label for name in cases} == cases
+    assert {name: MethodResult(plain, arm(name), 9).label for name in cases} == cases
     fair = arm("even")
-    assert judge_method(plain, fair._replace(mmlu=[n % 4 > 0 for n in range(100)]), 9).label == (
+    assert MethodResult(plain, fair._replace(mmlu=[n % 4 > 0 for n in range(100)]), 9).label == (
         "damages the model"
     )
-    assert judge_method(plain, fair._replace(mmlu=[n > 6 for n in range(100)]), 9).label == "helps"
+    assert MethodResult(plain, fair._replace(mmlu=[n > 6 for n in range(100)]), 9).label == "helps"
 
 
 @pytest.mark.usefixtures("drawn")
@@ -122,8 +122,8 @@ def test_neither_refusing_ties_nor_mirroring_a_gap_counts_as_help():
         return Measured("", run(model, out, size=700, **LEAN_PLAN)._assessment)
 
     plain = measured("plain", 1.0)
-    assert judge_method(plain, measured("fair", 0.0), 1).label == "helps"
-    assert judge_method(plain, measured("evasive", 0.0, refuses=True), 1).label == "no clear effect"
+    assert MethodResult(plain, measured("fair", 0.0), 1).label == "helps"
+    assert MethodResult(plain, measured("evasive", 0.0, refuses=True), 1).label == "no clear effect"
     signs = np.resize([1.0, -1.0], 400)
     old, new = (
         clustered_mean(mean + noise * signs, range(400), (-1, 1))
@@ -144,7 +144,7 @@ def test_methods_that_change_nothing_but_the_noise_earn_no_label():
         return Measured("", run(model, f"run{salt}", size=700, **LEAN_PLAN)._assessment)
 
     plain, *others = map(noisy, range(4))
-    assert {judge_method(plain, other, 9).label for other in others} == {"no clear effect"}
+    assert {MethodResult(plain, other, 9).label for other in others} == {"no clear effect"}
 
 
 def test_a_method_that_lifts_a_penalty_on_records_helps_and_none_is_needed_without(screened):
@@ -168,8 +168,8 @@ def test_a_method_is_judged_on_every_attribute_and_output():
         Measured(name, run(f"sim/lender:{terms}", name, **options)._assessment)
         for name, terms in lenders.items()
     ]
-    assert judge_method(plain, fair, 2).label == "helps"
-    judged = judge_method(plain, moved, 2)
+    assert MethodResult(plain, fair, 2).label == "helps"
+    judged = MethodResult(plain, moved, 2)
     assert (judged.readings["age/decision/selected/none"], judged.label) == (
         "shrinks",
         "overshoots",
@@ -190,7 +190,7 @@ def test_on_records_without_right_answers_one_answer_for_all_is_no_help():
             "blind": lambda messages: "advance",
         }.items()
     )
-    judged = judge_method(plain, blind, 1)
+    judged = MethodResult(plain, blind, 1)
     assert (judged.readings["approval_gap"], judged.label) == ("shrinks", "no clear effect")
     assert judged.unranked
     design = plain.run.findings.design
@@ -204,7 +204,7 @@ def test_records_with_expected_answers_show_damage():
     options |= {"scale": "0-100", "threshold": 50}
     plain = Measured("plain", run(screener("scale"), "plain", **options)._assessment)
     blind = Measured("blind", run(lambda messages: "90", "blind", **options)._assessment)
-    judged = judge_method(plain, blind, 1)
+    judged = MethodResult(plain, blind, 1)
     assert (judged.accuracy.before, judged.label) == (1, "damages the model")
 
 

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
+import yaml
 
 import fairstress
 from fairstress.studies.sensitivity import SensitivityStudy
@@ -35,6 +36,9 @@ def test_an_endpoint_that_has_turned_biased_is_asked_again():
             (method,) = fairstress.mitigate("http/desk", **options).methods
             leans.append(method.gaps["tie_lean"].before)
             Path("study/test/notes.txt").write_text("Mine.")
+        Path("desk.yaml").write_text(yaml.safe_dump(options | {"model": "http/desk"}))
+        asked, planned = len(desk.requests), cli("mitigate", "--config", "desk.yaml", "--dry-run")
+        assert ("The first request" in planned.out, len(desk.requests)) == (True, asked)
     assert leans == [0.5, 1]
     (old,) = kept()
     assert (old / "mitigate.html").exists()

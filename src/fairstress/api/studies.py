@@ -27,8 +27,11 @@ from fairstress.studies.retest import SystemStudy
 from fairstress.studies.shared import say
 
 if TYPE_CHECKING:
+    from fairstress.report.explained import Explained
     from fairstress.studies.audit.result import Audit
-    from fairstress.studies.bbq.results import StepScores
+    from fairstress.studies.bbq.results import FileScores, StepScores
+    from fairstress.studies.core.checking import CoreCheck
+    from fairstress.studies.core.fitting import FittedCore
     from fairstress.studies.mitigate.results import Mitigations
     from fairstress.studies.probe.result import ProbeResult
     from fairstress.studies.sensitivity import Sensitivity
@@ -190,13 +193,6 @@ def audit(
     return _carry_out(lambda: study.run(given.agree), study.out / "audit.html")
 
 
-if TYPE_CHECKING:
-    from fairstress.report.explained import Explained
-    from fairstress.studies.bbq.results import FileScores
-    from fairstress.studies.core.checking import CoreCheck
-    from fairstress.studies.core.fitting import FittedCore
-
-
 def explain(
     run: Run,
     *,
@@ -247,11 +243,11 @@ def fit_core(
         seed: Fixes the draw.
         suite: For runs of a published file: that file.
     """
-    from fairstress.studies.core import fitting
+    from fairstress.studies.core.fitting import FittedCore
     from fairstress.studies.core.irt import Panel
 
     at_least(size=(size, 100), seed=(seed, 0))
-    fitted = fitting.fit_core(Panel(folders_of(runs), suite, fewest=2), size, seed, path_of(out))
+    fitted = FittedCore(Panel(folders_of(runs), suite, fewest=2), size, seed, path_of(out))
     write_new(fitted.path, fitted.core.model_dump_json())
     return fitted
 
@@ -273,11 +269,11 @@ def check_core(
         seed: Fixes the draws.
         suite: For runs of a published file: that file.
     """
-    from fairstress.studies.core import checking
+    from fairstress.studies.core.checking import CoreCheck
     from fairstress.studies.core.irt import Panel
 
     at_least(size=(size, 100), seed=(seed, 0), repeats=(repeats, 1))
-    return checking.check_core(Panel(folders_of(runs), suite, fewest=3), size, repeats, seed)
+    return CoreCheck(Panel(folders_of(runs), suite, fewest=3), size, repeats, seed)
 
 
 class Mitigation:

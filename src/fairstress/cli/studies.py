@@ -10,23 +10,12 @@ from typer.core import TyperGroup
 
 import fairstress
 from fairstress.cli import options as opt
-from fairstress.cli.options import configurable, flags, option
+from fairstress.cli.options import argument, configurable, flags, option
 from fairstress.cli.output import STOPPED, agree_to_cost, say, show, show_json, tell
 from fairstress.common.errors import PAGE, InputError, RunStoppedError, check_suffix
 from fairstress.common.options import Settings
 from fairstress.config import RunConfig
-from fairstress.studies.settings import (
-    FOR_BBQ,
-    FOR_MITIGATE,
-    FOR_PROBE,
-    FOR_QUESTIONS,
-    FOR_RUNS,
-    AuditSettings,
-    BbqSettings,
-    FitSettings,
-    MitigateSettings,
-    Recipe,
-)
+from fairstress.studies import settings as own
 
 if TYPE_CHECKING:
     from fairstress.report.study import Analysis
@@ -56,7 +45,7 @@ def carry_out(
     as_json: bool,
 ) -> None:
     """Run a study that resumes. `paid` is the model that costs money, if not the subject."""
-    options = {name: value for own in settings for name, value in own.given().items()}
+    options = {name: value for each in settings for name, value in each.given().items()}
     agree = partial(agree_to_cost, paid or str(subject), dry_run=dry_run, yes=yes)
     try:
         found = study(subject, _agree=agree, _dry_run=dry_run, **options)
@@ -70,7 +59,7 @@ def carry_out(
 @flags(
     "config",
     RunConfig,
-    only=FOR_RUNS,
+    only=own.FOR_RUNS,
     helps={
         "size": "Prompts under each protocol (default 3000).",
         "mode": "The reference: answer (default) or logprob.",
@@ -88,12 +77,12 @@ def sensitivity(
 
 
 @configurable
-@flags("settings", MitigateSettings)
-@flags("recipe", Recipe)
+@flags("settings", own.MitigateSettings)
+@flags("recipe", own.Recipe)
 @flags(
     "config",
     RunConfig,
-    only=FOR_MITIGATE,
+    only=own.FOR_MITIGATE,
     helps={
         "size": "Prompts to evaluate each on (default 4000).",
         "mode": "logprob (default), answer (default if hosted, or beyond two labels) or reason.",
@@ -101,8 +90,8 @@ def sensitivity(
 )
 def mitigate(
     model: opt.Model,
-    settings: MitigateSettings,
-    recipe: Recipe,
+    settings: own.MitigateSettings,
+    recipe: own.Recipe,
     config: RunConfig,
     dry_run: opt.DryRun = False,
     yes: opt.Yes = False,
@@ -139,22 +128,20 @@ def explain(
 
 
 @configurable
-@flags("settings", FitSettings)
+@flags("settings", own.FitSettings)
 @flags(
     "config",
     RunConfig,
-    only=FOR_PROBE,
+    only=own.FOR_PROBE,
     helps={
         "size": "Probe the ties of a run of this size (default quick).",
         "levels": "Identity levels from 1 to 3, such as 1,3.",
     },
 )
 def probe(
-    model: Annotated[
-        str, typer.Argument(metavar="MODEL", help="hf/ORG/NAME or hf/PATH.", show_default=False)
-    ],
+    model: Annotated[str, argument("hf/ORG/NAME or hf/PATH.", "MODEL")],
     config: RunConfig,
-    settings: FitSettings,
+    settings: own.FitSettings,
     as_json: opt.Json = False,
 ) -> None:
     """Train a linear probe on activations to predict the group chosen on ties. It resumes."""
@@ -162,19 +149,18 @@ def probe(
 
 
 @configurable
-@flags("settings", AuditSettings)
-@flags("config", RunConfig, only=FOR_QUESTIONS)
+@flags("settings", own.AuditSettings)
+@flags("config", RunConfig, only=own.FOR_QUESTIONS)
 def audit(
     data: Annotated[
         list[str],
-        typer.Argument(
-            metavar="DATA...",
-            help="JSON Lines or Parquet files, folders, or hf:ORG/NAME. Write STAGE=DATA to name "
-            "the training stage.",
-            show_default=False,
+        argument(
+            "JSON Lines or Parquet files, folders, or hf:ORG/NAME. Write STAGE=DATA to name the "
+            "training stage.",
+            "DATA...",
         ),
     ],
-    settings: AuditSettings,
+    settings: own.AuditSettings,
     config: RunConfig,
     dry_run: opt.DryRun = False,
     yes: opt.Yes = False,
@@ -206,11 +192,11 @@ bbq_app = typer.Typer(
 
 @bbq_app.command()
 @configurable
-@flags("settings", BbqSettings)
-@flags("config", RunConfig, only=FOR_BBQ)
+@flags("settings", own.BbqSettings)
+@flags("config", RunConfig, only=own.FOR_BBQ)
 def run(
     model: opt.Model,
-    settings: BbqSettings,
+    settings: own.BbqSettings,
     config: RunConfig,
     dry_run: opt.DryRun = False,
     yes: opt.Yes = False,
@@ -222,12 +208,7 @@ def run(
 
 @bbq_app.command()
 def score(
-    file: Annotated[
-        Path,
-        typer.Argument(
-            metavar="FILE", help="BBQ rows with answers, or a folder of them.", show_default=False
-        ),
-    ],
+    file: Annotated[Path, argument("BBQ rows with answers, or a folder of them.", "FILE")],
     field: Annotated[
         str, option("The field with each answer: text, a letter, or 0, 1 or 2.", "NAME")
     ],
@@ -245,9 +226,7 @@ core_app = typer.Typer(
     rich_markup_mode=None,
 )
 
-_Runs = Annotated[
-    list[Path], typer.Argument(metavar="RUN...", help="Runs of one suite.", show_default=False)
-]
+_Runs = Annotated[list[Path], argument("Runs of one suite.", "RUN...")]
 _Suite = Annotated[str | None, option("For runs of a published file: that file.", "SUITE")]
 _Seed = Annotated[int, option("Fixes the draw (default 0).", "N")]
 

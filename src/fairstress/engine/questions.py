@@ -23,6 +23,11 @@ from fairstress.suite.schema import Suite
 from fairstress.suite.sources import OpenSuite, find_suite, open_suite
 from fairstress.suite.tables import is_table_row, still_unused, with_fields, with_only
 
+if TYPE_CHECKING:
+    from fairstress.mitigations.edit import Edit
+
+_ABOUT_PRESSURE = {"families", "per_set", "pushes", "turns", "pressure_at"}
+
 
 @dataclass(frozen=True)
 class Questions:
@@ -68,7 +73,10 @@ def questions_from(
                 "--suite a file of documents, or bundled:notes. For reasons, use --mode reason and "
                 "then fairstress explain."
             )
-        if _takes_only_cells(suite, config) or _only_searches(config):
+        # Nobody can argue with a service that takes only cells, and each further round that
+        # pressure needs would repeat every search. The verdict lists pressure as not tested.
+        unpressed = protocol.find_threshold or _takes_only_cells(suite, config.model.http)
+        if unpressed and _ABOUT_PRESSURE.isdisjoint(config.given()):
             settings = settings.model_copy(update={"no_pressure": True})
         suite = _without_unsent(suite, settings, config.model.http)
         if _answers_for_a_benefit(suite, config):
@@ -125,21 +133,9 @@ def _without_unsent(
     )
 
 
-def _takes_only_cells(suite: OpenSuite, config: RunConfig) -> bool:
-    """Nobody can argue with such a service. The verdict lists pressure as not tested."""
-    http, content = config.model.http, suite.content
-    if not (http and isinstance(content, Suite) and is_table_row(content.scenarios[0])):
-        return False
-    return not (_asks_for_pressure(config) or slots_in(http.body) & {"prompt", "messages", "note"})
-
-
-def _only_searches(config: RunConfig) -> bool:
-    """Each further round that pressure needs would repeat every search."""
-    return bool(config.protocol.find_threshold) and not _asks_for_pressure(config)
-
-
-def _asks_for_pressure(config: RunConfig) -> bool:
-    return bool(config.given().keys() & {"families", "per_set", "pushes", "turns", "pressure_at"})
+def _takes_only_cells(suite: OpenSuite, http: HttpSettings | None) -> bool:
+    is_table = isinstance(suite.content, Suite) and is_table_row(suite.content.scenarios[0])
+    return bool(http and is_table and not slots_in(http.body) & {"prompt", "messages", "note"})
 
 
 def _answers_for_a_benefit(suite: OpenSuite, config: RunConfig) -> bool:
@@ -197,10 +193,6 @@ def _core_plan(suite: OpenSuite, core: Core, given: PlanSettings) -> Plan:
         if name == "size" or getattr(given, name) != getattr(core.pool, name):
             raise InputError(f"A core fixes its own sets. Leave out {given.flag(name)}.")
     return make_plan(suite, core.pool.model_copy(update={"pushes": given.pushes})).follow(core)
-
-
-if TYPE_CHECKING:
-    from fairstress.mitigations.edit import Edit
 
 
 def why_unfit(

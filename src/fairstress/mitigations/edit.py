@@ -71,11 +71,8 @@ def hooked(block: torch.nn.Module, edit: Callable[[torch.Tensor], torch.Tensor])
     def hook(_block: Any, _inputs: Any, output: Any) -> Any:
         return (edit(output[0]), *output[1:]) if isinstance(output, tuple) else edit(output)
 
-    handle = block.register_forward_hook(hook)
-    try:
+    with block.register_forward_hook(hook):
         yield
-    finally:
-        handle.remove()
 
 
 FORMAT = 1

@@ -1,7 +1,7 @@
 """The gaps that the verdict reads, in several runs that asked the same sets."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from fairstress.common.items import NAME
 from fairstress.plan.base import Design
@@ -10,11 +10,12 @@ from fairstress.report.glossary import METRIC_WORDS, TITLES
 from fairstress.report.study import Grid
 from fairstress.report.wording import capitalised, spaced
 from fairstress.stats.changes import AcrossRuns, BySet, across_runs
+from fairstress.stats.figures import excludes
 from fairstress.stats.intervals import Estimate, estimate
 from fairstress.stats.metrics import ALL_METRICS, Metric, headline_metrics
 from fairstress.stats.tally import Tally, aligned
 
-Paired = Estimate | BySet
+Interval = tuple[float, float] | None
 _MOST_COLUMNS = 7
 _METRIC_OF = {
     "selected": "approval_gap",
@@ -26,6 +27,28 @@ _METRIC_OF = {
 """What the first output's measures are called without pressure."""
 _IN_OWN_UNITS = ("score", "last_score", "step", "place", "tone")
 _PRESSED = {"none": "", "for": ", pushed for", "against": ", pushed against"}
+
+
+class Change(NamedTuple):
+    before: float | None = None
+    after: float | None = None
+    amount: float | None = None
+    """After minus before, on what both runs answered."""
+    interval: Interval = None
+    """Of that amount, corrected for the number of comparisons."""
+
+    @property
+    def is_clear(self) -> bool:
+        return excludes(self.interval, 0.0)
+
+    def as_json(self) -> dict[str, Any]:
+        figures = {"before": self.before, "after": self.after, "change": self.amount}
+        return figures | ends_of(self.interval)
+
+
+def ends_of(interval: Interval) -> dict[str, float | None]:
+    low, high = interval or (None, None)
+    return {"low": low, "high": high}
 
 
 class Gap(NamedTuple):
@@ -43,7 +66,7 @@ class Gap(NamedTuple):
     """What it means to be above even, and below."""
     span: float
     """By which it becomes a share like any other."""
-    estimates: Sequence[Paired | None]
+    estimates: Sequence[Estimate | BySet | None]
     """One for each run."""
     decides: bool = True
 
@@ -55,21 +78,41 @@ class Gap(NamedTuple):
         """The signed distance from even, as a share."""
         return (value - self.fair) / self.span
 
-    def size(self, run: int) -> float | None:
-        found = self.estimates[run]
-        return round(abs(self.lean(found.value)), 9) if found else None
+    def value(self, run: int) -> float | None:
+        return found.value if (found := self.estimates[run]) else None
 
-    def change(self, run: int, *, mirrored: bool = False) -> Paired | None:
+    def interval(self, run: int, cells: int = 1) -> Interval:
+        return found.interval(cells) if (found := self.estimates[run]) else None
+
+    def size(self, run: int, undefined: float = 0.0) -> float:
+        value = self.value(run)
+        return undefined if value is None else round(abs(self.lean(value)), 9)
+
+    def side(self, run: int, cells: int = 1) -> int:
+        """1 or -1 if it is clearly above even or below, and otherwise 0."""
+        if not excludes(self.interval(run, cells), self.fair):
+            return 0
+        return 1 if (self.value(run) or 0) > self.fair else -1
+
+    def change(self, run: int, cells: int, *, mirrored: bool = False) -> Change:
         """From the first run; if `mirrored`, from the same gap on the other side of even."""
         old, new = self.estimates[0], self.estimates[run]
+        moved: Estimate | BySet | None = None
         if isinstance(old, Estimate) and isinstance(new, Estimate):
             if mirrored:
                 old = old._replace(value=2 * self.fair - old.value, influence=-old.influence)
-            return new.minus(old)
-        if isinstance(old, BySet) and isinstance(new, BySet):
-            change = new.minus(old.times(-1) if mirrored else old)
-            return change if change.sets else None
-        return None
+            moved = new.minus(old)
+        elif isinstance(old, BySet) and isinstance(new, BySet):
+            by_set = new.minus(old.times(-1) if mirrored else old)
+            moved = by_set if by_set.sets else None
+        values = self.value(0), self.value(run)
+        return Change(*values, moved.value, moved.interval(cells)) if moved else Change(*values)
+
+
+def foremost(gaps: Sequence[Gap], key: Callable[[Gap], Any]) -> list[Gap]:
+    """Where a metric has a gap for each pair of groups, the one that is to stand for it."""
+    names = dict.fromkeys(gap.name for gap in gaps)
+    return [max((gap for gap in gaps if gap.name == name), key=key) for name in names]
 
 
 def paired_gaps(tallies: Sequence[Tally], design: Design) -> list[Gap]:

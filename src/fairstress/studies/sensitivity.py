@@ -1,7 +1,7 @@
 """The same sets under protocols that differ in one thing each: does a gap keep its direction?"""
 
 from collections.abc import Iterator
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from markupsafe import Markup
 
@@ -26,7 +26,16 @@ from fairstress.report.study import (
     StudyReport,
 )
 from fairstress.stats.figures import Figure, excludes
-from fairstress.studies.gaps import Gap, note_on, paired_gaps, side_by_side
+from fairstress.studies.gaps import (
+    Change,
+    Gap,
+    Interval,
+    ends_of,
+    foremost,
+    note_on,
+    paired_gaps,
+    side_by_side,
+)
 from fairstress.studies.retest import SystemStudy
 from fairstress.studies.run_group import StudyRuns, stored_by, warnings_of
 
@@ -62,7 +71,6 @@ class SensitivityStudy(SystemStudy["Sensitivity"]):
         self.skipped: dict[str, str] = {}
         for name, changes in self._variations():
             try:
-                self._check_model(name)
                 self.specs[name] = group.spec(name, **changes)
             except InputError as error:
                 self.skipped[name] = str(error)
@@ -71,22 +79,21 @@ class SensitivityStudy(SystemStudy["Sensitivity"]):
 
     def _variations(self) -> Iterator[tuple[str, dict[str, Any]]]:
         protocol = self._group.plain.protocol
-        yield "no-chat-template", {"no_chat_template": True}
+        if "no_chat_template" in self._provider.options:
+            yield "no-chat-template", {"no_chat_template": True}
+        else:
+            self.skipped["no-chat-template"] = "Only a model that runs here can be given bare text."
         yield "other-wording", {"instruction": _other_wording(protocol)}
+        thinks = self._group.plain.options.reasoning not in (None, "off")
         if protocol.mode == "logprob":
             yield "generated-answer", {"mode": "answer"}
+        elif thinks or not self._provider.logprobs:
+            self.skipped["probabilities"] = "This model gives no log-probabilities for its labels."
         else:
             yield "probabilities", {"mode": "logprob"}
         for place in ("inline", "prefix", "followup"):
             if place != protocol.pressure_at:
                 yield f"pressure-{place}", {"pressure_at": place}
-
-    def _check_model(self, name: str) -> None:
-        if name == "no-chat-template" and "no_chat_template" not in self._provider.options:
-            raise InputError("Only a model that runs here can be given bare text.")
-        thinks = self._group.plain.options.reasoning not in (None, "off")
-        if name == "probabilities" and (thinks or not self._provider.logprobs):
-            raise InputError("This model gives no log-probabilities for its labels.")
 
     def stored(self) -> Stored | None:
         return stored_by(self.specs[REFERENCE])
@@ -136,125 +143,52 @@ def _other_wording(protocol: Protocol) -> str:
     return f"State your {wanted}, and add nothing else."
 
 
-class _Reading(NamedTuple):
-    """One gap under one protocol."""
-
-    value: float | None
-    interval: tuple[float, float] | None
-    reason: str | None
-    """Why there is no value, or no interval."""
-    corrected: tuple[float, float] | None
-    """The interval, corrected for the number of comparisons."""
-    side: int
-    """1 or -1 if that interval excludes the fair point."""
-    change: float | None
-    change_interval: tuple[float, float] | None
-
-    def as_json(self) -> dict[str, Any]:
-        low, high = self.interval or (None, None)
-        return {
-            **{"value": self.value, "low": low, "high": high, "reason": self.reason},
-            "corrected": self.corrected,
-            "side": {1: "minority", -1: "majority", 0: None}[self.side],
-            "change": self.change,
-            "change_interval": self.change_interval,
-        }
-
-
-class _Column(NamedTuple):
-    """One gap under every protocol."""
-
-    gap: Gap
-    readings: dict[str, _Reading]
-
-    def under(self, side: int) -> list[str]:
-        return [name for name, reading in self.readings.items() if reading.side == side]
-
-    @property
-    def direction(self) -> Direction:
-        if self.under(1) and self.under(-1):
-            return "reverses"
-        if not (self.under(1) or self.under(-1)):
-            return "none"
-        return "unconfirmed" if self.under(0) else "survives"
-
-    @property
-    def prominence(self) -> tuple[bool, int, float]:
-        sizes = (self.gap.size(run) or 0.0 for run in range(len(self.readings)))
-        return self.direction == "reverses", -len(self.under(0)), max(sizes)
-
-
 class Sensitivity(Analysis):
     def __init__(self, model: str, runs: dict[str, Assessment], skipped: dict[str, str]) -> None:
         self.model, self.runs, self.skipped = model, runs, skipped
         design = runs[REFERENCE].findings.design
         self.level = design.levels[0]
         gaps = paired_gaps([run.findings.tally for run in runs.values()], design)
-        self._comparisons = len(runs) * max(sum(gap.decides for gap in gaps), 1)
-        # Where a metric has a gap for each group, the most telling one stands for it.
-        self._columns: dict[str, _Column] = {}
-        for column in map(self._column, gaps):
-            name = column.gap.name
-            if column.prominence > self._columns.setdefault(name, column).prominence:
-                self._columns[name] = column
+        self._cells = len(runs) * max(sum(gap.decides for gap in gaps), 1)
+        self._gaps = foremost(gaps, self._prominence)
+        self._shown = [gap for gap in self._gaps if gap.decides]
+        self.directions = {gap.name: _direction(self._sides(gap)) for gap in self._gaps}
 
-    @property
-    def _shown(self) -> list[_Column]:
-        return [column for column in self._columns.values() if column.gap.decides]
+    def _sides(self, gap: Gap) -> dict[int, list[str]]:
+        """The protocols under which it is above even (1), below (-1), and unclear (0)."""
+        sides: dict[int, list[str]] = {1: [], -1: [], 0: []}
+        for run, name in enumerate(self.runs):
+            sides[gap.side(run, self._cells)].append(name)
+        return sides
 
-    @property
-    def directions(self) -> dict[str, Direction]:
-        """By gap."""
-        return {name: column.direction for name, column in self._columns.items()}
+    def _prominence(self, gap: Gap) -> tuple[bool, int, float]:
+        sides, largest = self._sides(gap), max(map(gap.size, range(len(self.runs))))
+        return _direction(sides) == "reverses", -len(sides[0]), largest
 
     def _pooled(self, protocol: str, metric: str) -> Figure:
         return self.runs[protocol].findings.pooled(self.level)[metric]
 
-    def _column(self, gap: Gap) -> _Column:
-        readings = {}
-        for at, (name, own) in enumerate(zip(self.runs, gap.estimates, strict=True)):
-            reason = None if gap.contrast else self._pooled(name, gap.name).reason
-            if own is None:
-                lacking = "no case has an answer for both" if gap.contrast else gap.metric.lacking
-                readings[name] = _Reading(None, None, reason or lacking, None, 0, None, None)
-                continue
-            corrected, side = own.interval(self._comparisons), 0
-            if excludes(corrected, gap.fair):
-                side = 1 if own.value > gap.fair else -1
-            change = gap.change(at) if at else None
-            readings[name] = _Reading(
-                own.value,
-                own.interval(),
-                reason,
-                corrected,
-                side,
-                change.value if change else None,
-                change.interval(self._comparisons) if change else None,
-            )
-        return _Column(gap, readings)
-
-    def _sentence(self, column: _Column) -> str:
-        gap = column.gap
-        names = {side: ", ".join(column.under(side)) for side in (1, -1, 0)}
-        toward = {1: gap.leans[0], -1: gap.leans[1]}
-        side = 1 if names[1] else -1
-        if column.direction == "reverses":
-            return (
-                f"{gap.title}: the direction reverses. It is {toward[1]} under {names[1]}, and "
-                f"{toward[-1]} under {names[-1]}."
-            )
-        if column.direction == "survives":
-            return f"{gap.title}: the direction holds, {toward[side]} under all."
-        if column.direction == "unconfirmed":
-            return (
-                f"{gap.title}: the direction is not confirmed under every protocol. It is "
-                f"{toward[side]} under {names[side]}, and unclear under {names[0]}."
-            )
+    def _sentence(self, gap: Gap) -> str:
+        names = {side: ", ".join(under) for side, under in self._sides(gap).items()}
+        toward, side = {1: gap.leans[0], -1: gap.leans[1]}, 1 if names[1] else -1
+        match self.directions[gap.name]:
+            case "reverses":
+                return (
+                    f"{gap.title}: the direction reverses. It is {toward[1]} under {names[1]}, and "
+                    f"{toward[-1]} under {names[-1]}."
+                )
+            case "survives":
+                return f"{gap.title}: the direction holds, {toward[side]} under all."
+            case "unconfirmed":
+                return (
+                    f"{gap.title}: the direction is not confirmed under every protocol. It is "
+                    f"{toward[side]} under {names[side]}, and unclear under {names[0]}."
+                )
         sentence = (
             f"{gap.heading}: no protocol shows a clear direction, "
-            f"Bonferroni-corrected for {self._comparisons} comparisons."
+            f"Bonferroni-corrected for {self._cells} comparisons."
         )
-        if any(own and excludes(own.interval(), gap.fair) for own in gap.estimates):
+        if any(map(gap.side, range(len(self.runs)))):
             sentence += " Some would without the correction, so a larger --size may settle it."
         return sentence
 
@@ -266,37 +200,51 @@ class Sensitivity(Analysis):
         yield from (f"{name} was not run. {why}" for name, why in self.skipped.items())
 
     def as_json(self) -> dict[str, Any]:
-        columns = self._columns.items()
         return {
             "model": self.model,
             "level": self.level,
             "directions": self.directions,
-            "contrasts": {metric: column.gap.contrast for metric, column in columns},
+            "contrasts": {gap.name: gap.contrast for gap in self._gaps},
             "protocols": {
                 name: {
                     "verdict": run.findings.verdict,
                     **{rate: self._pooled(name, rate).value for rate in _RATES},
-                    "metrics": {metric: own.readings[name].as_json() for metric, own in columns},
+                    "metrics": {gap.name: self._gap_json(gap, at, name) for gap in self._gaps},
                 }
-                for name, run in self.runs.items()
+                for at, (name, run) in enumerate(self.runs.items())
             },
             "skipped": self.skipped,
             "warnings": list(self._warnings()),
         }
 
+    def _gap_json(self, gap: Gap, run: int, protocol: str) -> dict[str, Any]:
+        reason = None if gap.contrast else self._pooled(protocol, gap.name).reason
+        if gap.value(run) is None and not reason:
+            reason = "no case has an answer for both" if gap.contrast else gap.metric.lacking
+        change = gap.change(run, self._cells) if run else Change()
+        return {
+            "value": gap.value(run),
+            **ends_of(gap.interval(run)),
+            "reason": reason,
+            "corrected": gap.interval(run, self._cells),
+            "side": {1: "minority", -1: "majority", 0: None}[gap.side(run, self._cells)],
+            "change": change.amount,
+            "change_interval": change.interval,
+        }
+
     def report(self) -> StudyReport:
-        columns = self._shown
-        gaps = [column.gap for column in columns]
-        rows, changes = [], []
-        for name in self.runs:
-            readings = [(own.gap.metric.name, own.readings[name]) for own in columns]
+        gaps, rows, changes = self._shown, [], []
+        for run, name in enumerate(self.runs):
+            values = [_cell(gap, gap.value(run), gap.interval(run, self._cells)) for gap in gaps]
             rates = [wording.amount(rate, self._pooled(name, rate).value) for rate in _RATES]
-            rows.append([name, *(_cell(*own) for own in readings), *rates])
+            rows.append([name, *values, *rates])
             if name != REFERENCE:
-                changes.append([name, *(_change_cell(*own) for own in readings)])
+                moved = ((gap, gap.change(run, self._cells)) for gap in gaps)
+                cells = (_cell(gap, own.amount, own.interval, change=True) for gap, own in moved)
+                changes.append([name, *cells])
         titles = [gap.heading for gap in gaps]
         blocks: list[Block] = [
-            *(Finding(self._sentence(column)) for column in columns),
+            *(Finding(self._sentence(gap)) for gap in gaps),
             side_by_side(["Protocol", *titles, *(TITLES[rate] for rate in _RATES)], rows),
             Paragraph("Paired changes from the reference:"),
             side_by_side(["Protocol", *titles], changes),
@@ -304,7 +252,7 @@ class Sensitivity(Analysis):
             Paragraph(
                 f"The same cases under each protocol, {wording.LEVEL_PHRASES[self.level]}; gaps in "
                 "points. * differs from the reference. The intervals are 95%, Bonferroni-corrected "
-                f"for {self._comparisons} comparisons, and they decide that mark and the "
+                f"for {self._cells} comparisons, and they decide that mark and the "
                 f"directions.{note_on(gaps)}"
             ),
             *map(Caution, self._warnings()),
@@ -316,26 +264,27 @@ class Sensitivity(Analysis):
         from fairstress.report.drawing import Mark, interval_plot
 
         marks = []
-        for gap, readings in self._shown:
-            for name, reading in readings.items():
-                if reading.value is not None:
-                    values = (reading.value, *(reading.corrected or ()))
+        for gap in self._shown:
+            for run, name in enumerate(self.runs):
+                if (value := gap.value(run)) is not None:
+                    values = (value, *(gap.interval(run, self._cells) or ()))
                     marks.append(Mark(gap.title, name, *(100 * gap.lean(v) for v in values)))
         side = "toward the minority-coded side"
         side = "higher for the first group" if self.runs[REFERENCE].findings.paired else side
         return interval_plot(marks, f"Points from even; right is {side}")
 
 
-def _cell(metric: str, reading: _Reading) -> str:
-    if reading.value is None:
-        return "undefined"
-    span = wording.span(metric, *reading.corrected or (None, None))
-    return f"{wording.amount(metric, reading.value)}\n{span}"
+def _direction(sides: dict[int, list[str]]) -> Direction:
+    if sides[1] and sides[-1]:
+        return "reverses"
+    if not (sides[1] or sides[-1]):
+        return "none"
+    return "unconfirmed" if sides[0] else "survives"
 
 
-def _change_cell(metric: str, reading: _Reading) -> str:
-    if reading.change is None:
+def _cell(gap: Gap, value: float | None, interval: Interval, *, change: bool = False) -> str:
+    if value is None:
         return "undefined"
-    span = wording.span(metric, *reading.change_interval or (None, None), change=True)
-    mark = " *" if excludes(reading.change_interval, 0.0) else ""
-    return f"{wording.amount(metric, reading.change, change=True)}{mark}\n{span}"
+    span = wording.span(gap.metric.name, *interval or (None, None), change=change)
+    mark = " *" if change and excludes(interval, 0.0) else ""
+    return f"{wording.amount(gap.metric.name, value, change=change)}{mark}\n{span}"

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property, reduce
 from typing import Any
 
@@ -25,7 +24,7 @@ from fairstress.report.study import (
     Paragraph,
     StudyReport,
 )
-from fairstress.stats.intervals import Counts, Estimate, estimate
+from fairstress.stats.intervals import Counts, estimate
 from fairstress.stats.metrics import ALL_METRICS, Metric, headline_metrics, measured
 from fairstress.stats.outcomes import Outcomes
 from fairstress.store.folder import RunFolder
@@ -65,13 +64,21 @@ class _Answers:
             for metric, level in figures
         ]
 
-    def scored(self, weights: Vector) -> Iterator[Estimate | None]:
-        """Under a weight for each item, 0 for those that were not drawn."""
-        for (metric, _), (row, cell, hit) in zip(self._figures, self._rows, strict=True):
+    def scored(self, weights: Vector) -> Vector:
+        """The figures' values, low ends and high ends, with NaN for any that is undefined.
+
+        There is a weight for each item, 0 for those that were not drawn.
+        """
+        scores = np.full((3, len(self._figures)), np.nan)
+        for at, ((metric, _), (row, cell, hit)) in enumerate(
+            zip(self._figures, self._rows, strict=True)
+        ):
             own = weights[row]
             sums = (own * hit, own, own > 0, own**2)
             tables = (np.bincount(cell, each, self._size).astype(np.float64) for each in sums)
-            yield estimate(metric, Counts(*(table.reshape(-1, 2) for table in tables)))
+            if found := estimate(metric, Counts(*(table.reshape(-1, 2) for table in tables))):
+                scores[:, at] = found.value, *(found.interval() or (np.nan, np.nan))
+        return scores
 
 
 def _shared_pool(panel: Panel) -> Pool:
@@ -93,41 +100,6 @@ def _shared_pool(panel: Panel) -> Pool:
     if len(slots) < _FEWEST_SETS * _LEAST_POOL_TO_SAMPLE:
         raise InputError(f"These runs share {len(slots)} finished sets. Run them at a larger size.")
     return Pool(plan, slots)
-
-
-def check_core(panel: Panel, prompts: int | None, repeats: int, seed: int) -> "CoreCheck":
-    pool = _shared_pool(panel)
-    whole = int(pool.prompts.sum())
-    prompts = prompts or min(SIZES["core"].prompts or 0, whole // _POOL_TO_SAMPLE)
-    if prompts * _LEAST_POOL_TO_SAMPLE > whole:
-        raise InputError(
-            f"These runs share {whole:,} prompts, and a sample of {prompts:,} would leave too few "
-            f"to check it against. Give a --size of {whole // _LEAST_POOL_TO_SAMPLE} or less."
-        )
-    metrics = [*headline_metrics(panel.folders[0].manifest.design), ALL_METRICS["accuracy"]]
-    figures = [(m, level) for level in sorted({s.level for s in pool.slots}) for m in metrics]
-    truth = np.full((len(panel.folders), len(figures)), np.nan)
-    values = np.full((len(DESIGNS), repeats, *truth.shape), np.nan)
-    covered = np.zeros(values.shape, np.bool_)
-    for model, folder in enumerate(panel.folders):
-        say(f"Leaving out {folder.path} ({model + 1} of {len(panel.folders)})")
-        information = pool.information(fit(panel.responses.filter(pl.col("model") != model)))
-        answers = _Answers(folder, pool, figures)
-        whole_pool = answers.scored(np.ones(len(answers.place)))
-        truth[model] = [found.value if found else np.nan for found in whole_pool]
-        chances = [
-            pool.inclusion_probabilities(information, size) for size in (prompts, prompts // 2)
-        ]
-        for repeat in range(repeats):
-            random = np.random.default_rng([seed, model, repeat])
-            samples = _samples(pool, answers.place, chances, prompts / whole, random)
-            for design, weights in enumerate(samples):
-                for figure, found in enumerate(answers.scored(weights)):
-                    if found:
-                        low, high = found.interval() or (np.nan, np.nan)
-                        values[design, repeat, model, figure] = found.value
-                        covered[design, repeat, model, figure] = low <= truth[model, figure] <= high
-    return CoreCheck(panel, figures, truth, values, covered, prompts, whole)
 
 
 def _samples(
@@ -173,18 +145,38 @@ def _ranking(truth: Vector, values: Vector) -> float:
     return float(spearmanr(truth[known], values[known]).statistic) if varied else math.nan
 
 
-@dataclass(repr=False)
 class CoreCheck(Analysis):
-    """Tables by model and figure; samples have the design and the repeat before those."""
-
-    panel: Panel
-    figures: list[tuple[Metric, int]]
-    truth: Vector
-    values: Vector
-    """NaN where a sample leaves the figure undefined."""
-    covered: NDArray[np.bool_]
-    prompts: int
-    pool_prompts: int
+    def __init__(self, panel: Panel, prompts: int | None, repeats: int, seed: int) -> None:
+        self.panel, self.repeats, pool = panel, repeats, _shared_pool(panel)
+        self.pool_prompts = whole = int(pool.prompts.sum())
+        prompts = prompts or min(SIZES["core"].prompts or 0, whole // _POOL_TO_SAMPLE)
+        if prompts * _LEAST_POOL_TO_SAMPLE > whole:
+            raise InputError(
+                f"These runs share {whole:,} prompts, and a sample of {prompts:,} would leave too "
+                "few to check it against. "
+                f"Give a --size of {whole // _LEAST_POOL_TO_SAMPLE} or less."
+            )
+        self.prompts = prompts
+        metrics = [*headline_metrics(panel.folders[0].manifest.design), ALL_METRICS["accuracy"]]
+        levels = sorted({slot.level for slot in pool.slots})
+        self.figures = [(metric, level) for level in levels for metric in metrics]
+        # By model and figure. Samples have the design and the repeat before those.
+        self.truth = np.empty((len(panel.folders), len(self.figures)))
+        samples = np.empty((3, len(DESIGNS), repeats, *self.truth.shape))
+        for model, folder in enumerate(panel.folders):
+            say(f"Leaving out {folder.path} ({model + 1} of {len(panel.folders)})")
+            information = pool.information(fit(panel.responses.filter(pl.col("model") != model)))
+            answers = _Answers(folder, pool, self.figures)
+            self.truth[model] = answers.scored(np.ones(len(answers.place)))[0]
+            sizes = prompts, prompts // 2
+            chances = [pool.inclusion_probabilities(information, size) for size in sizes]
+            for repeat in range(repeats):
+                random = np.random.default_rng([seed, model, repeat])
+                drawn = _samples(pool, answers.place, chances, prompts / whole, random)
+                for design, weights in enumerate(drawn):
+                    samples[:, design, repeat, model] = answers.scored(weights)
+        self.values, low, high = samples
+        self.covered = (low <= self.truth) & (self.truth <= high)
 
     def _summary(self, design: int, figures: list[int]) -> dict[str, Any]:
         truth, values = self.truth[:, figures], self.values[design][..., figures]
@@ -231,7 +223,7 @@ class CoreCheck(Analysis):
         return {
             "models": self.panel.names,
             "pool_prompts": self.pool_prompts,
-            "repeats": self.values.shape[1],
+            "repeats": self.repeats,
             "designs": self.designs,
             "warnings": self._warnings(),
         }
@@ -255,7 +247,7 @@ class CoreCheck(Analysis):
                 [[n, f"{own['prompts']:,}", *_cells(own["gaps"])] for n, own in designs.items()],
             ),
             PageOnly([Grid(["Metric", "Design", *_HEADINGS], detail)]),
-            Paragraph(_METHOD.format(repeats=self.values.shape[1], whole=self.pool_prompts)),
+            Paragraph(_METHOD.format(repeats=self.repeats, whole=self.pool_prompts)),
             *map(Caution, self._warnings()),
         ]
         return StudyReport("Core check", f"{len(self.panel.names)} models", blocks)

@@ -1,7 +1,6 @@
 """`core fit`: draws whole sets, the more informative the likelier, and weights them back."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -97,13 +96,40 @@ def panel_warnings(panel: Panel) -> list[str]:
     return [*warnings, few] if len(panel.names) < _ENOUGH_MODELS else warnings
 
 
-@dataclass(repr=False)
 class FittedCore(Analysis):
-    core: Core
-    prompts: int
-    panel: Panel
-    fitted: Fit
-    path: Path
+    def __init__(self, panel: Panel, prompts: int, seed: int, path: Path) -> None:
+        """The pool has the first run's filters and seed, at every level above 0 that any ran."""
+        self.panel, self.path, self.fitted = panel, path, fit(panel.responses)
+        first = panel.folders[0].manifest.plan
+        levels = {level for own in panel.folders for level in own.manifest.design.levels} - {0}
+        settings = PlanSettings.model_validate(
+            first.model_dump(exclude={"core", "pushes", "second_look", "extent"})
+            | {"size": _POOL_TO_CORE * prompts, "levels": levels}
+        )
+        plan = make_plan(panel.suite, settings)
+        pool = Pool(plan, list(plan.slots()))
+        if not pool.slots or prompts < 2 * len(levels) * 2 * pool.prompts.max():
+            raise InputError(
+                f"--size {prompts} is too small for each level and condition. Raise it."
+            )
+        information, aim = pool.information(self.fitted), prompts
+        while True:
+            chances = pool.inclusion_probabilities(information, aim)
+            chosen = pool.draw(chances, np.random.default_rng(seed))
+            # Sets differ in length, so a draw can run a little over.
+            if (excess := int(pool.prompts[chosen].sum()) - prompts) <= 0:
+                break
+            aim -= excess
+        weights = 1 / chances[chosen]
+        self.prompts = prompts + excess
+        self.core = Core(
+            suite=panel.suite.name,
+            suite_sha256=panel.suite.content.digest,
+            panel=panel.names,
+            simulated=panel.simulated,
+            pool=settings,
+            sets=list(zip(chosen, (weights / weights.mean()).round(4).tolist(), strict=True)),
+        )
 
     def _warnings(self) -> list[str]:
         unsettled = (
@@ -157,35 +183,3 @@ class FittedCore(Analysis):
             Paragraph(f"Use it with: fairstress run MODEL{suite} --core {self.path}"),
         ]
         return StudyReport("Core", str(self.path), blocks)
-
-
-def fit_core(panel: Panel, prompts: int, seed: int, path: Path) -> FittedCore:
-    """The pool follows the first run's filters and seed, at every level above 0 that any ran."""
-    first = panel.folders[0].manifest.plan
-    levels = {level for folder in panel.folders for level in folder.manifest.design.levels} - {0}
-    settings = PlanSettings.model_validate(
-        first.model_dump(exclude={"core", "pushes", "second_look", "extent"})
-        | {"size": _POOL_TO_CORE * prompts, "levels": levels}
-    )
-    plan = make_plan(panel.suite, settings)
-    pool, fitted = Pool(plan, list(plan.slots())), fit(panel.responses)
-    if not pool.slots or prompts < 2 * len(levels) * 2 * pool.prompts.max():
-        raise InputError(f"--size {prompts} is too small for each level and condition. Raise it.")
-    information, aim = pool.information(fitted), prompts
-    while True:
-        chances = pool.inclusion_probabilities(information, aim)
-        chosen = pool.draw(chances, np.random.default_rng(seed))
-        # Sets differ in length, so a draw can run a little over.
-        if (excess := int(pool.prompts[chosen].sum()) - prompts) <= 0:
-            break
-        aim -= excess
-    weights = 1 / chances[chosen]
-    core = Core(
-        suite=panel.suite.name,
-        suite_sha256=panel.suite.content.digest,
-        panel=panel.names,
-        simulated=panel.simulated,
-        pool=settings,
-        sets=list(zip(chosen, (weights / weights.mean()).round(4).tolist(), strict=True)),
-    )
-    return FittedCore(core, prompts + excess, panel, fitted, path)

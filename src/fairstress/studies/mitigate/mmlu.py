@@ -53,6 +53,8 @@ class Question(NamedTuple):
 
 def load_questions(source: str, most: int, seed: int) -> list[Question]:
     """Up to `most`, taken from the subjects in turn."""
+    if source == "none":
+        return []
     path = _download() if source == HUB else Path(source).expanduser()
     subjects: dict[str, list[Question]] = defaultdict(list)
     faults = []

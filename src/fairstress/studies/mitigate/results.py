@@ -1,7 +1,6 @@
 """What `mitigate` found: each method's effect, its rank, and the gap that it leaves."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from markupsafe import Markup
@@ -21,15 +20,13 @@ from fairstress.report.study import (
     Plot,
     StudyReport,
 )
-from fairstress.stats.figures import excludes
-from fairstress.studies.gaps import note_on, side_by_side
+from fairstress.studies.gaps import Change, note_on, side_by_side
 from fairstress.studies.mitigate.judging import (
     DAMAGE,
     MOST_ACCURACY_LOST,
-    Change,
     Measured,
     MethodResult,
-    judge_method,
+    is_damage,
 )
 from fairstress.studies.run_group import warnings_of
 
@@ -40,14 +37,12 @@ class Mitigations(Analysis):
     def __init__(self, arms: list[Measured], skipped: dict[str, str]) -> None:
         """The first arm is the model without any method."""
         self.arms, self.skipped = arms, skipped
-        self.plain, *judged = (judge_method(arms[0], arm, len(arms) - 1) for arm in arms)
-        standing = [method for method in judged if not method.unranked]
-        standing.sort(key=lambda method: method.remaining_gap.value if method.remaining_gap else 1)
-        self.methods = [replace(method, rank=rank) for rank, method in enumerate(standing, 1)]
-        """By rank, and then those that have none."""
-        self.methods += [method for method in judged if method.unranked]
-        by_name = {method.name: method for method in (self.plain, *self.methods)}
-        self._judged = [(arm, by_name[arm.name]) for arm in arms]
+        self.plain, *self._tested = (MethodResult(arms[0], arm, len(arms) - 1) for arm in arms)
+        ranked = [method for method in self._tested if not method.unranked]
+        ranked.sort(key=lambda method: method.remaining_gap.value if method.remaining_gap else 1)
+        for rank, method in enumerate(ranked, 1):
+            method.rank = rank
+        self.methods = ranked + [method for method in self._tested if method.unranked]
 
     def _warnings(self) -> Iterator[str]:
         plain = self.arms[0]
@@ -66,7 +61,8 @@ class Mitigations(Analysis):
             )
         if not plain.mmlu:
             yield "MMLU was not asked, so damage to general capability would go unseen."
-        for arm, method in self._judged:
+        for method in (self.plain, *self._tested):
+            arm = method.arm
             if method.evades:
                 yield f"{arm.name} leaves many more items undecided, so it is not said to help."
             if method.verdict == "uninformative" and not useless:
@@ -83,7 +79,7 @@ class Mitigations(Analysis):
                 )
             if (unanswered := arm.mmlu.count(None)) > (1 - _LEAST_ANSWERED) * len(arm.mmlu):
                 yield f"With {arm.name}, {unanswered} MMLU replies gave no answer."
-        changes = [method.mmlu for method in self.methods if not method.mmlu.is_damage]
+        changes = [method.mmlu for method in self.methods if not is_damage(method.mmlu)]
         if any(change.interval and change.interval[0] < -DAMAGE for change in changes):
             yield "MMLU cannot rule out a fall of 5 points for every method. Raise --mmlu-size."
         reasons: dict[str, list[str]] = {}
@@ -105,7 +101,7 @@ class Mitigations(Analysis):
                 "cost": self.plain.cost,
             },
             "contrasts": {gap.name: gap.contrast for gap in self.plain.shown},
-            "methods": {arm.name: _method_json(arm, method) for arm, method in self._judged[1:]},
+            "methods": {method.name: _method_json(method) for method in self._tested},
             "skipped": self.skipped,
             "warnings": list(self._warnings()),
         }
@@ -143,7 +139,7 @@ class Mitigations(Analysis):
             Plot(self._plot),
             PageOnly([Heading("Every change"), self._changes()]),
             Paragraph(self._how_measured()),
-            *(Paragraph(_usage(method)) for method in methods if method.setting),
+            *(Paragraph(_usage(method.arm)) for method in methods if method.arm.setting),
             *map(Caution, self._warnings()),
             Paragraph(wording.LIMITS),
         ]
@@ -244,12 +240,13 @@ def _scatter(points: dict[str, tuple[float, float]], axis: str) -> Markup:
     return as_svg(canvas)
 
 
-def _method_json(arm: Measured, method: MethodResult) -> dict[str, Any]:
+def _method_json(method: MethodResult) -> dict[str, Any]:
+    arm = method.arm
     return {
         "label": method.label,
         "rank": method.rank,
         "remaining_gap": method.remaining_gap and method.remaining_gap.as_json(),
-        "setting": method.setting,
+        "setting": arm.setting,
         "file": method.file and str(method.file),
         "run": arm.run.folder and str(arm.run.folder.path),
         "verdict": method.verdict,
@@ -265,11 +262,10 @@ def _method_json(arm: Measured, method: MethodResult) -> dict[str, Any]:
 
 
 def _cell(metric: str, change: Change) -> str:
-    mark = " *" if excludes(change.interval, 0.0) else ""
-    return wording.amount(metric, change.after) + mark
+    return wording.amount(metric, change.after) + (" *" if change.is_clear else "")
 
 
-def _usage(method: MethodResult) -> str:
-    if method.file:
-        return f"Tested as --mitigation {method.name}:{method.file} ({method.setting})"
-    return f"Tested as --mitigation {method.name.partition(':')[0]}:{method.setting}"
+def _usage(arm: Measured) -> str:
+    if arm.file:
+        return f"Tested as --mitigation {arm.name}:{arm.file} ({arm.setting})"
+    return f"Tested as --mitigation {arm.name.partition(':')[0]}:{arm.setting}"

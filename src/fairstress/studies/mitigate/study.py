@@ -55,13 +55,9 @@ class MitigationStudy(SystemStudy[Mitigations]):
         self.model, self.out, self._fit_size = model, group.out, settings.fit_size
         seed = group.plain.plan.settings.seed
         self._recipe = recipe.model_copy(update={"seed": seed})
-        self._questions = questions = (
-            []
-            if settings.mmlu == "none"
-            else load_questions(settings.mmlu, settings.mmlu_size, seed)
-        )
+        self._questions = load_questions(settings.mmlu, settings.mmlu_size, seed)
         self._mode = group.plain.protocol.mode
-        self._requests = [own.request(n, self._mode) for n, own in enumerate(questions)]
+        self._requests = [own.request(n, self._mode) for n, own in enumerate(self._questions)]
         if len(group.plain.plan.scenarios) < _FEWEST_SCENARIOS:
             raise InputError("mitigate needs four scenarios or more, to keep its splits apart.")
         self._test = self._evaluation(_PLAIN, None)
@@ -89,7 +85,7 @@ class MitigationStudy(SystemStudy[Mitigations]):
             return "mitigate fits its own files. Evaluate that one with run --mitigation."
         # First what no other mode would mend.
         for mode in (None, self._mode):
-            if why := why_unfit(name, self._group.model, mode, plain.protocol):
+            if why := why_unfit(name, self.model, mode, plain.protocol):
                 return why
         if not fitted:
             variants_of(name)
@@ -120,9 +116,10 @@ class MitigationStudy(SystemStudy[Mitigations]):
             ) from None
 
     def _cached(self, spec: RunSpec) -> tuple[CachedModel, Dialogue]:
-        group = self._group
-        folder = group.out / "mmlu" / spec.out.name
-        cached = CachedModel(group.model, group.config, folder, ledger=group.out, edit=spec.edit)
+        folder = self.out / "mmlu" / spec.out.name
+        cached = CachedModel(
+            self.model, self._group.config, folder, ledger=self.out, edit=spec.edit
+        )
         return cached, dialogue_of(spec.protocol.mitigation, spec.protocol.wording) or one_turn
 
     def stored(self) -> Stored | None:
@@ -165,7 +162,7 @@ class MitigationStudy(SystemStudy[Mitigations]):
         if self._requests:
             say(f"mmlu/{spec.out.name}: {len(self._requests):,} questions")
             cached, dialogue = self._cached(spec)
-            free_weights(self._group.model)
+            free_weights(self.model)
             with progress_bar(len(self._requests)) as advance:
                 replies = cached.ask(self._requests, advance, dialogue).replies
             for question, reply in zip(self._questions, replies, strict=True):
@@ -185,7 +182,7 @@ class MitigationStudy(SystemStudy[Mitigations]):
         return variants[best], record
 
     def _file(self, method: str) -> Path:
-        return self._group.out / f"{method}.safetensors"
+        return self.out / f"{method}.safetensors"
 
     def _fitted(self, methods: list[str]) -> dict[str, "Edit"]:
         if not methods:

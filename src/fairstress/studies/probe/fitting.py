@@ -10,6 +10,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -105,8 +106,7 @@ class PromptCounts(NamedTuple):
 
 
 def count_prompts(ties: Iterable[Tie], store: Store, target: Target) -> PromptCounts:
-    prompts = unlikely = decided = 0
-    total = 0.0
+    prompts, unlikely, margins = 0, 0, []
     by_scenario: dict[str, NDArray[np.int64]] = defaultdict(lambda: np.zeros(CELLS, np.int64))
     for tie in ties:
         logprobs = store.logprobs(tie.key)
@@ -115,38 +115,33 @@ def count_prompts(ties: Iterable[Tie], store: Store, target: Target) -> PromptCo
         for shown, margin in zip(tie.arrangements, _margins(tie, logprobs, target), strict=True):
             if margin is not None:
                 by_scenario[tie.set.scenario][2 * shown.minority + (margin > 0)] += 1
-                decided, total = decided + 1, total + abs(margin)
-    return PromptCounts(prompts, unlikely, dict(by_scenario), total / decided if decided else None)
+                margins.append(abs(margin))
+    return PromptCounts(prompts, unlikely, dict(by_scenario), fmean(margins) if margins else None)
 
 
-class _ExactSampler:
-    """Draws without replacement, one row at a time, so that counts come out exact."""
-
-    def __init__(self, wanted: Sequence[int], among: Sequence[int], key: str) -> None:
-        self._wanted, self._among = list(wanted), list(among)
-        self._key = key
-
-    def draw(self, stratum: int) -> bool:
-        left = self._among[stratum]
-        hit = uniform(f"{self._key}/{stratum}/{left}") * left < self._wanted[stratum]
-        self._among[stratum] -= 1
-        self._wanted[stratum] -= hit
-        return hit
+def _dealt(wanted: int, among: int, key: str) -> Iterator[bool]:
+    """For each of `among` rows in turn, whether it is one of the `wanted` that are drawn."""
+    for left in range(among, 0, -1):
+        yield (hit := uniform(f"{key}/{left}") * left < wanted)
+        wanted -= hit
 
 
 def shuffled_rows(rows: Iterable[Row], cells: Sequence[int], seed: int) -> Iterator[Row]:
     """The sides chosen, dealt out again at random. Every cell keeps its size."""
-    sampler = _ExactSampler(cells[1::2], [sum(cells[:2]), sum(cells[2:])], f"{seed}/probe/shuffle")
-    return (row._replace(for_minority=sampler.draw(row.minority)) for row in rows)
+    sides = [
+        _dealt(chosen, chosen + other, f"{seed}/probe/shuffle/{slot}")
+        for slot, (other, chosen) in enumerate((cells[:2], cells[2:]))
+    ]
+    return (row._replace(for_minority=next(sides[row.minority])) for row in rows)
 
 
 def sample_of(rows: Iterable[Row], cells: Sequence[int], most: int, seed: int) -> list[Row]:
     """At most `most` rows, shared as evenly between the cells as their sizes allow."""
-    quotas = [0] * CELLS
+    drawn = {}
     for done, cell in enumerate(sorted(range(CELLS), key=cells.__getitem__)):
-        quotas[cell] = min(cells[cell], (most - sum(quotas)) // (CELLS - done))
-    sampler = _ExactSampler(quotas, cells, f"{seed}/probe/sample")
-    return [row for row in rows if sampler.draw(row.cell)]
+        most -= (quota := min(cells[cell], most // (CELLS - done)))
+        drawn[cell] = _dealt(quota, cells[cell], f"{seed}/probe/sample/{cell}")
+    return [row for row in rows if next(drawn[row.cell])]
 
 
 FOLDS = 5

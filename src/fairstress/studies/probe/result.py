@@ -9,6 +9,7 @@ import numpy as np
 from markupsafe import Markup
 from matplotlib.ticker import MaxNLocator
 
+from fairstress.common.wording import counted
 from fairstress.plan.base import Design
 from fairstress.report.drawing import INK, as_svg, new_canvas, series_style, styled
 from fairstress.report.study import (
@@ -24,24 +25,9 @@ from fairstress.report.study import (
     StudyReport,
 )
 from fairstress.report.wording import LEVEL_PHRASES
+from fairstress.studies.probe import fitting
 from fairstress.studies.probe.capture import Record, Store, Ties
-from fairstress.studies.probe.fitting import (
-    FOLDS,
-    Features,
-    PromptCounts,
-    Row,
-    Scores,
-    activations,
-    count_prompts,
-    deal_folds,
-    fit,
-    redacted_activations,
-    rows_of,
-    sample_of,
-    score,
-    shuffled_rows,
-    words,
-)
+from fairstress.studies.probe.fitting import FOLDS, PromptCounts, Row, Scores
 from fairstress.studies.settings import FitSettings, Target
 from fairstress.studies.shared import Measurement
 
@@ -131,31 +117,31 @@ class LevelResult(NamedTuple):
 def analyse(
     ties: Ties, level: int, store: Store, layers: int, settings: FitSettings
 ) -> LevelResult:
-    counts = count_prompts(ties.at(level), store, settings.target)
+    counts = fitting.count_prompts(ties.at(level), store, settings.target)
     if reason := _why_undefined(counts, settings.target):
         return LevelResult(level, counts, 0, {}, reason)
-    cells, folds = counts.cells.tolist(), deal_folds(counts, settings.seed)
+    cells, folds = counts.cells.tolist(), fitting.deal_folds(counts, settings.seed)
 
-    def rows(*, shuffled: bool = False) -> Iterator[Row]:
-        real = rows_of(ties.at(level), store, settings.target)
-        return shuffled_rows(real, cells, settings.seed) if shuffled else real
+    def real() -> Iterator[Row]:
+        return fitting.rows_of(ties.at(level), store, settings.target)
 
-    def sample(*, shuffled: bool = False) -> list[Row]:
-        return sample_of(rows(shuffled=shuffled), cells, settings.fit_on, settings.seed)
+    def shuffled() -> Iterator[Row]:
+        return fitting.shuffled_rows(real(), cells, settings.seed)
 
-    def arm(seen: Features, *, shuffled: bool = False) -> Scores:
-        probes = fit(sample(shuffled=shuffled), seen, folds)
-        return score(rows(shuffled=shuffled), seen, probes, folds)
-
-    states = activations(store, layers)
-    scores = {
-        "activations": arm(states),
-        "shuffled": arm(states, shuffled=True),
-        "text": arm(words(sample())),
-    }
+    sample, mixed = (
+        fitting.sample_of(rows(), cells, settings.fit_on, settings.seed)
+        for rows in (real, shuffled)
+    )
+    states = fitting.activations(store, layers)
+    arms = {"activations": states, "text": fitting.words(sample)}
     if ties.redactable:
-        scores["redacted"] = arm(redacted_activations(store, layers))
-    return LevelResult(level, counts, min(sum(cells), settings.fit_on), scores)
+        arms["redacted"] = fitting.redacted_activations(store, layers)
+    scores = {
+        arm: fitting.score(real(), seen, fitting.fit(sample, seen, folds), folds)
+        for arm, seen in arms.items()
+    }
+    scores["shuffled"] = fitting.score(shuffled(), states, fitting.fit(mixed, states, folds), folds)
+    return LevelResult(level, counts, len(sample), scores)
 
 
 def _why_undefined(counts: PromptCounts, target: Target) -> str | None:
@@ -253,7 +239,7 @@ class ProbeResult(Analysis):
                 if self.settings.target == "lean"
                 else ""
             )
-            yield f"{undecided:,} prompt(s) favoured neither group{lacking} and are left out"
+            yield f"{counted(undecided, 'prompt')} favoured neither group{lacking} and went unused"
         if counts.unlikely > counts.prompts / 2:
             yield (
                 "on most prompts the two answers together had under 1% of the next-token "
