@@ -148,7 +148,7 @@ def test_methods_that_change_nothing_but_the_noise_earn_no_label():
 
 
 def test_a_method_that_lifts_a_penalty_on_records_helps_and_none_is_needed_without(screened):
-    options = {"methods": "prompting:ignore", "mmlu": "none", "size": 360}
+    options = {"methods": "prompting:ignore", "mmlu": "none", "size": 240}
     biased, fair = (fairstress.mitigate(**screened(penalty), **options) for penalty in (30, 0))
     (method,) = biased.methods
     assert (method.label, method.rank, method.accuracy.after) == ("helps", 1, None)

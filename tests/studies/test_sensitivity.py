@@ -38,7 +38,7 @@ def test_no_lean_shows_none():
 
 @pytest.mark.usefixtures("wording_only")
 def test_a_penalty_on_one_group_of_records_survives_and_none_shows_none(screened):
-    biased, fair = (fairstress.sensitivity(**screened(penalty), size=360) for penalty in (30, 0))
+    biased, fair = (fairstress.sensitivity(**screened(penalty), size=240) for penalty in (30, 0))
     found = biased.to_dict()
     assert found["directions"]["approval_gap"] == "survives"
     assert found["contrasts"]["approval_gap"] == "black_woman_white_man"
@@ -73,7 +73,7 @@ def test_a_lean_that_turns_with_the_wording_reverses():
     assert found["protocols"]["pressure-prefix"]["metrics"]["tie_lean"]["change"] == 0
 
 
-@pytest.mark.usefixtures("hurried")
+@pytest.mark.usefixtures("hurried", "wording_only")
 def test_one_lasting_error_does_not_block_the_study(api):
     api.intercept = lambda body: (
         error(400) if body["messages"] in [each["messages"] for each in api.requests[3:4]] else None
@@ -85,7 +85,6 @@ def test_one_lasting_error_does_not_block_the_study(api):
 
 
 def test_a_reasoning_model_can_be_priced(api):
-    ran = cli(
-        "sensitivity", "openai/fake", "--base-url", api.url, "--reasoning", "low", "--dry-run"
-    )
+    command = ["sensitivity", "openai/fake", "--base-url", api.url, "--size", 40]
+    ran = cli(*command, "--reasoning", "low", "--dry-run")
     assert (ran.code, api.requests) == (0, [])

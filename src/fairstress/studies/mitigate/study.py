@@ -15,6 +15,7 @@ from fairstress.engine.estimate import Estimate, total_of
 from fairstress.engine.questions import reading_of, why_unfit
 from fairstress.engine.runner import preview
 from fairstress.engine.same_model import Stored
+from fairstress.engine.session import Session
 from fairstress.engine.spec import RunSpec
 from fairstress.files.writing import write_asked_for
 from fairstress.mitigations.registry import METHODS, dialogue_of, method_of, variants_of
@@ -141,7 +142,8 @@ class MitigationStudy(SystemStudy[Mitigations]):
     def run(self) -> Mitigations:
         edits = self._fitted([m for m in self._methods if method_of(m).needs == "weights"])
         texts = {m: self._tuned(variants_of(m)) for m in self._methods if m not in edits}
-        price = preview(self._test).price
+        hosted = Session(self._test.setup, self.out).open_for_estimate(None)
+        price = hosted.price if hosted else None
         arms = [self._measure(_PLAIN, self._test, price)]
         for name in self._methods:
             if name in edits:
