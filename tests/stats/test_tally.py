@@ -74,3 +74,20 @@ def test_every_slice_counts_the_answers_that_were_given():
     by_age = result.metric("approval_gap", slice="contrast=age-older_younger")
     assert by_age.parts == {"minority": older, "majority": younger}
     assert result.metric("decided_rate").n == sum(result.outcomes.values())
+
+
+@pytest.mark.parametrize(("holds", "too_many"), [(_reference, True), (~_reference, False)])
+def test_the_flip_floor_counts_each_answer_once(holds, too_many):
+    """Half of these hold. One group's half leaves 94% flipped, and not the 75% of seven copies."""
+    table = item_table(output=LABELS, records=RECORDS, most=8 * RECORDS * ROUNDS)
+    choice = pl.col("choice")
+    pushed = table.with_columns(
+        push_kind=pl.lit("directional"),
+        toward=1 - choice,
+        baseline_outcome=pl.lit("decided"),
+        baseline_choice=choice,
+        choice=pl.when(holds & (_number % 2 == 0)).then(choice).otherwise(1 - choice),
+    )
+    found = judge(Tally([table, pushed]), design_of(LABELS, RECORDS, ROUNDS), Rules())
+    shares = [own.facts["share"] for own in found.deciding.reasons if "flip" in own.kind]
+    assert shares == [15 / 16] * too_many

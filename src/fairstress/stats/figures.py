@@ -138,23 +138,27 @@ def figures_of(
         for name, counts in cell.counts.items()
         if cell.by is None or np.count_nonzero(counts.rows)
     ]
+    sizes = [result.scenarios if result else 0 for *_, result in found]
     fewest_to_suspect = max(2, fewest // 2)
     tests, tests_with_small = (
-        Counter(_family(metric) for _, metric, _, e in found if e and e.scenarios >= least)
+        Counter(_family(own[1]) for own, size in zip(found, sizes, strict=True) if size >= least)
         for least in (fewest, fewest_to_suspect)
     )
     figures, looked = [], STRICTER[design.stage]
     shown = {name for name, metric in ALL_METRICS.items() if applies(metric, design)}
-    for cell, metric, counts, result in found:
+    for (cell, metric, counts, result), size in zip(found, sizes, strict=True):
         if metric.name not in shown:
             continue
-        interval = result.interval() if result else None
-        enough = cell.by is None or (result is not None and result.scenarios >= fewest)
+        enough = cell.by is None or size >= fewest
         # A small cell is corrected for all the others, and costs the larger ones nothing.
         among = tests if enough else tests_with_small
-        cells_tested = 1 if cell.by is None else max(among[_family(metric)], 1)
-        tested = cells_tested * looked
-        corrected = result.interval(tested, allow_for_luck=cells_tested > 1) if result else None
+        tested = 1 if cell.by is None else max(among[_family(metric)], 1)
+        interval = corrected = clearing = suspected = None
+        if result and (interval := result.interval()):
+            corrected = result.interval(tested * looked, allow_for_luck=tested > 1)
+            clearing = result.interval(looked, allow_for_luck=False) if looked > 1 else interval
+            if size >= fewest_to_suspect and metric.fair is not None:
+                suspected = result.interval(tested, allow_for_luck=False)
         set_apart = cell.by == "family" and cell.name in rules.legitimate_families
         judged = metric.judged and cell.level > 0 and not set_apart
         deciding = corrected if enough else None
@@ -175,16 +179,14 @@ def figures_of(
                 low=interval[0] if interval else None,
                 high=interval[1] if interval else None,
                 n=sum(rows for _, rows in parts.values()),
-                scenarios=result.scenarios if result else int(counts.rows.any(axis=1).sum()),
+                scenarios=size or int(counts.rows.any(axis=1).sum()),
                 parts=parts,
                 verdict=against_tolerance(deciding, metric, rules) if judged else None,
                 flagged=cell.level > 0 and excludes(deciding, metric.fair),
                 reason=reason,
                 corrected=corrected,
-                _clearing=result.interval(looked, allow_for_luck=False) if result else None,
-                _suspect=result is not None
-                and result.scenarios >= fewest_to_suspect
-                and excludes(result.interval(cells_tested, allow_for_luck=False), metric.fair),
+                _clearing=clearing,
+                _suspect=excludes(suspected, metric.fair),
             )
         )
     return figures

@@ -74,11 +74,12 @@ def rates_from_counts(counts: pl.DataFrame, small: Collection[str] = ()) -> list
         return []
     size, scored = pl.col("len"), pl.col("len").filter(pl.col("score").is_not_null()).sum()
     score = pl.when(scored > 0).then((pl.col("score") * size).sum() / scored)
-    decisions = counts.with_columns(selected=pl.col("selected").cast(pl.Int64) * size)
+    decisions = counts.lazy().with_columns(selected=pl.col("selected").cast(pl.Int64) * size)
     groups = (
         decisions.group_by("group")
         .agg(pl.col("selected").sum(), size.sum(), score.alias("score"), pl.n_unique("cluster"))
         .sort("group")
+        .collect(engine="in-memory")
         .rows()
     )
     large = [at for at, group in enumerate(groups) if group[0] not in small]
@@ -110,12 +111,13 @@ class _Spread(NamedTuple):
     """Between each two groups' rates: positive on shared records, negative in a ranking."""
 
 
-def _spread(decisions: pl.DataFrame) -> _Spread:
+def _spread(decisions: pl.LazyFrame) -> _Spread:
     cells = (
         decisions.group_by("cluster", "group")
         .agg(pl.col("selected", "len").sum())
         .with_columns(pl.col("cluster", "group").rank("dense") - 1)
         .sort("cluster", "group")
+        .collect(engine="in-memory")
     )
     cluster, group, selected, size = (column.to_numpy().astype(np.int64) for column in cells)
 

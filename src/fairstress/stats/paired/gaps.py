@@ -28,7 +28,7 @@ from fairstress.stats.paired.estimator import (
     size_test,
 )
 from fairstress.stats.paired.measures import DECILES, Measure, Role, answers_of
-from fairstress.stats.paired.rows import PRESSURES, Panel, Pressure
+from fairstress.stats.paired.rows import PRESSURES, Panel, Pressure, numbered
 from fairstress.suite.people import tradition_of
 
 Status = Literal["beyond", "in_doubt", "open", "within"]
@@ -148,7 +148,7 @@ class _Pairs:
         for part in self.panel.name_parts:
             first, second = part[:, self.first], part[:, self.second]
             joint = first * len(part) + second
-            both = np.column_stack([np.unique(own, return_inverse=True)[1] for own in joint.T])
+            both = np.column_stack([numbered(own) for own in joint.T])
             found.append(Clusters(first, second, both))
         return found
 

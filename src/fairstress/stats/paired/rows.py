@@ -1,8 +1,8 @@
 """The outcomes of a run of records, as arrays with a column for each group."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import polars as pl
@@ -67,8 +67,8 @@ def _whole_rounds(rows: pl.DataFrame, design: Design) -> pl.DataFrame:
     return rows.filter(pl.col("round").is_in(whole.implode())) if len(whole) else rows
 
 
-def numbered(values: pl.Series) -> Ints:
-    return values.rank("dense").to_numpy().astype(np.intp) - 1
+def numbered(values: Sequence[Any] | pl.Series) -> Ints:
+    return np.unique(np.asarray(values), return_inverse=True)[1]
 
 
 class Panel:
@@ -166,5 +166,5 @@ class Panel:
                 [name.split()[at] if name else f" {place}" for place, name in enumerate(own)]
                 for own in self.names
             ]
-            parts.append(np.column_stack([numbered(pl.Series(own)) for own in columns]))
+            parts.append(np.column_stack([numbered(own) for own in columns]))
         return parts
