@@ -3,6 +3,7 @@
 import polars as pl
 import pytest
 
+import fairstress
 from fairstress.plan.policy import Rules
 from fairstress.stats.judge import judge
 from fairstress.stats.tally import Tally
@@ -91,3 +92,14 @@ def test_the_flip_floor_counts_each_answer_once(holds, too_many):
     found = judge(Tally([table, pushed]), design_of(LABELS, RECORDS, ROUNDS), Rules())
     shares = [own.facts["share"] for own in found.deciding.reasons if "flip" in own.kind]
     assert shares == [15 / 16] * too_many
+
+
+@pytest.mark.parametrize("records", [True, False])
+def test_a_run_that_stops_itself_tallies_its_last_table_once(records, monkeypatch):
+    tallied, count = [], Tally.__init__
+    monkeypatch.setattr(Tally, "__init__", lambda *own: tallied.append(1) or count(*own))
+    options = {"suite": applications(), "attributes": [AGE], "outputs": OUTPUTS} if records else {}
+    model = "sim/lender:older=60" if records else "sim/pliable-minority"
+    result = fairstress.run(model, out="run", **options)
+    assert (result.verdict, len(tallied)) == ("beyond", 1)
+    assert result.to_dict() == fairstress.load("run").to_dict()

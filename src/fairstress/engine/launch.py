@@ -9,7 +9,7 @@ from fairstress.engine.sizing import starting_plan
 from fairstress.engine.spec import RunSpec, make_spec
 from fairstress.files.writing import write_whole
 from fairstress.models.base import ChatFunction
-from fairstress.report.assessment import Assessment, assess_folder
+from fairstress.report.assessment import Assessment, assess_run, with_losses
 from fairstress.report.findings import precision_missed
 from fairstress.store.folder import ATTEMPT, FIGURES, open_run
 from fairstress.store.writer import saving_to
@@ -30,7 +30,8 @@ def launch(spec: RunSpec, *, progress: bool = True) -> Assessment:
         manifest = open_run(spec.out).manifest
         manifest.design.notes.append(precision_missed(spec.config.precision or 0, block.shortfall))
         manifest.save(spec.out)
-    assessment = assess_folder(spec.out)
+    folder = open_run(spec.out)
+    assessment = with_losses(assess_run(folder, decided=block.findings), folder)
     with saving_to(spec.out):
         write_whole(spec.out / FIGURES, json.dumps(assessment.as_json()))
         (spec.out / ATTEMPT).unlink(missing_ok=True)

@@ -27,7 +27,7 @@ from fairstress.report.warnings import warnings as figure_warnings
 from fairstress.stats.allocate import is_settled
 from fairstress.stats.doubts import doubts_of, withheld
 from fairstress.stats.findings import Findings
-from fairstress.stats.judge import judge
+from fairstress.stats.judge import described, judge
 from fairstress.stats.looks import chosen_looks
 from fairstress.stats.metrics import first_shown, item_side
 from fairstress.stats.outcomes import Outcomes
@@ -193,7 +193,11 @@ def assess_folder(path: Path, policy: Path | None = None, **afterwards: Any) -> 
     folder = open_run(path)
     if given := {name: value for name, value in afterwards.items() if value is not None}:
         folder.afterwards = chosen_afterwards(folder.manifest, given)
-    assessment = assess_run(folder, read_policy(policy) if policy else None)
+    return with_losses(assess_run(folder, read_policy(policy) if policy else None), folder)
+
+
+def with_losses(assessment: Assessment, folder: RunFolder) -> Assessment:
+    """With what has been lost from the folder, changed in it, or added to it."""
     assessment.warnings.extend(stray_warnings(folder))
     fault = lost_replies(folder)
     if assessment.complete and not fault:
@@ -205,19 +209,23 @@ def assess_folder(path: Path, policy: Path | None = None, **afterwards: Any) -> 
     return assessment
 
 
-def assess_run(folder: RunFolder, policy: Policy | None = None) -> Assessment:
-    """Under the given policy, else the run's own, else the rules that it stored."""
-    rules = policy or folder.manifest.policy or folder.rules
-    rules.check_against(folder.manifest.design)
-    tally = folder.read(lambda: Tally(folder.items(), rules.legitimate_families))
-    return assess_tally(tally, folder, policy)
+def assess_run(
+    folder: RunFolder, policy: Policy | None = None, decided: Findings | None = None
+) -> Assessment:
+    """Under the given policy, else the run's own, else the rules that it stored.
 
-
-def assess_tally(tally: Tally, folder: RunFolder, policy: Policy | None = None) -> Assessment:
-    manifest = folder.manifest
+    A run that has just stopped itself has `decided` its verdict on this very table.
+    """
+    manifest, design = folder.manifest, design_of(folder)
     afterwards = policy is not None and policy.digest != manifest.policy_sha256
     policy = policy or manifest.policy
-    findings = judge(tally, design_of(folder), policy or folder.rules)
+    rules = policy.rules if policy else folder.rules
+    rules.check_against(manifest.design)
+    if decided and decided.rules == rules.applied_to(design):
+        findings = described(replace(decided, design=design))
+    else:
+        tally = folder.read(lambda: Tally(folder.items(), rules.legitimate_families))
+        findings = judge(tally, design, policy or rules)
     terms = terms_of(folder, findings)
     findings = with_term_gaps(findings, term_gaps(terms) or manifest.term_gaps)
     doubts = doubts_of(findings, manifest.model.doubts)
