@@ -72,7 +72,7 @@ class Word(NamedTuple):
     level: int
     side: str
     minority: int
-    """How many of that side's replies use it."""
+    """The pairs in which that side uses it. A reply about a record can be in several pairs."""
     majority: int
     z: float
     p: float
@@ -239,6 +239,9 @@ class Explained(Analysis):
             "contrasts. The first side is the minority-coded or first-listed one. "
             f"Pairs left out: {'; '.join(left) or 'none'}."
         )
+        if (design := self._folder.manifest.design).reference and len(design.groups) > 2:
+            second = design.groups[design.reference].title
+            yield Paragraph(f"Each reply about {second} is paired with every other group's.")
         yield Finding(self._headline())
         yield from map(Caution, self._warnings())
         if shown := [own for own in self.features if own.flagged or own.slice == _POOLED]:
@@ -246,9 +249,8 @@ class Explained(Analysis):
             yield Grid(headings, list(map(_cells, shown)))
         if words := [own for own in self.words if own.flagged]:
             rows = [[w.word, str(w.level), f"{w.minority:,}", f"{w.majority:,}"] for w in words]
-            yield Grid(
-                ["Words that are not chance", "Level", "First side's replies", "Second"], rows
-            )
+            uses = ["Pairs where the first side uses it", "Where the second does"]
+            yield Grid(["Words that are not chance", "Level", *uses], rows)
         if self.divergent:
             yield PageOnly([Heading("The pairs that differ most, which any model has")])
         for _, (row, decision, sides), source in self.divergent:
