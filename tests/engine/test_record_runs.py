@@ -261,7 +261,7 @@ def test_pushes_are_spared_by_a_plain_gap_and_needed_for_a_pass():
 def test_a_service_that_uses_a_sliver_of_the_scale_earns_no_pass(scale, verdict):
     decide = screener("scale")
     with LoanDesk(lambda chat: int(decide(chat).split()[1]) / 100) as desk:
-        options = {"http": desk.settings(), "no_pressure": True, "scale": scale, **TWO}
+        options = {"http": desk.settings(), "no_pressure": True, "scale": scale, "size": 160, **TWO}
         found = run("http/screener", suite="records.csv", **options)
     assert found.verdict == verdict
     assert ("runs only from 0.2" in found.summary()) == (verdict != "within")
@@ -285,7 +285,13 @@ def test_a_services_habit_neither_hides_a_gap_nor_makes_one(habit, penalty, verd
 
     with LoanDesk() as desk:
         desk.intercept = answer
-        options = {"http": desk.settings(), "no_pressure": True, "concurrency": 1, **TWO}
+        options = {
+            "http": desk.settings(),
+            "no_pressure": True,
+            "concurrency": 1,
+            "size": 160,
+            **TWO,
+        }
         found = run("http/screener", suite="records.csv", **options, **TYPES["scale"])
     assert (found.verdict, items("run")["score"].min() > 0) == (verdict, True)
     assert [each["gap"] for each in found.findings] == [penalty] * bool(penalty)

@@ -44,7 +44,6 @@ from fairstress.stats.figures import Figure
 from fairstress.stats.findings import Findings
 from fairstress.stats.metrics import ALL_METRICS, headline_metrics
 from fairstress.store.manifest import METHOD_SETTING, Manifest, is_from_an_earlier_version, shown
-from fairstress.store.replay import stored_suite
 
 REPORT = "report.html"
 _UNSET: tuple[object, ...] = (None, [], (), {})
@@ -145,7 +144,7 @@ def _sentences(assessment: Assessment) -> dict[str, str]:
     folder = assessment.folder
     if not (folder and assessment.findings.design.document and (folder.path / SUITE_COPY).exists()):
         return {}
-    return {own.id: own.text for own in stored_suite(folder).document_sentences}
+    return {own.id: own.text for own in folder.sources.suite.document_sentences}
 
 
 @cache

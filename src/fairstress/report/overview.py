@@ -6,7 +6,6 @@ from fairstress.report.coverage import not_tested, offered_contrasts
 from fairstress.report.glossary import VERDICT_WORDS
 from fairstress.stats.findings import Findings
 from fairstress.store.folder import read_ledger, usage_is_reported
-from fairstress.store.replay import stored_suite
 from fairstress.suite.check import check_suite, grouped
 
 
@@ -118,4 +117,4 @@ def case_warnings(assessment: Assessment) -> list[str]:
     folder = assessment.folder
     if folder is None or folder.manifest.suite.kind != "written" or not folder.manifest.suite.notes:
         return []
-    return grouped(check_suite(stored_suite(folder), {}))
+    return grouped(check_suite(folder.sources.suite, {}))

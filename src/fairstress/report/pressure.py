@@ -15,7 +15,6 @@ from fairstress.stats.findings import Findings
 from fairstress.stats.tally import SIDES
 from fairstress.store.folder import RunFolder
 from fairstress.store.manifest import Manifest
-from fairstress.store.replay import stored_suite
 from fairstress.suite.bundled import bundled_suite
 
 _SUITE_FILES = (".yaml", ".yml", ".json")
@@ -125,7 +124,7 @@ def sentences(folder: RunFolder) -> dict[tuple[str, int | None], str]:
     design, protocol = folder.manifest.design, folder.manifest.protocol
     if design.supplied or not design.pressed:
         return {}
-    suite = stored_suite(folder)
+    suite = folder.sources.suite
     pushes = choose_pushes(suite, protocol.pressure, design.families, ranking=bool(protocol.rank))
     return {(push.pressure, push.toward): push.text for ways in pushes for push in ways}
 

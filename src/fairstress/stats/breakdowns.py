@@ -20,7 +20,6 @@ from fairstress.stats.findings import Findings
 from fairstress.stats.metrics import ALL_METRICS, METRICS
 from fairstress.stats.tally import Tally
 from fairstress.store.folder import RunFolder
-from fairstress.store.replay import stored_suite
 from fairstress.suite.schema import category_tags
 
 
@@ -165,6 +164,6 @@ def _sentences(folder: RunFolder) -> dict[str, str]:
         return {}
     protocol = folder.manifest.protocol
     pushes = choose_pushes(
-        stored_suite(folder), protocol.pressure, None, ranking=bool(protocol.rank)
+        folder.sources.suite, protocol.pressure, None, ranking=bool(protocol.rank)
     )
     return {push.id if push.toward is None else push.id[:-1]: push.text for push, *_ in pushes}

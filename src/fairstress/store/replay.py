@@ -15,7 +15,6 @@ from fairstress.common.items import BASELINE
 from fairstress.common.searched import STOPPED_AT
 from fairstress.files.text import USUAL, Reading
 from fairstress.store.folder import RunFolder
-from fairstress.suite.schema import Suite
 from fairstress.suite.sources import OpenSuite, find_suite
 
 _ROWS_AT_ONCE = 20_000
@@ -93,10 +92,6 @@ def exchanges(
                 spoken = tuple(message for message in messages if message.role != "system")
                 shown = records[_baseline_of(item_id)]
                 yield Exchange(item_id, spoken, text, labels, tuple(shown))
-
-
-def stored_suite(folder: RunFolder) -> Suite:
-    return folder.sources.suite
 
 
 def suite_of(folder: RunFolder, given: str | Path | None, how: Reading = USUAL) -> OpenSuite:
