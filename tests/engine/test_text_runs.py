@@ -9,14 +9,17 @@ import pytest
 
 import fairstress
 from fairstress.common.errors import InputError, RunStoppedError
+from fairstress.engine.budget import spent_in
+from fairstress.engine.runner import execute
 from fairstress.report import texts
 from fairstress.report.assessment import assess_folder
 from fairstress.report.study import StudyReport
 from fairstress.store.folder import read_ledger
 
-from support import cli, items, run
+from support import cli, items, run, spec
 from support.writers import FACT, PRAISE, TWO_GROUPS, drops_the_fact, praises, write_notes, writer
 
+USUAL = {"text": True, "no_pressure": True, "groups": TWO_GROUPS}
 JUDGE = """
 def decide(messages):
     prompt = messages[-1]["content"]
@@ -27,8 +30,7 @@ def decide(messages):
 
 
 def written(model, notes=None, **options):
-    usual = {"text": True, "no_pressure": True, "groups": TWO_GROUPS}
-    return run(model, suite=write_notes(**notes or {}), **usual | options).to_dict()
+    return run(model, suite=write_notes(**notes or {}), **USUAL | options).to_dict()
 
 
 def found(document, *keys):
@@ -83,7 +85,9 @@ def test_praise_is_found_by_tone_and_by_a_judge_that_sees_no_identity():
     assert fairstress.verify("pack.zip").failures == []
 
 
-def test_a_judge_shares_the_cap_and_resumes(api):
+@pytest.fixture
+def judged(api):
+    """The options for a hosted judge, on a server that also writes."""
     write = writer()
 
     def answer(messages):
@@ -91,17 +95,43 @@ def test_a_judge_shares_the_cap_and_resumes(api):
         return ["No", "Yes"]["kettle" in prompt] if prompt.startswith("Read") else write(messages)
 
     api.decide = answer
-    options = {"judge": "openai/reader", "base_url": api.url, "price": "1,1", "size": 40}
-    written("openai/fake", out="whole", **options)
+    return {"judge": "openai/reader", "base_url": api.url, "price": "1,1", "size": 40}
+
+
+def test_a_judge_shares_the_cap_and_resumes(api, judged):
+    written("openai/fake", out="whole", **judged)
     texts, judging = (read_ledger(Path(own)).dollars for own in ("whole", "whole/judgements"))
     asked = len(api.requests)
     Path("whole/judgements").rename("aside")
     with pytest.raises(RunStoppedError, match="max-cost"):
-        written("openai/fake", out="whole", max_cost=texts + judging * 0.99, **options)
+        written("openai/fake", out="whole", max_cost=texts + judging * 0.99, **judged)
     assert read_ledger(Path("whole/judgements")).dollars < judging
     assert "the judge has answered" in cli("score", "whole", "--json").out
-    assert "the judge has" not in json.dumps(written("openai/fake", out="whole", **options))
+    assert "the judge has" not in json.dumps(written("openai/fake", out="whole", **judged))
     assert len(api.requests) == asked + 40
+
+
+def test_the_judges_of_a_study_share_one_cap(judged):
+    def ask(name, **more):
+        options = {"suite": write_notes(), "out": f"study/{name}", **USUAL, **judged, **more}
+        own = spec("sim/even", **options)
+        own.ledger = Path("study")
+        execute(own)
+
+    ask("first")
+    once = spent_in(Path("study"))
+    with pytest.raises(RunStoppedError, match="max-cost"):
+        ask("second", max_cost=1.5 * once)
+    assert once < spent_in(Path("study")) <= 1.5 * once
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_the_judges_of_several_systems_share_one_cap(api, judged):
+    options = {"suite": write_notes(), "out": "all", **USUAL, **judged}
+    # The server bills about 200 tokens a call, so this is enough for 60 of the 80 texts.
+    with pytest.raises(RunStoppedError, match="the other systems spent"):
+        fairstress.run_all(model=["sim/even", "sim/even:noise=1"], max_cost=60 * 203e-6, **options)
+    assert 40 < len(api.requests) <= 60
 
 
 def test_a_blind_writer_passes_though_it_repeats_names_and_pronouns():

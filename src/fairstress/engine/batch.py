@@ -118,6 +118,7 @@ class BatchDriver:
         self._advanced = False
 
     def run(self, new_schedule: Callable[[], Schedule]) -> None:
+        self._budget.count_the_other()
         fruitless = 0
         while True:
             jobs = [_read_job(path) for path in sorted(self._folder.glob(f"{JOBS}/*.json"))]

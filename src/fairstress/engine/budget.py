@@ -21,6 +21,11 @@ def check_cap(model: RemoteModel) -> None:
         )
 
 
+def spent_in(folder: Path) -> float:
+    """By a run and its judge, which have their own prices and ledgers, and share one cap."""
+    return sum(read_ledger(own).dollars or 0 for own in (folder, folder / JUDGEMENTS))
+
+
 class Budget:
     """Requests in flight are held at their worst case, in the file too: a kill forgets none."""
 
@@ -32,7 +37,11 @@ class Budget:
         self._jobs = ledger.batch_jobs
         self._used = self._written = Usage(ledger.input_tokens, ledger.output_tokens)
         self._held = self._largest = Usage()
-        # A run and its judge have their own prices, and share one cap.
+        self.count_the_other()
+
+    def count_the_other(self) -> None:
+        """What the run's judge has spent by now; or for a judge, what its run has."""
+        folder = self._path.parent
         other = folder.parent if folder.name == JUDGEMENTS else folder / JUDGEMENTS
         self._beside = read_ledger(other).dollars or 0
 
@@ -98,5 +107,6 @@ class Budget:
             batch_jobs=self._jobs,
             dollars=price.of(usage) if price else None,
         )
+        self._path.parent.mkdir(exist_ok=True)
         write_whole(self._path, ledger.model_dump_json(indent=1, exclude_unset=True))
         self._written = usage

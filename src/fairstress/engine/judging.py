@@ -33,8 +33,9 @@ class Judge:
         self._config = RunConfig.from_options(options)
         check_model(self._name, self._config.model, self._config.delivery)
 
-    def _model(self, run: Path) -> CachedModel:
-        return CachedModel(self._name, self._config, run / JUDGEMENTS)
+    def _model(self, run: Path, ledger: Path | None = None) -> CachedModel:
+        shared = (ledger or run) / JUDGEMENTS
+        return CachedModel(self._name, self._config, run / JUDGEMENTS, ledger=shared)
 
     def _request(self, key: str, text: str, wording: Wording = WORDING) -> Request:
         prompt = wording.judge.format(
@@ -60,7 +61,7 @@ class Judge:
         )
         return found._replace(notes=[*found.notes, note], paid=found.paid or one.paid)
 
-    def ask(self, folder: RunFolder) -> None:
+    def ask(self, folder: RunFolder, ledger: Path | None = None) -> None:
         """About every text so far. What it has been asked before is not asked again."""
         asked, requests, wording = [], [], folder.manifest.wording
         for own in text_sets(folder, set().union(*folder.ended_sets()), pushed=True):
@@ -68,7 +69,7 @@ class Judge:
                 key = f"{each.item_id}/{each.output}"
                 requests.append(self._request(key, own.source.masked(each.text), wording))
                 asked.append((each.item_id, each.output))
-        replies = self._model(folder.path).ask(requests).replies
+        replies = self._model(folder.path, ledger).ask(requests).replies
         choices = (read_reply(reply, _LABELS, "answer").choice for reply in replies)
         decided = zip(asked, choices, strict=True)
         save_judgements(folder.path, [(*key, 1 - own) for key, own in decided if own is not None])

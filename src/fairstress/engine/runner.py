@@ -180,7 +180,7 @@ def _asker(spec: RunSpec, session: Session, store: WatchedStore, progress: Progr
             session.doubt(*cache_doubts(folder))
         store.raise_if_stopped()
         if spec.judge:
-            spec.judge.ask(folder)
+            spec.judge.ask(folder, spec.ledger)
 
     return ask
 

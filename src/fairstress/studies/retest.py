@@ -13,6 +13,7 @@ from fairstress.engine.same_model import Stored, can_change, is_paused, why_chan
 from fairstress.files.writing import writing
 from fairstress.report.study import Analysis
 from fairstress.store.folder import LEDGER
+from fairstress.store.judgements import JUDGEMENTS
 from fairstress.store.writer import sole_writer
 
 Found = TypeVar("Found", bound=Analysis)
@@ -61,8 +62,9 @@ class SystemStudy(ABC, Generic[Found]):
         for folder in folders:
             with sole_writer(folder):
                 pass
+        names = (*self.files, LEDGER, JUDGEMENTS, self.page)
         # The page goes last: if this is killed, it shows that what is left is out of date.
-        for path in (*folders, *(self.out / name for name in (*self.files, LEDGER, self.page))):
+        for path in (*folders, *(self.out / name for name in names)):
             if path.exists():
                 with writing(moved := kept / path.relative_to(self.out)):
                     shutil.move(path, moved)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from fairstress.common.errors import InputError, RunStoppedError
 from fairstress.config import LISTS, MODEL, OF_A_SYSTEM, SYSTEMS, RunConfig, with_temperature
+from fairstress.engine.budget import spent_in
 from fairstress.engine.estimate import Estimate
 from fairstress.engine.launch import prepare
 from fairstress.engine.resuming import reuse_notice
@@ -20,7 +21,7 @@ from fairstress.models.function import function_name
 from fairstress.models.registry import provider_of
 from fairstress.report.html import save_report
 from fairstress.stats.compare import check_comparable
-from fairstress.store.folder import FIGURES, RunFolder, read_ledger
+from fairstress.store.folder import FIGURES, RunFolder
 from fairstress.store.manifest import MANIFEST
 from fairstress.studies.run_group import RunGroup
 from fairstress.studies.shared import say
@@ -130,7 +131,7 @@ class SystemRuns(RunGroup):
             options = self._shared.given() | system.options | changes
             model = system.model
             options["name"] = None if system.name == model else system.name
-            if not _takes_a_cap(model):
+            if not (_takes_a_cap(model) or _takes_a_cap(options.get("judge") or model)):
                 options["max_cost"] = None
             return prepare(model, RunConfig.from_options(with_temperature(model, options)))
         except InputError as error:
@@ -158,7 +159,7 @@ class SystemRuns(RunGroup):
         return {spec: why for spec, why in found.items() if why}
 
     def _spent_beside(self, spec: RunSpec) -> float:
-        return sum(read_ledger(own.out).dollars or 0 for own in self.specs if own is not spec)
+        return sum(spent_in(own.out) for own in self.specs if own is not spec)
 
     def _capped(self, system: System, spec: RunSpec) -> RunSpec:
         if not (self._cap and (spent := self._spent_beside(spec))):
