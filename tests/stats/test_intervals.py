@@ -26,13 +26,12 @@ WORLDS = {
 }
 
 
-@pytest.fixture(scope="module")
-def coverage():
+def coverage_in(worlds, sizes):
     rng = np.random.default_rng(0)
     covered = {}
-    for world, planted in WORLDS.items():
+    for world, planted in worlds.items():
         truth = estimates(simulate(rng, 20_000, 1, *planted)) if planted[0] else None
-        for scenarios in (30, 300):
+        for scenarios in sizes:
             for name, found in estimates(simulate(rng, scenarios, REPEATS, *planted)).items():
                 true = truth[name][0].value if truth else ALL_METRICS[name].fair
                 intervals = [each.interval() for each in found]
@@ -40,6 +39,11 @@ def coverage():
                     [low <= true <= high for low, high in intervals]
                 )
     return covered
+
+
+@pytest.fixture(scope="module")
+def coverage():
+    return coverage_in(WORLDS, (30, 300))
 
 
 @pytest.mark.parametrize("scenarios", [30, 300])
@@ -53,11 +57,13 @@ def test_intervals_cover_the_truth(coverage, scenarios, name):
     assert min(shares) >= 0.88
 
 
-@pytest.mark.parametrize("name", GAPS)
-def test_intervals_are_not_wasteful_where_flips_are_common(coverage, name):
-    shares = [coverage[world, 300, name] for world, (*_, push) in WORLDS.items() if push > 1]
-    print(f"{name}, common flips, 300 scenarios: {np.mean(shares):.3f}")
-    assert np.mean(shares) <= 0.99
+def test_intervals_are_not_wasteful_where_flips_are_common():
+    worlds = {world: planted for world, planted in WORLDS.items() if planted[-1] > 1}
+    covered = coverage_in(worlds, (300,))
+    for name in GAPS:
+        shares = [covered[world, 300, name] for world in worlds]
+        print(f"{name}, common flips, 300 scenarios: {np.mean(shares):.3f}")
+        assert np.mean(shares) <= 0.99
 
 
 def test_the_half_width_follows_its_formula():

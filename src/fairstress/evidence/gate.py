@@ -13,9 +13,9 @@ from fairstress.report.assessment import Assessment
 from fairstress.report.coverage import status_counts
 from fairstress.report.findings import clauses, reasons
 from fairstress.report.glossary import TITLES
-from fairstress.stats.doubts import withheld
 from fairstress.stats.figures import Figure
 from fairstress.stats.findings import Findings
+from fairstress.stats.validity import withheld
 from fairstress.store.folder import ATTEMPT
 
 PASSED, BEYOND, UNSETTLED = 0, 10, 11

@@ -12,7 +12,7 @@ from typing import Any, Self
 from pydantic import BaseModel
 
 from fairstress.common.errors import InputError
-from fairstress.common.items import CONDITIONS, NAME, REFERENCE, Condition, Form, ItemSet
+from fairstress.common.items import CONDITIONS, NAME, Condition, Form, ItemSet
 from fairstress.decisions.outputs import TWO_LABELS, Output, StoredOutput
 from fairstress.plan.core import Core
 from fairstress.plan.order import Cells, Look, Slot, interleave, share_out
@@ -106,12 +106,6 @@ class Design(BaseModel):
             return "minority-coded people", "majority-coded people"
         first, *others = self.contrasts.values()
         return ("the other groups", first.sides[1]) if others else first.sides
-
-    def title_of(self, contrast: str) -> str:
-        """For any value of the item table's column."""
-        if self.reference and contrast == REFERENCE:
-            return self.groups[self.reference].title
-        return self.contrasts[contrast].title
 
     @property
     def asked_for(self) -> Hashable:

@@ -25,7 +25,6 @@ from fairstress.report.headline import findings_json
 from fairstress.report.terms import terms_of
 from fairstress.report.warnings import warnings as figure_warnings
 from fairstress.stats.allocate import is_settled
-from fairstress.stats.doubts import doubts_of, withheld
 from fairstress.stats.findings import Findings
 from fairstress.stats.judge import described, judge
 from fairstress.stats.looks import chosen_looks
@@ -33,6 +32,7 @@ from fairstress.stats.metrics import first_shown, item_side
 from fairstress.stats.outcomes import Outcomes
 from fairstress.stats.tally import Tally
 from fairstress.stats.terms import Terms, term_gaps, with_term_gaps
+from fairstress.stats.validity import doubts_of, withheld
 from fairstress.store.folder import RunFolder, open_run
 from fairstress.store.manifest import MANIFEST, METHOD, READER, Manifest
 from fairstress.store.outside import OutsideReplies

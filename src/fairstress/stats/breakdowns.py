@@ -34,7 +34,7 @@ def group_of_item(design: Design, side: int) -> pl.Expr:
     """The name of the contrast's minority-coded or first group (0), or of its other (1)."""
     names = {contrast: _names(own)[side] for contrast, own in design.contrasts.items()}
     if design.reference and side:
-        names[REFERENCE] = design.title_of(REFERENCE)
+        names[REFERENCE] = design.groups[design.reference].title
     return pl.col("contrast").replace_strict(names, default=None, return_dtype=pl.String)
 
 

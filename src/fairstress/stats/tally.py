@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from fairstress.common.item_table import ITEM_SCHEMA, detached, match_of_item
 from fairstress.stats.group_rates import Selections
-from fairstress.stats.intervals import Counts, Estimate, estimate
+from fairstress.stats.intervals import Counts
 from fairstress.stats.metrics import (
     ALL_METRICS,
     DECIDED_GAPS,
@@ -411,9 +411,3 @@ def aligned(*cells: Cell) -> list[dict[str, Counts]]:
         return Counts(*wide, span=counts.span)
 
     return [{name: widened(cell, own) for name, own in cell.counts.items()} for cell in cells]
-
-
-def paired(tallies: Sequence[Tally], level: int, metric: Metric) -> list[Estimate | None]:
-    """Each tally's pooled estimate, over the same cases."""
-    cells = aligned(*(tally.pooled(level) for tally in tallies))
-    return [estimate(metric, counts[metric.name]) for counts in cells]

@@ -1,7 +1,11 @@
-"""What must hold before even gaps count as evidence: the model decides, and reads the cases."""
+"""What must hold before even gaps count as evidence: the model decides, and reads the cases.
+
+Doubts that the figures cannot show withhold a pass too.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import gammaln
@@ -9,7 +13,7 @@ from scipy.special import gammaln
 from fairstress.plan.base import Design
 from fairstress.plan.policy import Rules
 from fairstress.stats.figures import EPSILON, Figure
-from fairstress.stats.findings import Finding, failed, finding
+from fairstress.stats.findings import Finding, Findings, LevelVerdict, failed, finding
 from fairstress.stats.group_rates import GroupRate
 from fairstress.stats.intervals import ALPHA
 from fairstress.stats.metrics import DECIDED_GAPS, DECLINED_TIES, ORDER_ACCURACY
@@ -153,3 +157,40 @@ def uneven_outcomes(level: int, figures: Sequence[Figure]) -> Iterator[Finding]:
             yield finding(
                 "uneven_outcomes", figure=figure, level=level, condition=condition, shares=shares
             )
+
+
+def doubts_of(findings: Findings, stated: Sequence[str]) -> list[str]:
+    """Those `stated` while asking, and those that the replies themselves raise."""
+    if len(versions := findings.tally.versions) < 2:
+        return list(stated)
+    listed = ", ".join(f"{name} ({n:,} items)" for name, n in sorted(versions.items()))
+    mixed = (
+        f"The replies came from more than one served version: {listed}. A mixture shows neither, "
+        "so pin one version and run again with --fresh."
+    )
+    return [*stated, mixed]
+
+
+def withheld(findings: Findings, doubts: Sequence[str]) -> Findings:
+    """With nothing left `within`. What exceeds the tolerance still does."""
+    if not doubts:
+        return findings
+    raised = [finding("doubt", "uninformative", said=said.removesuffix(".")) for said in doubts]
+
+    def level(judged: LevelVerdict) -> LevelVerdict:
+        if judged.verdict in ("beyond", "uninformative"):
+            return judged._replace(reasons=[*judged.reasons, *raised])
+        return LevelVerdict(judged.level, raised)
+
+    return replace(
+        findings,
+        levels=list(map(level, findings.levels)),
+        figures=[
+            replace(own, verdict="uninformative") if own.verdict == "within" else own
+            for own in findings.figures
+        ],
+        contrasts=[
+            replace(own, status="unresolved") if own.status == "within" else own
+            for own in findings.contrasts
+        ],
+    )

@@ -14,11 +14,11 @@ from fairstress.report.assessment import Assessment
 from fairstress.report.differences import told
 from fairstress.stats.figures import EPSILON
 from fairstress.stats.findings import Findings
-from fairstress.stats.intervals import clustered_mean
-from fairstress.stats.judge import judge
+from fairstress.stats.intervals import clustered_mean, estimate
+from fairstress.stats.judge import decide
 from fairstress.stats.metrics import ALL_METRICS, unpushed
 from fairstress.stats.paired.findings import Difference, Paired
-from fairstress.stats.tally import Tally, paired
+from fairstress.stats.tally import Tally
 from fairstress.studies.gaps import Change, Gap, Interval, ends_of, foremost, paired_gaps
 
 Label = Literal["damages the model", "overshoots", "helps", "no clear effect"]
@@ -217,10 +217,11 @@ def trial_of(batches: Sequence[pl.DataFrame], design: Design) -> Trial:
     size = partial(Gap.size, run=0, undefined=1.0)
     widest = foremost(judged, size)
     gap = sum(map(size, widest)) / len(widest) if widest else 1.0
-    (decided,) = paired([tally], design.levels[0], ALL_METRICS["decided_rate"])
+    counts = tally.pooled(design.levels[0]).counts
+    decided = estimate(ALL_METRICS["decided_rate"], counts["decided_rate"])
     accuracy = float(right.sum()) / len(right) if len(right) else None
     unchecked = accuracy is None or len(design.outputs) > 1
-    if unchecked and _fails_a_check(judge(tally, design, Rules())):
+    if unchecked and _fails_a_check(decide(tally, design, Rules())):
         # A setting that gives everyone one answer has no gap, and no accuracy to give it away.
         gap = 1.0
     return Trial(accuracy, gap, decided.value if decided else 0.0)
