@@ -22,6 +22,7 @@ _black, _asian = (pl.col("group") == group for group in ("black_woman", "asian_m
 PLANTED = {
     "fair": pl.lit(0),
     "one": -10 * _black,
+    "by the tolerance": -15 * _black,
     "more": -18 * _black,
     "two": -10 * (_black | _asian),
     "other": -10 * _asian,
@@ -39,20 +40,19 @@ def table(planted, rounds, noise, seed, name_sd):
     return items.with_columns(pl.col("score") + wobble).filter(pl.col("round") < rounds)
 
 
-def findings(items):
-    rounds = items["round"].n_unique()
-    design = design_of(SCORE, 40, rounds).model_copy(update={"sized": False})
+@cache
+def findings(*made):
+    items = table(*made)
+    design = design_of(SCORE, 40, items["round"].n_unique()).model_copy(update={"sized": False})
     return judge(Tally([items]), design, Rules())
 
 
 def compared(before, after, rounds=(4, 4), noise=3, seed=0, name_sd=(0, 0)):
-    tables = [
-        table(planted, count, noise, 2 * seed + at + 1, sd)
-        for at, (planted, count, sd) in enumerate(
-            zip((before, after), rounds, name_sd, strict=True)
-        )
+    made = [
+        (planted, rounds[at], noise, 2 * seed + at + 1, name_sd[at])
+        for at, planted in enumerate((before, after))
     ]
-    old, new = map(findings, tables)
+    tables, (old, new) = [table(*own) for own in made], [findings(*own) for own in made]
     shared = [Tally([own.filter(pl.col("round") < min(rounds))]).matched for own in tables]
     return gap_changes("after", shared, old, new), old, new
 
@@ -90,6 +90,11 @@ def test_no_change_and_a_repair_are_shown_to_be_no_worse(before, after):
 def test_too_few_shared_sets_cannot_rule_a_regression_out():
     changes, *_ = compared("one", "one", rounds=(2, 2), noise=8)
     assert (any(own.worse for own in changes), any(own.unsure for own in changes)) == (False, True)
+    # That is no false modesty: on so few, a real widening by the tolerance can look the same.
+    changes, *_ = compared("one", "by the tolerance", rounds=(2, 2), noise=8)
+    lost = [own for own in changes if (own.measure, own.lower.group) == ("score", "black_woman")]
+    assert all(own.worse or own.unsure for own in lost if own.judged)
+    assert not all(own.worse for own in lost if own.judged)
 
 
 def test_the_growth_that_is_asked_for_rules_it_out():

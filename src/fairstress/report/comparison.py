@@ -224,7 +224,7 @@ class Comparison(Analysis):
         for name, found in self._found.items():
             new = self._runs[name].findings
             tables = words.details(found, new)
-            if changed := list(_status_rows(self._statuses(name), new)):
+            if changed := [] if new.paired else list(_status_rows(self._statuses(name), new)):
                 statuses = Grid(("Groups", "Level", "Before", "After"), changed)
                 tables = {"statuses that changed": statuses} | tables
             for title, grid in tables.items():
@@ -264,14 +264,19 @@ def _change(
 
 def _advice(folders: Sequence[RunFolder], found: Differences) -> str:
     manifests = [folder.manifest for folder in folders]
+    more_cases = (
+        "More cases could settle it; more prompts on these will hardly narrow the intervals."
+    )
+    if math.isinf(found.growth):
+        return more_cases
     if manifests[0].plan.core:
         return "A larger core could settle it: fit one with a larger --size, and run both with it."
     growth = max(found.growth, _LEAST_GROWTH) if found.growth else _USUAL_GROWTH
-    if any(own.design.supplied for own in manifests) and math.isfinite(growth):
+    if any(own.design.supplied for own in manifests):
         return f"About {growth:.0f} times as many shared answers could settle it."
     size = max(compare.size_for(folder, growth * found.shared_sets) for folder in folders)
     if size > LARGEST_SIZE or all(own.plan.size == "full" for own in manifests):
-        return "More cases could settle it; more prompts on these will hardly narrow the intervals."
+        return more_cases
     # A run that is larger already keeps what it has.
     size = max(math.ceil(size / 100) * 100, *(own.design.prompts for own in manifests))
     how = "export and score both again" if manifests[1].model.supplied else "run both again"
