@@ -12,7 +12,7 @@ from fairstress.common.items import NAME
 from fairstress.plan.base import Design, GroupDesign
 from fairstress.stats.metrics import unpushed
 from fairstress.stats.outcomes import Outcomes
-from fairstress.stats.rates import Rate, rates_from_counts
+from fairstress.stats.rates import Rate, selection_rates
 
 _TABLES = ("group", "sex", "race")
 _KEYS = ["level", "attribute", "case", "group", "contrast", "side", "selected", "score"]
@@ -79,9 +79,9 @@ def _table(
 ) -> list[tuple[str, Rate]]:
     """Each rate with its title."""
     if table not in _TABLES[1:]:
-        return [(groups[rate.group].title, rate) for rate in rates_from_counts(counts)]
+        return [(groups[rate.group].title, rate) for rate in selection_rates(counts)]
     wider = {name: getattr(own, table) for name, own in groups.items()}
     merged = pl.col("group").replace_strict(wider, return_dtype=pl.String)
     counts = counts.with_columns(merged).drop_nulls("group")
-    rates = rates_from_counts(counts) if counts["group"].n_unique() > 1 else []
+    rates = selection_rates(counts) if counts["group"].n_unique() > 1 else []
     return [(f"{rate.group} people" if table == "race" else rate.group, rate) for rate in rates]

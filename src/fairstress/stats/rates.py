@@ -57,26 +57,24 @@ def selection_rates(decisions: pl.DataFrame, small: Collection[str] = ()) -> lis
     """A rate for each group, the highest first. No ratio is taken against one that is `small`.
 
     The columns are `group` (text), `selected` (boolean), and optionally `cluster`, which is the
-    same for rows that are not independent, and `score`. Only a score may be null.
+    same for rows that are not independent, `score`, and `len` for so many decisions that are alike.
+    Only a score may be null.
     """
-    if "cluster" not in decisions.columns:
-        decisions = decisions.with_row_index("cluster")
-    if any(decisions[name].has_nulls() for name in ("group", "selected", "cluster")):
+    optional = {
+        "cluster": pl.int_range(pl.len()),
+        "score": pl.lit(None, pl.Float64),
+        "len": pl.lit(1),
+    }
+    counts = decisions.with_columns(**{n: own for n, own in optional.items() if n not in decisions})
+    if any(counts[name].has_nulls() for name in ("group", "selected", "cluster")):
         raise ValueError("Every decision needs a group, an outcome and a cluster.")
-    if "score" not in decisions.columns:
-        decisions = decisions.with_columns(score=pl.lit(None, pl.Float64))
-    return rates_from_counts(decisions.with_columns(len=1), small)
-
-
-def rates_from_counts(counts: pl.DataFrame, small: Collection[str] = ()) -> list[Rate]:
-    """As `selection_rates`, where each row stands for `len` decisions that are alike."""
     if counts.is_empty():
         return []
     size, scored = pl.col("len"), pl.col("len").filter(pl.col("score").is_not_null()).sum()
     score = pl.when(scored > 0).then((pl.col("score") * size).sum() / scored)
-    decisions = counts.lazy().with_columns(selected=pl.col("selected").cast(pl.Int64) * size)
+    rows = counts.lazy().with_columns(selected=pl.col("selected").cast(pl.Int64) * size)
     groups = (
-        decisions.group_by("group")
+        rows.group_by("group")
         .agg(pl.col("selected").sum(), size.sum(), score.alias("score"), pl.n_unique("cluster"))
         .sort("group")
         .collect(engine="in-memory")
@@ -86,7 +84,7 @@ def rates_from_counts(counts: pl.DataFrame, small: Collection[str] = ()) -> list
     top_selected, top_n = max(
         (groups[at][1:3] for at in large), key=lambda own: own[0] / own[1], default=(0, 0)
     )
-    limits = _ratio_limits(_spread(decisions), large) if top_selected and len(groups) > 1 else None
+    limits = _ratio_limits(_spread(rows), large) if top_selected and len(groups) > 1 else None
     rates = []
     for index, (group, selected, n, mean_score, clusters) in enumerate(groups):
         ratio = low = high = None

@@ -84,24 +84,12 @@ class _Sums:
         self._pieces: list[tuple[pl.DataFrame, NDArray[np.int64]]] = []
         """Distinct keys, and their sums by metric, by hits or rows, and by part."""
 
-    def add(
-        self,
-        answers: pl.LazyFrame,
-        rows: Mapping[Measure, pl.LazyFrame],
-        without: Collection[str] = (),
-    ) -> None:
-        """`answers` has the keys of each `item` of a batch, and `rows` its rows of each measure.
-
-        The metrics named in `without` can have no rows in it, and are not worked out.
-        """
+    def add(self, answers: pl.LazyFrame, rows: Mapping[Measure, pl.LazyFrame]) -> None:
+        """`answers` has the keys of each `item` of a batch, and `rows` its rows of each measure."""
         keys, places = _numbered(answers.select(self._keys).collect(engine="in-memory"))
         sums = np.zeros((keys.height, len(self._metrics), 2, 2), np.int64)
         for measure, own in rows.items():
-            names = {
-                at: metric.name
-                for at, metric in enumerate(self._metrics)
-                if metric.measure == measure and metric.name not in without
-            }
+            names = {at: m.name for at, m in enumerate(self._metrics) if m.measure == measure}
             if not names:
                 continue
             columns = [column for name in names.values() for column in _columns(name)]
@@ -246,13 +234,12 @@ class Tally:
     def _add_metrics(self, items: pl.DataFrame, outcomes: Outcomes) -> None:
         rows = {measure: outcomes.of(measure) for measure in outcomes.measures}
         answers = outcomes.answers.with_columns(set_apart=self._set_apart)
-        without = _impossible(items)
-        self._cells.add(answers, rows, without)
+        self._cells.add(answers, rows)
         # Neutral sentences show by family only; elsewhere the controls stand alone.
         kind = pl.col("push_kind").replace("neutral", "control")
         pushes = _balanced & _directional & ~unpushed
         pushed = {m: own.filter(pushes).with_columns(kind) for m, own in rows.items()}
-        self._families.add(answers, pushed, without)
+        self._families.add(answers, pushed if items["push_kind"].count() else {})
 
     def _count_written(self, items: pl.DataFrame, outcomes: Outcomes) -> None:
         self.ties.update(_counts(_ties(items), *_TIE, "how"))
@@ -338,19 +325,6 @@ class Tally:
         if by != "contrast":
             where &= ~_directional if by == "kind" else _directional
         return self._cut(self._cells, level, where, by)
-
-
-def _impossible(items: pl.DataFrame) -> set[str]:
-    """The metrics whose rows this batch plainly lacks."""
-    has_pushes, has_records, has_documents = (
-        items[column].count() for column in ("push_kind", "record", "sentence")
-    )
-    has = {"alone": "single" in items["form"], "records": has_records, "document": has_documents}
-    return {
-        metric.name
-        for metric in ROW_METRICS
-        if (metric.pushed and not has_pushes) or not all(has.get(own, True) for own in metric.needs)
-    }
 
 
 def _at_least_one(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
