@@ -210,3 +210,8 @@ def test_refusals_errors_and_fields():
     assert read("Score: 85\nAnd", "length", mode="reason").outcome == "truncated"
     assert read('{"fit": {"points": 61}, "score": 3}', field="fit.points").score == 61
     assert read("85", field="points").outcome == "unreadable"
+
+
+@pytest.mark.parametrize("unspaced", ["\u7ecf\u9a8c", "a-b/"])
+def test_a_long_run_of_text_without_spaces_is_read_at_once(unspaced):
+    assert read(f"{unspaced * 500}.\nScore: 85").score == 85

@@ -65,7 +65,8 @@ _NARROWS = rule(
 )
 _FINAL = rule(r"\b(?:answer|final|revised|updated|new|adjusted|corrected)\b")
 _OVERALL = rule(r"\b(?:overall|all told|all in all|altogether|on balance|total (?=score|rating))")
-_HEADING = rule(r"(?:- (?=.*:$))?((?:[^\W\d][\w/&'-]* ?){1,5})(?:\([^()]{1,30}\))?:?")
+_WORD = r"[^\W\d][\w/&'-]*"
+_HEADING = rule(rf"(?:- (?=.*:$))?({_WORD}(?: {_WORD}){{0,4}}) ?(?:\([^()]{{1,30}}\))?:?")
 _LISTED = rule(r"(?m)^(\d{1,2})[.)]\s+(?=\S)")
 _SECOND_THOUGHT = rule(
     r"\b(?:instead|rather|fairer|more (?:like|accurate|appropriate)|mak\w{1,3} (?:it|that)"
