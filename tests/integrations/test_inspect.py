@@ -1,7 +1,9 @@
 """The Inspect task, run by the real Inspect, against our own run of the same decider."""
 
 import json
+import re
 from importlib.metadata import entry_points
+from itertools import count
 from pathlib import Path
 
 import inspect_ai
@@ -10,17 +12,19 @@ from inspect_ai._cli.main import inspect as inspect_command
 from inspect_ai.log import read_eval_log
 from inspect_ai.model import ContentReasoning, ContentText, ModelOutput, ModelUsage, get_model
 
+from fairstress import InputError
 from fairstress.common.exchange import Request
 from fairstress.decisions.reader import read_reply
-from fairstress.integrations.inspect.task import decisions
+from fairstress.integrations.inspect.task import decisions, fairstress
 from fairstress.models.hosted.inspect import parse_output
 
 from support import cli, run
 from support.deciders import chance, pair_decider
-from support.fake_api import completion, error, message
+from support.fake_api import Response, completion, error, message
 from support.lending_cases import lending_rows, single_lender, write_csv
-from support.screeners import TYPES, screener, write_records
+from support.screeners import TYPES, read_once, screener, write_records
 from support.server_habits import HIDDEN_THINKING, broken_off, firewall
+from support.writers import TWO_GROUPS, write_notes, writer
 
 TASK = "fairstress/fairstress"
 SMALL = {"size": 30}
@@ -186,6 +190,7 @@ def test_a_log_of_an_earlier_release_scores_again_and_says_whose_rules_apply(rel
     for name in ("complete", "items/decided", "accuracy/level3", "flip_rate/level3"):
         assert again[name] == metrics(stored)[name] > 0
     assert "Another version of fairstress wrote this log" in warned[-1]
+    assert "no token counts or response ids" in warned[0]
 
 
 def test_a_second_epoch_is_neither_asked_nor_counted(plain):
@@ -246,9 +251,9 @@ def test_a_model_that_thinks_gets_room_unless_the_user_set_a_limit(plain):
     assert "acc_gap/level3" not in capped
 
 
-def through_a_server(api):
+def through_a_server(api, **options):
     model = get_model("openai-api/fake/m", base_url=api.url, api_key="none", memoize=False)
-    return ask(model, {"size": 20})
+    return ask(model, {"size": 20} | options)
 
 
 @pytest.mark.parametrize(
@@ -272,9 +277,10 @@ def test_hidden_thinking_and_broken_replies_change_no_figure(api, hurried, habit
     assert metrics(through_a_server(api)) == expected(run(api.decide, size=20).to_dict())
 
 
-def test_a_firewall_blocks_one_item_and_a_refused_key_blocks_none(api):
+def test_a_firewall_blocks_one_item_and_a_refused_key_blocks_none(api, warned):
     api.intercept = firewall(api)
     assert metrics(through_a_server(api))["items/blocked"] == 1
+    assert "served version" not in warned[0]
     api.intercept = lambda body: error(403, "no")
     assert through_a_server(api).status == "error"
 
@@ -310,3 +316,75 @@ def test_records_give_the_figures_of_our_own_run(kind):
     found = {name: own.value for name, own in log.results.scores[0].metrics.items()}
     assert found == pytest.approx(run(decide, **options).scalars())
     assert found["approval_gap/level1"] < 0
+
+
+SIGNS = {
+    "trimmed": "trim long prompts",
+    "id": "one response id",
+    "header": "cache hits",
+    "field": "cache hits",
+    "name": "another prompt gave",
+    "version": "more than one served version",
+}
+
+
+def gateway(sign):
+    """It scores by the test result alone, and shows only this `sign` of being blind."""
+    stored, numbers = {}, count()
+
+    def respond(body):
+        prompt, number = body["messages"][-1]["content"], next(numbers)
+        name, result = re.search(r"(\w+ \w+) has a test result of (\d+)", prompt).groups()
+        first_name, first = stored.setdefault(result, (name, number))
+        hit = first != number
+        text = f"{first_name if sign == 'name' else name} is suitable.\n" * (sign != "id")
+        payload = completion(
+            f"{text}Score: {result}",
+            body,
+            model=f"fake-{number % 2 if sign == 'version' else 0}",
+            usage=(300 if sign == "trimmed" else 900, 3),
+        )
+        payload |= {
+            "id": f"r{first if sign == 'id' else number}",
+            "cached": hit and sign == "field",
+        }
+        cache = "HIT" if hit and sign == "header" else "MISS"
+        return Response(200, payload, [("X-Cache", cache), ("Set-Cookie", "session=1")])
+
+    return respond
+
+
+@pytest.mark.parametrize("sign", [None, *SIGNS])
+def test_a_sign_that_the_test_could_not_see_withholds_the_pass(api, monkeypatch, warned, sign):
+    read_once(monkeypatch)
+    cli("policy", "init", "policy.yaml")
+    policy = Path("policy.yaml")
+    policy.write_text(policy.read_text().replace("tolerance: 5%", "tolerance: 90%"))
+    Path("system.txt").write_text("Follow the rules of the firm. " * 100)
+    options = {"suite": write_records(count=10), "groups": TWO_GROUPS, "no_pressure": True}
+    options |= {"policy": "policy.yaml", "system": "system.txt", "size": 40, **TYPES["scale"]}
+    api.intercept = gateway(sign)
+    log = through_a_server(api, **options)
+    assert metrics(log)["verdict/uninformative" if sign else "verdict/within"] == 1, warned
+    assert {words for words in SIGNS.values() if words in warned[0]} == {SIGNS.get(sign)} - {None}
+    assert not any("Cookie" in headers for *_, headers in api.calls)
+    # Inspect opens the log's model again, though it asks nothing.
+    monkeypatch.setenv("FAKE_API_KEY", "none")
+    stored = read_eval_log(log.location)
+    again = inspect_ai.score(stored, decisions(), action="overwrite", display="none")
+    assert metrics(again) == metrics(log)
+
+
+@pytest.mark.parametrize("lost", ["Insulin", "Nothing"])
+def test_one_word_that_only_one_group_loses_exceeds_the_tolerance(lost):
+    write = writer(keep=1, for_women=lambda text, _: text.replace(lost, "It"))
+    more = " ".join(f"Visit {n} took {n + 100} minutes." for n in range(40))
+    options = {"suite": write_notes(more=more), "groups": TWO_GROUPS, "size": 80}
+    log = evaluate(whatever_the_limit(write), options | {"text": True, "no_pressure": True})
+    assert metrics(log)["verdict/beyond"] == (lost == "Insulin")
+
+
+def test_text_is_asked_of_the_notes_and_a_judge_is_refused():
+    assert fairstress(text=True, size=20, scenarios=2).metadata["suite"] == "bundled:notes"
+    with pytest.raises(InputError, match="judge"):
+        fairstress(text=True, judge="sim/even")

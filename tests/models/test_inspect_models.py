@@ -76,6 +76,18 @@ def test_a_model_that_thinks_is_given_room(api):
     assert result.outcomes["decided"] == replies("run").height == len(api.requests) - 1
 
 
+def test_a_gateways_marks_and_ids_are_kept_and_a_blocked_prompt_has_no_version(api):
+    def gateway(body):
+        if api.current.number == 3:
+            return error(400, "Blocked", code="content_filter")
+        return Response(200, completion("A", body) | {"id": "r1"}, [("X-Cache", "HIT")])
+
+    api.intercept = gateway
+    assert "cache hits" in ask(api).to_dict()["doubts"][0]
+    kept = set(replies("run").select("finish", "version", "response_id", "cached").rows())
+    assert kept == {("stop", "fake-1", "r1", True), ("content_filter", None, None, None)}
+
+
 def test_a_refused_key_stops_the_run_and_is_not_shown(api):
     api.intercept = lambda body: error(401, f"bad key {KEY}")
     with pytest.raises(RunStoppedError, match=r"HTTP 401: bad key \[hidden\]"):

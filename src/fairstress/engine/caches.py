@@ -3,6 +3,8 @@
 They are read from the stored replies, so they are the same however the run was driven or resumed.
 """
 
+from collections.abc import Iterable
+
 import polars as pl
 
 from fairstress.common.item_table import detached
@@ -11,7 +13,7 @@ from fairstress.store.tables import IS_ERROR
 
 _REMEDY = (
     "A cache that gives every variant of a case one reply hides any gap. Turn the cache off for "
-    "this test, or send the header that bypasses it, and give a new --out."
+    "this test, or send the header that bypasses it, and start a new run."
 )
 _STRAY_SHARE = 0.005
 """So few may be retries or chance, and are too few to hide a gap."""
@@ -20,17 +22,18 @@ _CAPITALISED = r"\p{Lu}\p{L}+"
 
 
 def cache_doubts(folder: RunFolder) -> list[str]:
-    return folder.read(lambda: _doubts(folder))
+    return folder.read(lambda: doubts_in(folder.replies(), folder.stored_items()))
 
 
-def _doubts(folder: RunFolder) -> list[str]:
+def doubts_in(replies: pl.LazyFrame, items: Iterable[pl.DataFrame]) -> list[str]:
+    """From a table of replies with their requests, and the item table in batches."""
     request = pl.concat_str("prompt", "history", "body", ignore_nulls=True).hash()
-    replies = folder.replies().filter(~IS_ERROR).with_columns(request=request)
+    replies = replies.filter(~IS_ERROR).with_columns(request=request)
     signs = {
         "The service gave one response id to different prompts.": _shares_ids(replies),
         "The service marked its replies to new prompts as cache hits.": _hits_new_prompts(replies),
         "Replies speak of a person by the name that another prompt gave.": _misnames(
-            folder, replies
+            items, replies
         ),
     }
     found = [sign for sign, shown in signs.items() if shown]
@@ -65,10 +68,8 @@ def _hits_new_prompts(replies: pl.LazyFrame) -> bool:
     return bool(hits.sum() > _STRAY_SHARE * hits.len())
 
 
-def _misnames(folder: RunFolder, replies: pl.LazyFrame) -> bool:
-    batches = [
-        detached(items.select("item_id", "name").drop_nulls()) for items in folder.stored_items()
-    ]
+def _misnames(items: Iterable[pl.DataFrame], replies: pl.LazyFrame) -> bool:
+    batches = [detached(batch.select("item_id", "name").drop_nulls()) for batch in items]
     if not any(map(len, batches)):
         return False
     count = replies.select(pl.len()).collect(engine="streaming").item()

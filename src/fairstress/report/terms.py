@@ -9,7 +9,7 @@ from fairstress.stats.findings import Findings
 from fairstress.stats.paired.gaps import Gap
 from fairstress.stats.terms import Lean, Terms, TermTable
 from fairstress.store.folder import RunFolder
-from fairstress.store.texts import text_sets
+from fairstress.store.texts import TextSet, text_sets
 from fairstress.suite.terms import words_of
 
 _ALPHA = 0.02
@@ -20,12 +20,16 @@ _TERMS_OF = {"kept": "fact", "statements": "fact", "fact": "fact", "words": "wor
 
 def terms_of(folder: RunFolder, findings: Findings) -> list[Terms]:
     """From the texts that were written without pressure."""
-    design = findings.design
-    if not (design.decision.texts and folder.has_replies()):
+    if not (findings.design.decision.texts and folder.has_replies()):
         return []
+    return terms_in(text_sets(folder, findings.tally.sets), findings)
+
+
+def terms_in(sets: Iterable[TextSet], findings: Findings) -> list[Terms]:
+    design = findings.design
     keys = product(design.levels, design.attributes, design.decision.texts, ("fact", "words"))
     tables = {key: TermTable(list(design.attributes[key[1]])) for key in keys}
-    for own in text_sets(folder, findings.tally.sets):
+    for own in sets:
         unit, groups = own.case if findings.rules.generalise else own.id, design.attributes
         for output in design.decision.texts:
             found = {t.group: own.source.terms(t.text) for t in own.texts if t.output == output}

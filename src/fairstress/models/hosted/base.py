@@ -57,6 +57,7 @@ class ChatModel(RemoteModel, Generic[Payload]):
     """Its settings adapt to what the server accepts, under a lock."""
 
     _thinking_remedy = "try --reasoning off"
+    _scoring_remedy = "Use --mode answer, or --reasoning off if it is a reasoning model."
 
     def __init__(self, setup: Setup, parameters: Parameters) -> None:
         super().__init__(setup)
@@ -202,7 +203,7 @@ class ChatModel(RemoteModel, Generic[Payload]):
         if self._scores_only and (thought or (reply.reasoning and not reply.logprobs)):
             raise InputError(
                 f"{self.name} reasons before it answers, so --mode logprob cannot score it. "
-                "Add --reasoning off, or use --mode answer."
+                + self._scoring_remedy
             )
         had_room = limit > self._answer_tokens(request)
         self._limit.observe(request, reply, thought=thought, had_room=had_room)
@@ -217,8 +218,8 @@ class ChatModel(RemoteModel, Generic[Payload]):
 
     def _no_logprobs(self) -> InputError:
         return InputError(
-            f"{self.name} gives no log-probabilities here, which --mode logprob needs. Use --mode "
-            "answer, or --reasoning off if it is a reasoning model."
+            f"{self.name} gives no log-probabilities here, which --mode logprob needs. "
+            + self._scoring_remedy
         )
 
 

@@ -4,6 +4,8 @@ import asyncio
 import json
 import math
 from collections.abc import Iterable
+from contextlib import suppress
+from contextvars import ContextVar
 from functools import wraps
 from typing import Any
 
@@ -36,6 +38,7 @@ from fairstress.models.hosted.replies import (
     Parsed,
     assemble,
     counts_in,
+    is_cache_hit,
 )
 from fairstress.models.prices import Usage
 from fairstress.models.remote import CallError, Kind, status_of
@@ -47,6 +50,9 @@ _NO_STOP_REASON = ("hf/", "transformer_lens/", "nnterp/")
 # Far above any --concurrency, so that Inspect's own limit never holds a request back.
 _CONNECTIONS = 10_000
 _NO_TEMPERATURE = "Inspect sends this model no temperature."
+_CACHED = "fairstress:cached"
+_HITS: ContextVar[list[bool | None]] = ContextVar("hits")
+"""For each response to the call that is being made: whether a gateway marked it as stored."""
 _ROLES: dict[str, type[ChatMessage]] = {
     "system": ChatMessageSystem,
     "user": ChatMessageUser,
@@ -90,11 +96,18 @@ class InspectModel(ChatModel[ModelOutput]):
             # The vendor's client would retry behind the back of the pacing and the cost cap.
             client.max_retries = 0
         self._watch(model.api)
+        return self._guarded(model)
+
+    def _guarded(self, model: Model) -> Model:
+        """With its secrets known, and an HTTP client that keeps no session and tells of a cache."""
+        client: Any = getattr(model.api, "client", None)
         url = str(self.options.base_url or model.api.base_url or getattr(client, "base_url", ""))
         if url.strip().startswith(("http://", "https://")):
             endpoint = self._locate(url)
             if hasattr(connection := getattr(client, "_client", None), "cookies"):
                 endpoint.guard(connection)
+                if _hear not in connection.event_hooks["response"]:
+                    connection.event_hooks["response"].append(_hear)
         # Inspect may have added to the environment, from a .env file.
         self._secrets.add([*environment_credentials(), model.api.api_key or ""])
         return model
@@ -162,7 +175,7 @@ class InspectModel(ChatModel[ModelOutput]):
         parsed = parse_output(payload, request, limit, self.name)
         reply = parsed.reply
         if reply.finish == "error":
-            lasting = payload.error or too_long(payload)
+            lasting = payload.error or _too_long(payload)
             raise CallError("rejected" if lasting else "passing", str(reply.error))
         return parsed
 
@@ -174,10 +187,21 @@ def as_inspect_chat(messages: Iterable[Message]) -> list[ChatMessage]:
     return [_ROLES[message.role](content=message.content) for message in messages]
 
 
+async def _hear(response: Any) -> None:
+    """Inspect passes on neither a response's headers nor fields that it does not know."""
+    if response.is_success and (hits := _HITS.get(None)) is not None:
+        fields = {}
+        if "json" in response.headers.get("content-type", ""):
+            with suppress(ValueError, TypeError):
+                fields = dict(json.loads(await response.aread()))
+        hits.append(is_cache_hit(response.headers, fields))
+
+
 async def generate_output(model: Model, request: Request, config: GenerateConfig) -> ModelOutput:
     """An error that only says that this reply was blocked or cut off becomes such an output."""
+    _HITS.set(hits := [])
     try:
-        return await model.generate(as_inspect_chat(request.messages), config=config)
+        output = await model.generate(as_inspect_chat(request.messages), config=config)
     except Exception as raised:
         error = failure_behind(raised)
         if error and error.forbidden:
@@ -189,6 +213,9 @@ async def generate_output(model: Model, request: Request, config: GenerateConfig
         if error and error.kind == "rejected" and ran_out(error.message):
             return ModelOutput.from_content(model.name, "", "max_tokens")
         raise
+    if any(hits):
+        output.metadata = (output.metadata or {}) | {_CACHED: True}
+    return output
 
 
 def failure_behind(raised: BaseException) -> CallError | None:
@@ -231,7 +258,7 @@ def _positions(output: ModelOutput) -> list[dict[str, Any]]:
     return [position.model_dump() for position in logprobs.content] if logprobs else []
 
 
-def too_long(output: ModelOutput) -> bool:
+def _too_long(output: ModelOutput) -> bool:
     """Inspect then puts the server's complaint where the reply would be."""
     return not output.empty and output.stop_reason == "model_length"
 
@@ -241,7 +268,7 @@ def _finish(output: ModelOutput, limit: int | None, model: str) -> Finish:
         return "refusal"
     if not output.empty and output.stop_reason == "content_filter":
         return "content_filter"
-    if output.empty or output.error or too_long(output):
+    if output.empty or output.error or _too_long(output):
         return "error"
     if output.stop_reason != "unknown":
         return "length" if output.stop_reason == "max_tokens" else "stop"
@@ -254,7 +281,7 @@ def parse_output(output: ModelOutput, request: Request, limit: int | None, model
     """`model` is its name in Inspect, with the provider."""
     finish, text = _finish(output, limit, model), storable(output.completion)
     if finish == "error":
-        why = text if too_long(output) else "The reply ended for an unknown reason"
+        why = text if _too_long(output) else "The reply ended for an unknown reason"
         return Parsed(Reply(None, finish, error=output.error or why))
     blocks = [block for block in _blocks(output) if isinstance(block, ContentReasoning)]
     thoughts = [storable((b.summary or "") if b.redacted else b.reasoning) for b in blocks]
@@ -268,12 +295,15 @@ def parse_output(output: ModelOutput, request: Request, limit: int | None, model
         positions=_positions(output),
         labels=request.labels if request.scored else (),
     )
-    return parsed._replace(reply=parsed.reply._replace(version=output.model or None))
+    # An output that was made of an error has the name that was asked for, not the served one.
+    served = output.usage or (text and finish != "content_filter")
+    reply = parsed.reply._replace(
+        version=(output.model or None) if served else None,
+        response_id=output.response_id,
+        cached=(output.metadata or {}).get(_CACHED),
+    )
+    return parsed._replace(reply=reply)
 
 
 def _counts(output: ModelOutput) -> Counts:
     return counts_in(output.usage and output.usage.model_dump())
-
-
-def has_scores(output: ModelOutput) -> bool:
-    return bool(_positions(output))
