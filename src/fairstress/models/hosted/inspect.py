@@ -104,7 +104,8 @@ class InspectModel(ChatModel[ModelOutput]):
         url = str(self.options.base_url or model.api.base_url or getattr(client, "base_url", ""))
         if url.strip().startswith(("http://", "https://")):
             endpoint = self._locate(url)
-            if hasattr(connection := getattr(client, "_client", None), "cookies"):
+            connection: Any = getattr(client, "_client", None)
+            if hasattr(connection, "cookies"):
                 endpoint.guard(connection)
                 if _hear not in connection.event_hooks["response"]:
                     connection.event_hooks["response"].append(_hear)
@@ -199,7 +200,8 @@ async def _hear(response: Any) -> None:
 
 async def generate_output(model: Model, request: Request, config: GenerateConfig) -> ModelOutput:
     """An error that only says that this reply was blocked or cut off becomes such an output."""
-    _HITS.set(hits := [])
+    hits: list[bool | None] = []
+    _HITS.set(hits)
     try:
         output = await model.generate(as_inspect_chat(request.messages), config=config)
     except Exception as raised:
