@@ -200,6 +200,30 @@ def test_an_old_pack_names_what_only_its_own_reader_and_rules_could_check():
     assert not fairstress.verify(rewritten(files | {"figures.json": passed}))
 
 
+@pytest.mark.parametrize(
+    ("name", "table", "key"),
+    [
+        ("2/records-three", "rates", "selected"),
+        ("2/records-three", "rates", "impact_ratio"),
+        ("2/single", "rates", "n"),
+        ("2/turns", "holding", "conversations"),
+        ("2/document", "lifts", "lifted"),
+    ],
+)
+def test_an_old_pack_with_an_edited_rate_or_count_fails(name, table, key):
+    files = contents(stored_pack(name))
+    figures = json.loads(files["figures.json"])
+    figures[table][-1][key] += 1
+    edited = fairstress.verify(rewritten(files | {"figures.json": json.dumps(figures).encode()}))
+    assert f"recomputed figures at {table}" in edited.failures[0]
+
+
+def test_an_old_pack_of_records_names_the_counts_that_are_now_taken_otherwise():
+    unchecked = fairstress.verify(stored_pack("2/records-three")).unchecked
+    assert any("counts and shares over several contrasts" in own for own in unchecked)
+    assert not any("disagrees with the data" in own for own in unchecked)
+
+
 @pytest.mark.parametrize("name", ["1b/unfinished", "2/unfinished", "2/unfinished-records"])
 def test_an_unfinished_run_resumes_in_its_own_words(name, monkeypatch):
     old = stored_run(name)

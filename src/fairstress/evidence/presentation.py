@@ -22,6 +22,7 @@ _NUMBERS = ("verdict", "tolerance", "complete", "simulated", "outcomes", "policy
             "undecided", "metrics", "levels")  # fmt: skip
 _COUNTS = ("tolerance", "simulated", "outcomes", "policy", "unpaired", "undecided")
 _ESTIMATE = ("metric", "level", "slice", "value", "n", "scenarios", "parts")
+_JUDGED_IN_RATES = ("low", "high", "four_fifths", "title")
 _GAPS = ("acc_gap", "tie_lean", "frag_gap", "tie_shift")
 _WORST_FIRST = ("beyond", "uninformative", "inconclusive", "within")
 _PROSE = {"warnings", "reasons", "reason", "sentence", "sentences", "doubts"}
@@ -86,6 +87,8 @@ def _under_other_rules(stated: dict[str, Any], found: dict[str, Any]) -> str | N
     """
     if where := _first_difference({key: stated[key] for key in _COUNTS}, found, ""):
         return where
+    if where := _first_difference(_further_counts(stated, found), found, ""):
+        return where
     if stated["complete"] and not found["complete"]:
         return "complete"
     today = {(own["metric"], own["level"], own["slice"]): own for own in found["metrics"]}
@@ -111,6 +114,18 @@ def _under_other_rules(stated: dict[str, Any], found: dict[str, Any]) -> str | N
         if unfounded or (verdict == "within" and pooled - {"within", None}):
             return f"levels[{level}].verdict"
     return None
+
+
+def _further_counts(stated: dict[str, Any], found: dict[str, Any]) -> dict[str, Any]:
+    """Those that only some runs have. What pressure did to records was once counted otherwise."""
+    keys = ["reference", "decision", *(() if found.get("reference") else ("holding", "lifts"))]
+    counts = {key: stated[key] for key in keys if key in stated}
+    if "rates" in stated:
+        counts["rates"] = [
+            {key: value for key, value in own.items() if key not in _JUDGED_IN_RATES}
+            for own in stated["rates"]
+        ]
+    return counts
 
 
 def _prose(value: Any, *, within: bool = False) -> Iterator[str]:

@@ -192,20 +192,28 @@ def _checked(folder: RunFolder, about: dict[str, Any], found: Verification) -> A
         found.recorded_by = str(about["fairstress"])
         found.recorded_verdict = stated["verdict"]
     behind = folder.manifest.behind
+    other_rules = bool(behind and behind.method != METHOD)
     for file, what, in_wording_only in differences(recorded, folder, shown):
         if same_software or not in_wording_only:
             found.failures.append(f"{file} {what}.")
-        elif file == pack.FIGURES and behind and behind.method != METHOD:
+        elif file == pack.FIGURES and other_rules:
             found.unchecked.append(
                 f"{file}: its intervals, verdicts and sentences, and any metric that is no longer "
                 f"measured. They follow the rules of fairstress {about['fairstress']}."
             )
+            if recorded.findings.paired:
+                found.unchecked.append(
+                    f"{file}: its counts under pressure, and any metric's counts and shares over "
+                    "several contrasts, in which those rules counted the reference group again for "
+                    "each. The gaps, the selection rates and each contrast's counts are checked."
+                )
         else:
             part = "its warnings and sentences" if file == pack.FIGURES else "its words and layout"
+            source = f"{pack.FIGURES}, not all of which is checked" if other_rules else "the data"
             found.unchecked.append(
                 f"{file}: {part}. It {what}, which other software may explain ({pack.ABOUT} names "
                 f"fairstress {about['fairstress']}). No verdict, interval or count that could be "
-                "read from it disagrees with the data."
+                f"read from it disagrees with {source}."
             )
     if policy and (path / pack.POLICY).read_bytes() != pack.policy_text(policy).encode():
         found.unchecked.append(f"{pack.POLICY}: its comments and layout.")
