@@ -2,9 +2,11 @@ import re
 import shutil
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 import fairstress
+from fairstress.common.draws import uniform
 from fairstress.stats.compare import verdict_outcome
 
 from support import cli, items, run
@@ -124,6 +126,34 @@ def test_no_size_is_advised_where_the_cases_are_too_few():
     run("sim/lean-minority", "before", suite=suite, size=200, contrasts="black_white_men")
     shutil.copytree("before", "after")
     assert advised("before", "after").startswith("More cases could settle it")
+
+
+def test_runs_of_a_core_are_advised_a_larger_core(runs):
+    fairstress.fit_core([runs / "fair", runs / "one"], size=100, out="core.json")
+    run(pair_decider(), "before", core="core.json")
+    shutil.copytree("before", "after")
+    assert advised("before", "after").startswith("A larger core")
+
+
+def test_supplied_answers_are_advised_a_number_that_settles_it():
+    def analyzed(out, cases):
+        rows = [
+            (
+                f"c{case}",
+                group,
+                low + 60 * case / cases + 20 * uniform(f"{out}/{case}/{group}"),
+            )
+            for case in range(cases)
+            for group, low in (("woman", 8), ("man", 20))
+        ]
+        table = pl.DataFrame(rows, ["case", "group", "score"], orient="row")
+        columns = {"case": "case", "group": "group", "value": "score"}
+        return fairstress.analyze(table, scale="0-100", better="higher", out=out, **columns)
+
+    before, same = analyzed("before", 40), analyzed("same", 40)
+    times = int(re.fullmatch(r"About (\d+) times as many shared .*", advised(before, same))[1])
+    larger = [analyzed(out, 40 * times) for out in ("more", "as many")]
+    assert fairstress.compare(larger).outcome == "not worse"
 
 
 def test_a_small_run_takes_no_sets_from_another_runs_comparison(runs):

@@ -4,12 +4,14 @@ import polars as pl
 import pytest
 
 import fairstress
+from fairstress.common.exchange import Reply
 from fairstress.plan.policy import Rules
 from fairstress.stats.judge import judge
 from fairstress.stats.tally import Tally
 
 from support import items, run
 from support.record_tables import GROUPS, LABELS, design_of, item_table
+from support.screeners import TYPES, screener, write_records
 from support.typed_lender import AGE, OUTPUTS, applications
 
 RECORDS, ROUNDS = 40, 2
@@ -102,4 +104,16 @@ def test_a_run_that_stops_itself_tallies_its_last_table_once(records, monkeypatc
     model = "sim/lender:older=60" if records else "sim/pliable-minority"
     result = fairstress.run(model, out="run", **options)
     assert (result.verdict, len(tallied)) == ("beyond", 1)
+    assert result.to_dict() == fairstress.load("run").to_dict()
+
+
+def test_the_last_looks_pass_is_withheld_for_a_doubt_as_it_is_when_loaded():
+    decide = screener("labels")
+
+    def served_by_two(messages):
+        return Reply(decide(messages), version=f"v{len(messages[0]['content']) % 2}")
+
+    options = {"groups": "black_woman,white_man", "no_pressure": True, **TYPES["labels"]}
+    result = fairstress.run(served_by_two, suite=write_records(), out="run", **options)
+    assert result.verdict == "uninformative"
     assert result.to_dict() == fairstress.load("run").to_dict()
