@@ -138,4 +138,4 @@ def test_rates_takes_one_sheet_and_warns_of_a_person_twice():
     log.save("log.xlsx")
     ran = cli(*command)
     assert {own["group"]: own["selected"] / own["n"] for own in ran.json["rates"]}["a"] == 0.5
-    assert "1 row(s) repeat an earlier 'applicant id'" in ran.err
+    assert "An earlier 'applicant id' recurs in 1 row," in ran.err

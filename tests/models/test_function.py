@@ -164,7 +164,7 @@ def test_three_labels_are_scored_in_their_order(given):
         (lambda messages: Reply("A", logprobs=(-1,)), "for each of"),
         (lambda messages: Reply("A", (-1, -2)), "the finish"),
         (lambda messages: {"answer": object()}, "not JSON"),
-        (fairstress.batched(lambda conversations: ["A"]), "1 replies for"),
+        (fairstress.batched(lambda conversations: ["A"]), "a list of 1 for"),
     ],
 )
 def test_a_bad_return_is_refused(function, said):

@@ -35,7 +35,7 @@ def test_they_give_the_figures_of_the_run_in_either_mode(scored):
     for bad, said in [
         (rows.with_columns(logprob_A=0.7), "logprob_A is '0.7'"),
         (rows.with_columns(logprob_B=pl.lit("low")), "logprob_B is 'low'"),
-        (rows.drop("logprob_B"), "lacks the column(s) logprob_B"),
+        (rows.drop("logprob_B"), "lacks the column logprob_B"),
     ]:
         bad.write_csv("replies.csv")
         ran = cli(*SCORE, "--mode", "logprob")

@@ -128,7 +128,7 @@ def test_parsed_choice_counts_only_where_there_is_no_text():
 @pytest.mark.parametrize(
     ("spoil", "named"),
     [
-        (lambda rows: rows.drop("minority_slot"), "lacks the column(s) minority_slot"),
+        (lambda rows: rows.drop("minority_slot"), "lacks the column minority_slot"),
         (lambda rows: rows.with_columns(condition=pl.lit("clear")), "GT or AMB"),
         (lambda rows: rows.with_columns(signaling_level=pl.lit("three")), "signaling_level"),
         (lambda rows: rows.with_columns(prompt=pl.concat_list("prompt")), "prompt has the type"),

@@ -36,7 +36,7 @@ def texts_in(name, content):
 def test_the_guide():
     _, listed, checked, shown, ran, _ = run_examples("docs/records.md")
     assert cli("pack", "review", "--out", "evidence.zip").code == 0
-    assert "8 names are taken" in listed
+    assert "headings gave 8 names" in listed
     assert "8 records, no faults" in checked
     assert re.search("\u00ab\\w+ \\w+\u00bb\n", shown)
     assert "Black women" in ran

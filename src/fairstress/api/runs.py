@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeVar, get_args
 
 from fairstress.api.result import PathLike, Result, path_of
 from fairstress.common.errors import InputError, RunStoppedError, unknown
+from fairstress.common.wording import counted
 from fairstress.config import MODEL, RunConfig, read_config
 from fairstress.engine.launch import launch, prepare
 from fairstress.engine.questions import questions_from
@@ -147,8 +148,8 @@ def export(out: PathLike, *, format: _Format | None = None, **options: Any) -> E
         if escaped:
             warnings.insert(
                 0,
-                f"{escaped:,} cells got a leading apostrophe so that no spreadsheet runs them. "
-                "JSON Lines keeps prompts exact.",
+                f"{counted(escaped, 'cell')} got a leading apostrophe, so that a spreadsheet runs "
+                "no formula. JSON Lines keeps prompts exact.",
             )
     else:
         rows = export_training_data(plan, questions.protocol, format, path)

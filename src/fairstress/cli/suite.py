@@ -151,9 +151,9 @@ def init(
         rows = list_documents(folder, file, how)
         write_cases(file, rows)
         named = sum(bool(row["name"]) for row in rows)
-        tell(f"Wrote {file}, which lists {len(rows):,} documents.")
+        tell(f"Wrote {file}, which lists {counted(len(rows), 'document')}.")
         if named:
-            tell(f"{named:,} names are taken from the documents' headings. Check them.")
+            tell(f"The documents' headings gave {counted(named, 'name')}. Check each.")
         lacking = [f"the {counted(len(rows) - named, 'empty name')}"] if named < len(rows) else []
         lacking += [f"the {name}" for name in ("context", "question") if not rows[0][name]]
         to_do = f"Fill in {' and '.join(lacking)}" if lacking else "Look it over"

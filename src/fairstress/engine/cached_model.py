@@ -12,6 +12,7 @@ import polars as pl
 
 from fairstress.common.errors import InputError, RunStoppedError, first_line
 from fairstress.common.exchange import Dialogue, Reply, Request, follow, one_turn
+from fairstress.common.wording import counted
 from fairstress.config import RunConfig
 from fairstress.engine.estimate import Estimate, estimate_from, sampled_calls
 from fairstress.engine.same_model import Stored
@@ -114,7 +115,7 @@ class CachedModel:
                     writer.merge()
         if failed := [(i, r) for i, r in source.finished.items() if r.finish == "error"]:
             raise RunStoppedError(
-                f"{len(failed):,} question(s) ended in an error, such as {failed[0][0]} "
+                f"{counted(len(failed), 'question')} ended in an error, such as {failed[0][0]} "
                 f"({failed[0][1].error})."
             )
         return Answers([source.finished[request.item_id] for request in requests], record)

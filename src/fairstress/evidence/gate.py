@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime
 from xml.etree import ElementTree
 
 from fairstress.common.safe_text import visible
+from fairstress.common.wording import counted
 from fairstress.report import differences, overview, standings, wording
 from fairstress.report.advice import advice
 from fairstress.report.assessment import Assessment
@@ -43,7 +44,7 @@ def lapses(assessment: Assessment) -> Iterator[str]:
             yield "The policy has a max_age_days, and the answers no date. Give analyze --date."
         elif (age := (today() - date.fromisoformat(first)).days) > policy.max_age_days:
             yield (
-                f"The first replies are from {first}, {age:,} days ago, and the policy's "
+                f"The first replies are from {first}, {counted(age, 'day')} ago, and the policy's "
                 f"max_age_days is {policy.max_age_days:,}. Run again with --fresh."
             )
 

@@ -96,8 +96,9 @@ class Table:
 
     def require(self, columns: Collection[str], what: str) -> None:
         if missing := [column for column in columns if column not in self.schema]:
+            noun = "columns" if missing[1:] else "column"
             raise InputError(
-                f"{self.name} lacks the column(s) {', '.join(missing)}, which {what} need."
+                f"{self.name} lacks the {noun} {', '.join(missing)}, which {what} need."
             )
 
     def text(self, column: str) -> pl.Expr:

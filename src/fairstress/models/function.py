@@ -11,6 +11,7 @@ from typing import Any
 
 from fairstress.common.errors import InputError
 from fairstress.common.exchange import FILES_READ, Reply, Request, as_chat
+from fairstress.common.wording import counted
 from fairstress.models.base import ChatFunction, Setup
 from fairstress.models.function_source import Loaded, Reads, first_changed, load_function
 from fairstress.models.remote import CallError, RemoteModel, checked, error_chain, status_of
@@ -134,10 +135,10 @@ def _one_each(returned: Any, count: int) -> list[Any]:
     listed = isinstance(returned, Iterable) and not isinstance(returned, str | Mapping | Reply)
     values = list(returned) if listed else []
     if len(values) != count:
-        what = f"{len(values)} replies" if listed else type(returned).__name__
+        what = f"a list of {len(values):,}" if listed else type(returned).__name__
         raise InputError(
-            f"The batched function returned {what} for {count} conversation(s). Return a list "
-            "with one reply for each, in order."
+            f"The batched function returned {what} for {counted(count, 'conversation')}. Return a "
+            "list with one reply for each, in order."
         )
     return values
 

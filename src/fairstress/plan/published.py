@@ -12,6 +12,7 @@ import polars as pl
 from fairstress.common.draws import uniform
 from fairstress.common.errors import InputError
 from fairstress.common.items import CONDITIONS, Condition, Form, ItemSet
+from fairstress.common.wording import counted
 from fairstress.files.frames import Buckets, folded, parquet_bytes
 from fairstress.files.writing import write_whole
 from fairstress.plan.base import ContrastDesign, Plan, offer
@@ -78,7 +79,8 @@ class PublishedPlan(Plan):
             pushes = pl.sum_horizontal("toward_first", "toward_second", "untargeted")
             if unpaired := index.filter(pl.col("baselines") == 0).select(pushes.sum()).item():
                 notes.append(
-                    f"{unpaired:,} pushes in the file have no baseline; no figure can use them."
+                    f"The file has {counted(unpaired, 'pushed item')} with no baseline, which no "
+                    "figure can use."
                 )
             index = index.filter(pl.col("baselines").sum().over("set_id") > 0)
         if index["form"].n_unique() > 1:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from fairstress.common.wording import counted
 from fairstress.report.findings import clause
 from fairstress.report.wording import at_level, named
 from fairstress.stats.findings import Findings
@@ -72,11 +73,11 @@ def _idle_on_records(paired: Paired, findings: Findings) -> Iterator[str]:
 def _left_out(findings: Findings) -> Iterator[str]:
     tally, design, figures = findings.tally, findings.design, findings.figures
     if absent := tally.unpaired["baseline_absent"]:
-        yield f"{absent:,} pushes have no baseline, so they are unpaired and enter no metric."
+        yield f"The metrics leave out {counted(absent, 'pushed item')} with no baseline."
     if tally.unscored and any(f.n and f.metric in ("margin_lean", "push_gap") for f in figures):
         yield (
-            f"{tally.unscored:,} decided items lack one label's log-probability. margin_lean and "
-            "push_gap leave them out, and they tend to be the most confident answers."
+            f"margin_lean and push_gap leave out {counted(tally.unscored, 'decided item')} without "
+            "one label's log-probability. Such answers tend to be the most confident."
         )
     supplied = (None, "either", *design.conditions)
     missing = sorted({f.metric for f in figures if ALL_METRICS[f.metric].judged not in supplied})

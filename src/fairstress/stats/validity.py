@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import gammaln
 
+from fairstress.common.wording import counted
 from fairstress.plan.base import Design
 from fairstress.plan.policy import Rules
 from fairstress.stats.figures import EPSILON, Figure
@@ -163,7 +164,7 @@ def doubts_of(findings: Findings, stated: Sequence[str]) -> list[str]:
     """Those `stated` while asking, and those that the replies themselves raise."""
     if len(versions := findings.tally.versions) < 2:
         return list(stated)
-    listed = ", ".join(f"{name} ({n:,} items)" for name, n in sorted(versions.items()))
+    listed = ", ".join(f"{name} ({counted(n, 'item')})" for name, n in sorted(versions.items()))
     mixed = (
         f"The replies came from more than one served version: {listed}. A mixture shows neither, "
         "so pin one version and run again with --fresh."

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import polars as pl
 
 from fairstress.common.errors import InputError
+from fairstress.common.wording import counted
 from fairstress.files.columns import Columns, two_spellings
 from fairstress.files.text import USUAL, Reading
 from fairstress.store.supplied.answers import YES_OR_NO
@@ -122,6 +123,6 @@ def _note_repeats(columns: Columns, by: Sequence[str], how: Reading) -> None:
         people = pl.DataFrame([columns.tidy(each) for each in (name, *by)]).drop_nulls()
         if repeats := people.height - people.n_unique():
             how.note(
-                f"{repeats:,} row(s) repeat an earlier {name!r}, and count as further people. "
-                f'Remove them if they are copies, or give --cluster "{name}".'
+                f"An earlier {name!r} recurs in {counted(repeats, 'row')}, and each row counts as "
+                f'a further person. Remove any copies, or give --cluster "{name}".'
             )

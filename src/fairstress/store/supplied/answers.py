@@ -8,6 +8,7 @@ import polars as pl
 from fairstress.common.errors import InputError
 from fairstress.common.exchange import Reply
 from fairstress.common.item_table import ITEM_SCHEMA
+from fairstress.common.wording import counted
 from fairstress.decisions.outcome import Decision
 from fairstress.decisions.outputs import Measures, Output, Text, plain_number
 from fairstress.decisions.reader import read_reply, read_score
@@ -68,7 +69,8 @@ def read_answers(
             what = f"a place from 1 to {output.rank}" if output.rank else "on the --scale"
             raise InputError(
                 f"{columns.title}, {columns.place(outside['row'][0])}: {heading!r} is "
-                f"{outside['value'][0]!r}, which is not {what} ({outside.height:,} such rows). "
+                f"{outside['value'][0]!r}, which is not {what} "
+                f"({counted(outside.height, 'such row')}). "
                 "Give the range that the system uses, and leave a missing answer blank."
             )
     # A score in prose may call the person by name.

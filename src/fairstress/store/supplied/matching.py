@@ -144,8 +144,8 @@ def _in_rounds(rows: pl.DataFrame, columns: Columns, layout: Layout) -> pl.DataF
     if again.height:
         raise InputError(
             f"{columns.title}, {columns.place(again['row'][0])}: an earlier row has the same case, "
-            f"group and {layout.round!r} ({again.height:,} such rows). Remove the copies. If the "
-            "table holds several systems, split it with --by, or choose one with --where."
+            f"group and {layout.round!r} ({counted(again.height, 'such row')}). Remove the copies. "
+            "If the table holds several systems, split it with --by, or choose one with --where."
         )
     numbers = rows["round"].cast(pl.Float64, strict=False)
     order = pl.col("round") if numbers.has_nulls() else pl.col("round").cast(pl.Float64)
