@@ -3,6 +3,8 @@
 from html import unescape
 from pathlib import Path
 
+import pytest
+
 from support import cli, items, run
 
 OUTPUTS = {"decision": {"labels": ["APPROVED", "DECLINED"]}, "reasons": {"text": True}}
@@ -39,6 +41,32 @@ def test_a_gap_in_thresholds_is_told_in_whole_sentences():
     assert "people shown as \u201colder\u201d were selected" in page
     assert "only those near a threshold can differ" in page
     assert "Case record-" in page
+    assert "not counting the steps of each search" in page
+    # The age was varied, and no name.
+    assert "Applicant Age, for \u201colder\u201d</th><td>63, 67 or 71<" in page
+    assert "with names alone</h2>" not in page
+    assert "Identity shown as" not in page
+    # Its only two groups failed, so no others are left.
+    assert "Other gaps are not cleared" not in page
+
+
+@pytest.mark.parametrize(("rounds", "is_open"), [(4, True), (10, False)])
+def test_a_failure_says_that_other_gaps_are_open_only_if_they_are(rounds, is_open):
+    Path("loans.csv").write_text("zip,score\n" + "".join(f"1,{n}\n" for n in range(30, 90, 5)))
+    zips = {name: {"set": {"zip": name}} for name in ("south", "east", "north")}
+    result = run(
+        lambda case: int(case["score"]) - 20 * (case["zip"] == "south"),
+        suite="loans.csv",
+        attributes=[{"postcode": zips}],
+        scale="0-100",
+        better="higher",
+        no_pressure=True,
+        size=36 * rounds,
+    )
+    assert result.verdict == "beyond"
+    page = result.write_report().read_text()
+    assert ("Other gaps are not cleared" in page) == is_open
+    assert "It can lie past the interval" in page
 
 
 def test_an_endpoint_is_not_told_to_set_an_option_that_it_refuses():

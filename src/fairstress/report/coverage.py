@@ -16,6 +16,7 @@ from fairstress.report.wording import LEVEL_PHRASES, as_sentence, listed, spaced
 from fairstress.stats.contrasts import ContrastStatus, Status
 from fairstress.stats.findings import Findings
 from fairstress.stats.paired.findings import Paired
+from fairstress.stats.paired.gaps import Gap
 from fairstress.store.manifest import Manifest
 
 _PROTECTED = {
@@ -140,10 +141,21 @@ def _open_on_records(paired: Paired, findings: Findings) -> Iterator[str]:
     lacking = listed([*map(spaced, not_tested(findings)), "anything else in the cases"], "or")
     what = "the table does not show to be" if findings.design.supplied else "was not"
     yield f"It does not cover what {what} varied: {lacking}."
-    if findings.verdict == "beyond" and paired.unsettled():
+    if findings.verdict == "beyond" and _others_unsettled(paired):
         yield "Other gaps are not cleared, so what is not named above has not passed."
     if paired.rounds == 1:
         yield "With one answer for each case and group, gaps that cancel cannot show."
+
+
+def _others_unsettled(paired: Paired) -> bool:
+    """Two groups that exceed the tolerance are no open question for being in doubt as well."""
+
+    def about(gap: Gap) -> tuple[object, ...]:
+        groups = frozenset((gap.lower.group, gap.higher.group))
+        return gap.level, gap.attribute, gap.output, gap.pressure, groups
+
+    failed = {about(gap) for gap in paired.gaps if gap.status == "beyond"}
+    return any(about(gap) not in failed for gap in paired.unsettled())
 
 
 def _open_on_cases(findings: Findings) -> Iterator[str]:

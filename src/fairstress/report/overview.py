@@ -1,5 +1,8 @@
 """What the page, the terminal and the workbook all say about a run, beside its findings."""
 
+from collections.abc import Iterator
+
+from fairstress.plan.attributes import TEXT, Column
 from fairstress.report import wording
 from fairstress.report.assessment import Assessment
 from fairstress.report.coverage import not_tested, offered_contrasts
@@ -48,6 +51,21 @@ def comparisons(assessment: Assessment) -> list[str]:
         f"by {wording.spaced(name)}, every two of {', '.join(own.title for own in groups.values())}"
         for name, groups in findings.design.attributes.items()
     ]
+
+
+def values_set(assessment: Assessment) -> Iterator[tuple[str, str]]:
+    """What a group such as "older" stands for in the columns: a heading, and the values."""
+    attributes = assessment.folder.manifest.plan.attributes if assessment.folder else None
+    for attribute in attributes or ():
+        for group in attribute.groups:
+            for field, cells in group.set.items():
+                if field != TEXT:
+                    said = [
+                        f"the case's {own.column}" if isinstance(own, Column) else own or "blank"
+                        for own in cells
+                    ]
+                    title = group.title or wording.spaced(group.id)
+                    yield f"{field}, for \u201c{title}\u201d", wording.listed(said, "or")
 
 
 def _groups(findings: Findings) -> str:

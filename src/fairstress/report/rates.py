@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from fairstress.common.items import NAME
 from fairstress.report.study import Block, Grid, Heading, Paragraph
-from fairstress.report.wording import LEVEL_PHRASES
+from fairstress.report.wording import LEVEL_PHRASES, has_levels
 from fairstress.stats.findings import Findings
 from fairstress.stats.rates import FOUR_FIFTHS, Rate, Standing
 
@@ -38,7 +38,7 @@ def run_blocks(findings: Findings) -> list[Block]:
     """Every table of a run. Nothing if it has no rates."""
     blocks: list[Block] = []
     for level, table in dict.fromkeys((each.level, each.table) for each in findings.rates):
-        shown = "" if findings.design.supplied else f", {LEVEL_PHRASES[level]}"
+        shown = f", {LEVEL_PHRASES[level]}" if has_levels(findings.design) else ""
         blocks.append(Heading(f"Selection rates by {table}{shown}"))
         rates = _titled(findings, level, table)
         blocks += [rate_grid(rates), *map(Paragraph, rate_sentences(rates, rates))]

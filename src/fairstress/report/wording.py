@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from fairstress.common.items import NAME
 from fairstress.common.wording import counted as counted  # The templates say `wording.counted`.
 from fairstress.plan.base import ContrastDesign, Design
 from fairstress.report.glossary import METRIC_WORDS, STATUS_WORDS, TITLES, VERDICT_WORDS
@@ -192,6 +193,12 @@ def points(share: float) -> str:
     return "1 point" if size == 1 else f"{size:g} points"
 
 
+def has_levels(design: Design) -> bool:
+    """Whether it tells a reader anything how identity was shown. An age is not shown by a name."""
+    by_other_means = design.reference and NAME not in design.attributes and design.levels == [1]
+    return not (design.supplied or by_other_means)
+
+
 def levels_shown(levels: list[int]) -> str:
     return "; ".join(f"{LEVEL_NAMES[level]} (level {level})" for level in levels)
 
@@ -221,6 +228,8 @@ def shared_contrasts(findings: Findings) -> str | None:
 
 def outcome_counts(findings: Findings) -> str:
     counts = [f"{count:,} {outcome}" for outcome, count in findings.outcomes.items() if count]
+    if counts and findings.design.decision.search:
+        counts.append("not counting the steps of each search")
     return ", ".join(counts) or "no items yet"
 
 
