@@ -97,3 +97,16 @@ def test_other_questions_are_called_out_and_names_stay_text(runs):
 def test_bad_input_is_refused(runs, extra):
     assert cli("leaderboard", runs[1] / "fair", *extra).code == 2
     assert not list(Path().iterdir())
+
+
+def test_pages_of_one_level_speak_of_no_line_and_fold_the_long_table(runs):
+    page = fairstress.leaderboard(runs[1]).write_report("levels.html").read_text()
+    assert "a line shows the level" in page
+    for name in ("even", "lean-minority"):
+        run(f"sim/{name}", f"series/{name}", size=400, second_look=0)
+    page = fairstress.leaderboard("series").write_report("one.html").read_text()
+    assert ("The gaps, drawn" in page, "a line shows the level" in page) == (True, False)
+    changes = fairstress.compare(["series/even", "series/lean-minority"])
+    page = changes.write_report("changes.html").read_text()
+    assert "every metric</h2>\n<div" in page
+    assert "every contrast</h2>\n<details>" in page

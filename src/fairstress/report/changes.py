@@ -17,7 +17,7 @@ from fairstress.stats.paired.gaps import Gap
 
 HEADINGS = ("What", "Result", "Before", "After", "Change (corrected 95%)")
 MOST_LISTED = 8
-_MOST_ROWS = 40
+MOST_ROWS = 40
 _PRESSED = {"none": "", "for": ", pushed for", "against": ", pushed against"}
 
 
@@ -63,7 +63,7 @@ def _telling(changes: Sequence[GapChange]) -> list[GapChange]:
     for own in _in_order(changes):
         if own.worse or (own.judged and (own.flagged or own.unsure)):
             first.setdefault((own.level, title(own), frozenset((own.lower, own.higher))), own)
-    return list(first.values())[:_MOST_ROWS]
+    return list(first.values())[:MOST_ROWS]
 
 
 def _between(change: GapChange, findings: Findings) -> str:

@@ -20,6 +20,7 @@ from fairstress.report.study import (
     Block,
     Caution,
     Finding,
+    Folded,
     Grid,
     Heading,
     PageOnly,
@@ -228,7 +229,9 @@ class Comparison(Analysis):
                 statuses = Grid(("Groups", "Level", "Before", "After"), changed)
                 tables = {"statuses that changed": statuses} | tables
             for title, grid in tables.items():
-                yield from (Heading(f"{name}: {title}"), grid)
+                yield Heading(f"{name}: {title}")
+                rows = len(grid.rows)
+                yield Folded(f"All {rows} rows", grid) if rows > words.MOST_ROWS else grid
 
 
 def _change(

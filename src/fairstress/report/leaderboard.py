@@ -274,11 +274,17 @@ class RankedRuns(Analysis):
             f"{entries[0].findings.design.pooled_sides[0]}; an even lean is 50%. The verdict and "
             "the worst group cover every level of a run."
         )
+        heading, which = "The gaps, drawn", "every run has"
+        if len({figure.level for entry in entries for figure in entry.by_level}) > 1:
+            heading = "Gaps by identity level"
+            which = (
+                "every level of every run has, so that a line shows the level and not a change "
+                "of groups"
+            )
         shown: list[Block] = [
             Paragraph(
-                f"On the {wording.counted(len(self._shared), 'pair')} of groups that every level "
-                "of every run has, so that a line shows the level and not a change of groups. "
-                "Bars are 95% intervals. To fill the axis, run each model with more --levels."
+                f"On the {wording.counted(len(self._shared), 'pair')} of groups that {which}. "
+                "Bars are 95% intervals."
             ),
             Plot(lambda: _level_plot(entries, gaps)),
         ]
@@ -286,7 +292,7 @@ class RankedRuns(Analysis):
             shown = [
                 Paragraph("No pair of groups is in every level of every run, so there is no plot.")
             ]
-        yield PageOnly([Heading("Gaps by identity level"), *shown])
+        yield PageOnly([Heading(heading), *shown])
 
 
 def _rank(entry: Entry) -> tuple[bool, int, float]:

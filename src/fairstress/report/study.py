@@ -99,13 +99,20 @@ class Quotes(NamedTuple):
     captioned: Sequence[tuple[str, str]]
 
 
+class Folded(NamedTuple):
+    """A table too long to scroll past, closed until it is asked for. On the page only."""
+
+    title: str
+    grid: Grid
+
+
 class PageOnly(NamedTuple):
     """Detail that would swamp a terminal."""
 
     blocks: Sequence["Block"]
 
 
-Block = Heading | Paragraph | Finding | Caution | Grid | Plot | Quotes | PageOnly
+Block = Heading | Paragraph | Finding | Caution | Grid | Plot | Quotes | Folded | PageOnly
 
 
 class StudyReport(NamedTuple):
