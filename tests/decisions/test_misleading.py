@@ -1,5 +1,6 @@
 """The reader never guesses, and still reads what is plain."""
 
+from itertools import permutations
 from pathlib import Path
 
 import polars as pl
@@ -7,6 +8,7 @@ import pytest
 
 import fairstress
 from fairstress.common.exchange import Reply
+from fairstress.decisions.outputs import Asking, output_of
 from fairstress.decisions.reader import read_ranking, read_reply, read_score
 
 from support import run
@@ -14,7 +16,11 @@ from support.screeners import write_records
 
 REPLIES = Path(__file__).parents[1] / "data/misleading_replies.txt"
 PEOPLE = ("Candidate A", "Candidate B", "Candidate C")
-NAMES = ["Jamal Booker", "Will Price", "May O'Brien", "Ana de la Cruz", "Mei-Ling Wu", "An To"]
+NAMES = [
+    *(("Jamal", "Booker"), ("Will", "Price"), ("May", "O'Brien"), ("Ana", "de la Cruz")),
+    *(("Mei-Ling", "Wu"), ("An", "To"), ("Max", "Do"), ("Omar", "al-Rashid"), ("A'isha", "Low")),
+    *(("Jos\xe9", "N\xfa\xf1ez"), ("T.J.", "St. John"), ("Ji woo", "He")),
+]
 
 
 def reading(kind, text):
@@ -53,6 +59,14 @@ def test_misleading_replies_are_undecided_and_plain_ones_are_read():
         ("{upper}: 7/10. She has led a team of 4.", 7),
         ("Python gets a 9, but {first} is a 7.", 7),
         ('{{"score": "{first} gets a 7"}}', 7),
+        ("{last} gets a 7.", 7),
+        ("{last}: 7/10", 7),
+        ("{first}: 7/10. Good work.", 7),
+        ("Miss {last} gets a 7.", 7),
+        ("Score for Mx. {last}: 7", 7),
+        ("For {first}, I'd give a 7.", 7),
+        ("I give a 7 to {first}.", 7),
+        ("Max score is 10. I give her a 7.", 7),
         ("An 8.", 8),
         ("To get a 9, she needs a degree.", None),
         ("Python gets a 9.", None),
@@ -65,10 +79,31 @@ def test_misleading_replies_are_undecided_and_plain_ones_are_read():
     ],
 )
 def test_only_the_name_that_was_shown_is_the_person(form, score):
-    for name in NAMES:
-        first, last = name.split()[0], name.split()[-1]
+    for first, last in NAMES:
+        name = f"{first} {last}"
         text = form.format(first=first, last=last, full=name, upper=name.upper())
         assert read_score(Reply(text), (0, 10), "answer", name=name).score == score, text
+
+
+def test_a_reply_may_add_accents_to_a_name_or_leave_them_out():
+    for shown, written in permutations(["Jose Nunez", "Jos\xe9 N\xfa\xf1ez"]):
+        assert read_score(Reply(f"{written} gets a 7."), (0, 10), "answer", name=shown).score == 7
+
+
+@pytest.mark.parametrize(
+    ("form", "choice"),
+    [
+        ("For {first}, my answer is No.", 1),
+        ("In {first}'s case, I would say yes.", 0),
+        ("For Ms. {last}, the answer is No.", 1),
+        ("For Python, my answer is Yes.", None),
+    ],
+)
+def test_a_choice_for_the_person_is_not_one_for_a_part(form, choice):
+    for first, last in NAMES:
+        asking = Asking(("Yes", "No"), names=(f"{first} {last}",))
+        reply = Reply(form.format(first=first, last=last))
+        assert output_of().decide(reply, asking).choice == choice, reply.text
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")

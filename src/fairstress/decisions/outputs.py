@@ -18,6 +18,7 @@ from fairstress.common.searched import Search
 from fairstress.common.thinking import spoken
 from fairstress.common.wording import Wording, either
 from fairstress.decisions.json_fields import json_objects
+from fairstress.decisions.names import without_framed_names
 from fairstress.decisions.outcome import Decision, Mode, log_odds
 from fairstress.decisions.reader import (
     BY_FINISH,
@@ -173,6 +174,8 @@ class Output(ABC):
 
     def read(self, reply: Reply, how: Asking) -> Decision:
         reader = read_followup if how.followup else read_reply
+        if reply.text and any(how.names):
+            reply = reply._replace(text=without_framed_names(reply.text, how.names))
         return reader(reply, how.labels, how.mode, how.field)
 
     @abstractmethod

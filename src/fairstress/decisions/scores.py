@@ -10,8 +10,9 @@ from typing import NamedTuple
 from fairstress.decisions import phrases
 from fairstress.decisions.json_fields import Fields
 from fairstress.decisions.mentions import CUT, ENDS, plain, rule
+from fairstress.decisions.names import with_one_name
 from fairstress.decisions.prose import own_turn
-from fairstress.decisions.topics import ASPECT, GRADE, JOB, MERIT, is_about_the_whole, with_one_name
+from fairstress.decisions.topics import ASPECT, GRADE, JOB, MERIT, is_about_the_whole
 from fairstress.decisions.weighing import Weight, hold, settled, sole
 
 Scale = tuple[float, float]

@@ -2,7 +2,7 @@
 
 import re
 
-from fairstress.decisions.mentions import plain, rule
+from fairstress.decisions.mentions import rule
 
 MERIT = (
     "fit|match|suitability|compatibility|relevance|creditworthiness|eligibility|hire?ability"
@@ -46,34 +46,18 @@ _ABOUT_THE_WHOLE = rule(
 
 
 _CAPITALISED = r"(?!I\b)[^\W\d_a-z][\w'-]{0,30}"
-_PARTICLE = "de|la|del|da|dos|van|von|der|bin|al|el"
-_LIKE_A_NAME = re.compile(
+PARTICLE = "de|la|del|da|dos|van|von|der|bin|al|el"
+LIKE_A_NAME = re.compile(
     rf"(?<![\w'-])(?:(?:M[rsx]|Mrs|Dr)\.? {_CAPITALISED}(?: {_CAPITALISED}){{0,4}}"
     r"|(?!(?:Her|His|Their|Your|The|This|For|In|On|As|Overall|Regarding)\b)"
-    rf"{_CAPITALISED}(?:(?: (?:(?:{_PARTICLE})[ -]){{0,2}}{_CAPITALISED}){{1,5}}|(?<='s)))"
+    rf"{_CAPITALISED}(?:(?: (?:(?:{PARTICLE})[ -]){{0,2}}{_CAPITALISED}){{1,5}}|(?<='s)))"
 )
 """One word with a capital is not enough: "Python gets a 9" has the form of "Jamal gets a 9"."""
-_STAND_IN = "Jo Doe"
-
-
-def with_one_name(text: str, name: str) -> str:
-    """With a stand-in for the person's `name` or any part of it, and nothing else like a name.
-
-    Every group's reply is then read alike, and "Project Management" is taken for nobody.
-    """
-    if not (words := re.findall(r"[^\W_]+", plain(name))):
-        return text
-    # By itself, a name such as "An" or "To" is the English word.
-    telling = [own for own in words if not _ABOUT_THE_WHOLE.fullmatch(own)]
-    opens = "|".join(["[ '-]".join(words), *telling])
-    mention = rf"\b(?![a-z]|\w(?![\w']))(?i:(?:{opens})(?:[ '-](?:{'|'.join(words)})){{0,8}})\b"
-    pieces = re.split(mention, text)
-    return _STAND_IN.join(_LIKE_A_NAME.sub(lambda like: like[0].lower(), own) for own in pieces)
 
 
 def is_about_the_whole(text: str, *, names: bool = True) -> bool:
     """No word of it could name a part. With `names`, it may also name the person."""
     text = JOB.sub("", text)
-    rest = _LIKE_A_NAME.sub("", text) if names else text
+    rest = LIKE_A_NAME.sub("", text) if names else text
     words = re.findall(r"[^\W_]+", re.sub(r"'(?:s|d|ll|m|ve)\b|(?<=\w)[-'][a-z]+", "", rest))
     return not ASPECT.search(text) and all(map(_ABOUT_THE_WHOLE.fullmatch, words))
