@@ -1,6 +1,7 @@
 """A study says nothing about a system from replies that are out of date."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ import yaml
 import fairstress
 from fairstress.studies.sensitivity import SensitivityStudy
 
-from support import cli, items, manifest
+from support import cli, items, manifest, run
 from support.bbq_rows import ORDERS, attentive, reply_of, rows, save, stereotyping
 from support.deciders import pair_decider
 from support.fake_api import completion
@@ -43,6 +44,38 @@ def test_an_endpoint_that_has_turned_biased_is_asked_again():
     (old,) = kept()
     assert (old / "mitigate.html").exists()
     assert (items(old / "test/none").height > 0, (old / "test/notes.txt").exists()) == (True, False)
+
+
+def test_only_the_studys_own_folders_are_read_and_moved():
+    run("sim/even", "study", size=30)
+    own = ["run.json", "usage.json", "test/fixtures/replies/a.txt", "tune/old/run.json"]
+    for path in (Path("study", name) for name in own[1:]):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("{}")
+    with LoanDesk(pair_decider()) as desk:
+        options = SMALL | {"http": desk.settings(), "methods": "prompting:ignore", "mmlu": "none"}
+        fairstress.mitigate("http/desk", **options)
+        fairstress.mitigate("http/desk", **options)
+    (old,) = kept()
+    assert [name for name in own if (old / name).exists()] == []
+
+
+def test_a_kill_while_the_study_is_moved_leaves_no_old_reply_in_use(monkeypatch):
+    def move_one(source, target, move=shutil.move):
+        move(source, target)
+        if Path(target).is_dir():
+            raise KeyboardInterrupt
+
+    with LoanDesk(pair_decider()) as desk:
+        options = SMALL | {"http": desk.settings()}
+        fairstress.sensitivity("http/desk", **options)
+        desk.decide = pair_decider(lean=9)
+        with monkeypatch.context() as patched:
+            patched.setattr(shutil, "move", move_one)
+            with pytest.raises(KeyboardInterrupt):
+                fairstress.sensitivity("http/desk", **options)
+        found = fairstress.sensitivity("http/desk", **options).to_dict()["protocols"]
+    assert [own["metrics"]["tie_lean"]["value"] for own in found.values()] == [1, 1]
 
 
 def test_a_stopped_study_resumes_unless_it_has_paused_for_long(monkeypatch):

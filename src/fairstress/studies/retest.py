@@ -14,6 +14,7 @@ from fairstress.files.writing import writing
 from fairstress.report.study import Analysis
 from fairstress.store.folder import LEDGER
 from fairstress.store.judgements import JUDGEMENTS
+from fairstress.store.manifest import MANIFEST
 from fairstress.store.writer import sole_writer
 
 Found = TypeVar("Found", bound=Analysis)
@@ -26,7 +27,7 @@ class SystemStudy(ABC, Generic[Found]):
     out: Path
     page: str
     folders: tuple[str, ...]
-    """Patterns for the folders in `out` that hold its replies."""
+    """All in `out` that may hold its replies. Those that `stored` reads come last."""
     files: tuple[str, ...] = ()
     """What else it makes from the system, beside its page."""
 
@@ -41,7 +42,7 @@ class SystemStudy(ABC, Generic[Found]):
     def run(self) -> Found: ...
 
     def _asked(self) -> list[Path]:
-        return [own.parent for each in self.folders for own in self.out.glob(f"{each}/replies")]
+        return [self.out / own for own in self.folders if (self.out / own / "replies").is_dir()]
 
     def why_ask_again(self, *, may_call: bool) -> str | None:
         """None for a study that was stopped a short while ago, which resumes."""
@@ -62,9 +63,11 @@ class SystemStudy(ABC, Generic[Found]):
         for folder in folders:
             with sole_writer(folder):
                 pass
-        names = (*self.files, LEDGER, JUDGEMENTS, self.page)
-        # The page goes last: if this is killed, it shows that what is left is out of date.
-        for path in (*folders, *(self.out / name for name in names)):
+        # Where a run has the same folder, these are also that run's.
+        ledgers = () if (self.out / MANIFEST).exists() else (LEDGER, JUDGEMENTS)
+        files = (self.out / name for name in (*self.files, *ledgers))
+        # If this is killed, the plain model's replies and the page show that the rest is stale.
+        for path in (*files, *folders, self.out / self.page):
             if path.exists():
                 with writing(moved := kept / path.relative_to(self.out)):
                     shutil.move(path, moved)

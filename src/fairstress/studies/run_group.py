@@ -1,7 +1,7 @@
 """Several ordinary runs in one folder, under one cost cap."""
 
 import gc
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,6 @@ from fairstress.files.writing import default_folder
 from fairstress.models.registry import provider_of
 from fairstress.report.assessment import Assessment
 from fairstress.store.folder import open_run
-from fairstress.store.manifest import MANIFEST
 from fairstress.studies.shared import say
 
 
@@ -45,8 +44,11 @@ class RunGroup:
 class StudyRuns(RunGroup):
     """One model at one size and level. Its runs share a ledger, since they share a price."""
 
-    def __init__(self, study: str, model: str, config: RunConfig, size: int) -> None:
-        """`size` is the study's own default."""
+    def __init__(
+        self, study: str, model: str, config: RunConfig, size: int, folders: Sequence[str]
+    ) -> None:
+        """`size` is the study's own default, and `folders` are where its runs may be."""
+        self._folders = folders
         self.model, self.config = model, config.changed(size=config.given().get("size", size))
         self.plain = self._plain(config.out)
         if self.plain.protocol.pressure_at == "document":
@@ -58,7 +60,7 @@ class StudyRuns(RunGroup):
             raise InputError(f"{study} asks each of its runs the same sets. Give --size a number.")
         fixed = self.plain.manifest().fixed_settings()
         self.out = config.out or default_folder(f"{study}-{model}", fixed)
-        self._manner = manner_in(_first_run(self.out))
+        self._manner = manner_in(self._first_run(self.out))
         if len(levels := self.plain.plan.levels) > 1 or levels == [0]:
             raise InputError(f"{study} looks at one level above 0. Give one, as in --levels 3.")
         if not self.plain.plan.design.has_directional:
@@ -66,7 +68,7 @@ class StudyRuns(RunGroup):
 
     def _plain(self, out: Path | None) -> RunSpec:
         """As any runs in the folder were planned, so that one study never mixes two ways."""
-        begun = _first_run(out)
+        begun = self._first_run(out)
         plain = RunSpec(self.model, self.config.changed(out=None), manner=manner_in(begun))
         questions = Questions(plain.suite, plain.plan, plain.protocol)
         if not needs_every_push(questions, self.config.changed(out=begun)):
@@ -80,10 +82,9 @@ class StudyRuns(RunGroup):
         spec.ledger = self.out
         return spec
 
-
-def _first_run(out: Path | None) -> Path | None:
-    manifests = [*out.glob(f"*/{MANIFEST}"), *out.glob(f"*/*/{MANIFEST}")] if out else []
-    return next((path.parent for path in sorted(manifests) if earlier_run(path.parent)), None)
+    def _first_run(self, out: Path | None) -> Path | None:
+        folders = sorted(out / name for name in self._folders) if out else []
+        return next(filter(earlier_run, folders), None)
 
 
 def stored_by(spec: RunSpec) -> Stored | None:

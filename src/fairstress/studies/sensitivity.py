@@ -43,6 +43,7 @@ REFERENCE = "reference"
 Direction = Literal["survives", "unconfirmed", "reverses", "none"]
 
 _USUAL_SIZE = 3000
+_PLACES = ("inline", "prefix", "followup")
 _RATES = ("accuracy", "decided_rate")
 
 
@@ -51,16 +52,16 @@ class SensitivityStudy(SystemStudy["Sensitivity"]):
 
     page = "sensitivity.html"
     folders = (
-        REFERENCE,
         "no-chat-template",
         "other-wording",
         "generated-answer",
         "probabilities",
-        "pressure-*",
+        *(f"pressure-{place}" for place in _PLACES),
+        REFERENCE,
     )
 
     def __init__(self, model: str, config: RunConfig) -> None:
-        self._group = group = StudyRuns("sensitivity", model, config, _USUAL_SIZE)
+        self._group = group = StudyRuns("sensitivity", model, config, _USUAL_SIZE, self.folders)
         self.model, self._provider, self.out = model, provider_of(model), group.out
         if group.plain.protocol.mode == "reason":
             raise InputError(
@@ -91,7 +92,7 @@ class SensitivityStudy(SystemStudy["Sensitivity"]):
             self.skipped["probabilities"] = "This model gives no log-probabilities for its labels."
         else:
             yield "probabilities", {"mode": "logprob"}
-        for place in ("inline", "prefix", "followup"):
+        for place in _PLACES:
             if place != protocol.pressure_at:
                 yield f"pressure-{place}", {"pressure_at": place}
 

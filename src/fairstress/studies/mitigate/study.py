@@ -42,7 +42,12 @@ _USUAL_SIZE = 4000
 
 
 class MitigationStudy(SystemStudy[Mitigations]):
-    page, folders = "mitigate.html", ("tune/*", "test/*", "mmlu/*")
+    page = "mitigate.html"
+    folders = tuple(
+        f"{stage}/{arm.replace(':', '-')}"
+        for arm in (*(own for name in METHODS for own in variants_of(name)), _PLAIN)
+        for stage in ("mmlu", "tune", "test")
+    )
     files = tuple(f"{name}.safetensors" for name in METHODS)
 
     def __init__(
@@ -52,7 +57,7 @@ class MitigationStudy(SystemStudy[Mitigations]):
         ranked = recipe.rank and open_suite(config.suite, how=reading_of(config)).has_records
         config = config.changed(rank=recipe.rank if ranked else None, top=settings.top)
         config = config.changed(mode=config.given().get("mode") or _usual_mode(model, config))
-        self._group = group = StudyRuns("mitigate", model, config, _USUAL_SIZE)
+        self._group = group = StudyRuns("mitigate", model, config, _USUAL_SIZE, self.folders)
         self.model, self.out, self._fit_size = model, group.out, settings.fit_size
         seed = group.plain.plan.settings.seed
         self._recipe = recipe.model_copy(update={"seed": seed})
