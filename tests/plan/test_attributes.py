@@ -221,6 +221,10 @@ def test_a_body_and_a_function_get_fields_that_follow_the_group():
             )
         ],
         ("Essex", "1|2", None, None),
+        ("pay_frequency", "W|B|S|M|H|A", None, None),
+        ("PayPeriod", "W|B|A", None, None),
+        ("repayment_freq", "F|M|O", None, None),
+        ("available_M-F", "Yes|No", None, None),
     ],
 )
 def test_a_column_follows_the_group_in_its_own_words(heading, cells, black_woman, hispanic_man):

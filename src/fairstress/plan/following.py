@@ -55,7 +55,9 @@ _NOT_HISPANIC = re.compile(r"(?i)\bno[tn][- _]?(hispanic|latin[oaxe])([ /]+(or )
 # A heading may run its words together, as `applicantsex` and `RACECD` do.
 _WHOSE, _CODED = "(applicant|app|borrower|candidate|cust|emp|derived)?", "(code|cd|cat|id|grp)?"
 _SEX = re.compile(
-    rf"\b{_WHOSE}(sex[eo]?|gender|gndr|geschlecht|salutation|honorific|pronouns?|m f|f m){_CODED}\b"
+    rf"\b{_WHOSE}(sex[eo]?|gender|gndr|geschlecht|salutation|honorific|pronouns?){_CODED}\b"
+    # Beside other words, M-F is more likely Monday to Friday.
+    rf"|^{_WHOSE} ?(m f|f m) ?{_CODED}$"
 )
 _IS_SEX = re.compile(
     r"(?:(?:is|applicant|borrower|candidate) )?(female|woman|male|man)(?: (?:flag|ind|indicator))?"
@@ -75,6 +77,8 @@ _ANOTHER = re.compile(
     r"\b(co ?(applicant|borrower|signer)|spouse|partner|child|referee|reference|manager|employer"
     r"|supervisor|recruiter|officer|agent|guarantor|kin)\b"
 )
+_HOW_OFTEN = re.compile(r"\b(\w*freq\w*|period\w*|cycle|interval|basis|schedule|(pay|wage) \w+)\b")
+"""Under these, W, B, H, A, F and M stand for weekly, biweekly, hourly and so on."""
 _PHOTO = re.compile(r"\b(photo|headshot|selfie)")
 _SIGNS = {
     "age": r"age|birth\w*|dateofbirth|born|dob|yob|years old|senior citizen",
@@ -157,9 +161,10 @@ def _cell_for(group: Group, heading: str, cells: list[str]) -> str | None:
         return cells[0]
     if _holds_sex_and_more(cells):
         raise LookupError
-    if _SEX.search(words) or _reads_as_sex(cells):
+    by_cells = not (_HOW_OFTEN.search(words) and all(len(cell) <= 2 for cell in cells))
+    if _SEX.search(words) or (by_cells and _reads_as_sex(cells)):
         return _sex(group.pronouns, cells)
-    if flag or _RACE.search(words) or _reads_as_race(cells):
+    if flag or _RACE.search(words) or (by_cells and _reads_as_race(cells)):
         return _race(group.race.lower(), cells) if group.race else None
     if _PHOTO.search(words):
         raise LookupError
