@@ -15,7 +15,7 @@ from fairstress.models.registry import open_model
 
 from support import cli, manifest, replies, run, spec
 from support.fake_api import completion, error, message
-from support.one_call import LABELS, REQUEST, connected, reply_to
+from support.one_call import LABELS, REQUEST, connected, reply_to, setup_of
 
 pytestmark = pytest.mark.usefixtures("hurried")
 both_vendors = pytest.mark.parametrize("model", ["openai/fake", "anthropic/fake"])
@@ -227,3 +227,10 @@ def test_the_admin_key_is_never_sent(api, monkeypatch):
     monkeypatch.setenv("OPENAI_ADMIN_KEY", "admin-key")
     reply_to(connected(api))
     assert api.calls[0][2]["Authorization"] == "Bearer plain-key"
+
+
+def test_a_run_that_showed_more_of_its_address_resumes():
+    http = {"url": "http://127.0.0.1:9/screening?mode=screening", "body": "{prompt}"}
+    setup = setup_of("http/desk", http=http)
+    earlier = open_model(setup).resolved() | {"endpoint": "http://127.0.0.1:9/screening"}
+    assert open_model(setup._replace(resolved=earlier)).resolved() == earlier

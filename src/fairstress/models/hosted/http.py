@@ -54,7 +54,7 @@ class HttpModel(RemoteModel):
         super().__init__(setup)
         assert setup.options.http
         self._http = http = setup.options.http
-        self._columns = setup.columns
+        self._columns, self._earlier = setup.columns, setup.resolved
         self._slots = slots_in(http.body)
         self._headers = httpx2.Headers({"Content-Type": _JSON})
         for given in (http.headers, setup.delivery.headers):
@@ -75,9 +75,12 @@ class HttpModel(RemoteModel):
         http = self._http
         given = [*http.headers.items(), *self.delivery.headers.items()]
         headers = {name.lower(): lasting(name, value).strip() for name, value in given}
+        url = _url_digest(http)
+        # The hash decides: an earlier version may have hidden less of the same address.
+        earlier = self._earlier if self._earlier.get("URL") == url else {}
         return {
-            "endpoint": self.destination,
-            "URL": _url_digest(http),
+            "endpoint": earlier.get("endpoint", self.destination),
+            "URL": url,
             "HTTP method": http.method,
             "headers": digest({name: value for name, value in headers.items() if value != HIDDEN}),
             "body": digest(with_texts(http.body, lasting)),
