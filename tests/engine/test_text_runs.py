@@ -111,6 +111,19 @@ def test_a_judge_shares_the_cap_and_resumes(api, judged):
     assert len(api.requests) == asked + 40
 
 
+@pytest.mark.usefixtures("hurried")
+def test_a_batch_run_counts_what_its_judge_spent_on_an_earlier_block(api, judged, monkeypatch):
+    def two_blocks(own, plan, store, ask):
+        ask(plan, ())
+        ask(spec("sim/even", suite="notes.csv", size=400, **USUAL).plan, ())
+
+    monkeypatch.setattr("fairstress.engine.runner._ask_blocks", two_blocks)
+    with pytest.raises(RunStoppedError, match="max-cost"):
+        written("openai/fake", batch=True, max_cost=0.02, **judged)
+    assert read_ledger(Path("run/judgements")).dollars > 0.008
+    assert 0.018 < spent_in(Path("run")) <= 0.02
+
+
 def test_the_judges_of_a_study_share_one_cap(judged):
     def ask(name, **more):
         options = {"suite": write_notes(), "out": f"study/{name}", **USUAL, **judged, **more}
