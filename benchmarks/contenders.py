@@ -48,8 +48,8 @@ def fairstress(workload: dict[str, Any], **options: bool) -> dict[str, Any]:
     def count(_layer: Any, inputs: Sequence[Any], outputs: Any) -> None:
         measured["operations"] += 2 * inputs[0].shape[-1] * outputs.numel()
 
-    def open_model(setup: Any) -> Any:
-        model = unwatched(setup, **options)
+    def open_model(setup: Any, **usual: Any) -> Any:
+        model = unwatched(setup, **usual | options)
         for layer in model.network.modules():
             if "Linear" in type(layer).__name__:
                 layer.register_forward_hook(count)
