@@ -234,3 +234,9 @@ def test_a_run_that_showed_more_of_its_address_resumes():
     setup = setup_of("http/desk", http=http)
     earlier = open_model(setup).resolved() | {"endpoint": "http://127.0.0.1:9/screening"}
     assert open_model(setup._replace(resolved=earlier)).resolved() == earlier
+
+
+@both_vendors
+def test_a_query_that_would_lose_a_value_is_refused(api, model):
+    with pytest.raises(InputError, match="gives a name twice"):
+        connected(api, model, base_url=f"{api.url}?tag=a&tag=b")

@@ -140,6 +140,11 @@ class Endpoint:
 
     def client_options(self, sdk: Any) -> dict[str, Any]:
         """What both SDKs' clients take. Retrying is the scheduler's job, not theirs."""
+        if len(dict(self._query)) < len(self._query):
+            raise InputError(
+                "The base URL's query gives a name twice, and only its last value would be sent. "
+                "Keep one, or reach the server through http/."
+            )
         return {
             "base_url": self.url,
             "max_retries": 0,
