@@ -119,13 +119,23 @@ def test_a_run_tells_the_reader_whom_it_showed():
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-def test_so_does_a_table_of_answers_with_its_names():
+@pytest.mark.parametrize(
+    ("form", "output"),
+    [
+        ("Python gets a 9. {} gets a 7.", {"scale": "0-10"}),
+        ("For {}, my answer is No.", {"labels": "Yes,No"}),
+    ],
+)
+def test_so_does_a_table_of_answers_with_its_names(form, output):
     rows = [
-        (case, group, name, f"Python gets a 9. {name} gets a 7.")
+        (case, group, name, form.format(name))
         for case in "ab"
         for group, name in (("women", "Ana"), ("men", "Bo"))
     ]
     table = pl.DataFrame(rows, ["case", "sex", "who", "said"], orient="row")
     columns = {"case": "case", "group": "sex", "names": "who", "value": "said"}
-    result = fairstress.analyze(table, scale="0-10", **columns)
-    assert set(result.to_polars("items", text=False)["score"]) == {7}
+    result = fairstress.analyze(table, **output, **columns)
+    read = result.to_polars("items", text=False)
+    assert set(read.select("outcome", "score").rows()) == {
+        ("decided", 7 if "scale" in output else None)
+    }

@@ -9,6 +9,7 @@ from fairstress.common.errors import InputError
 from fairstress.common.exchange import Reply
 from fairstress.common.item_table import ITEM_SCHEMA
 from fairstress.common.wording import counted
+from fairstress.decisions.names import without_framed_names
 from fairstress.decisions.outcome import Decision
 from fairstress.decisions.outputs import Measures, Output, Text, plain_number
 from fairstress.decisions.reader import read_reply, read_score
@@ -73,8 +74,8 @@ def read_answers(
                 f"({counted(outside.height, 'such row')}). "
                 "Give the range that the system uses, and leave a missing answer blank."
             )
-    # A score in prose may call the person by name.
-    in_prose = pl.col("number").is_null() & output.is_score
+    # An answer in prose may call the person by name.
+    in_prose = pl.col("number").is_null() & (pl.col("value").str.contains(" ") | output.is_score)
     rows = rows.with_columns(called=pl.when(in_prose).then("name"))
     distinct = rows.select("value", "number", "called").unique()
     read = [_read(protocol, output, *answer) for answer in distinct.iter_rows()]
@@ -104,7 +105,8 @@ def _read(
         if word in folded:
             decision = Decision("decided", folded.index(word))
         else:
-            decision = read_reply(reply, labels, mode, field)
+            said = Reply(without_framed_names(value or "", [name or ""]))
+            decision = read_reply(said, labels, mode, field)
     elif number is None:
         decision = read_score(reply, output.scale or _ANY_NUMBER, mode, field, name or "")
     else:
