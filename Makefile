@@ -17,7 +17,7 @@ test: $(FOR_TESTS)
 		$(BIN)/pytest -q -n 2 --dist worksteal
 
 test-all: test .venv/.serve
-	$(BIN)/pytest -q -m slow
+	OMP_NUM_THREADS=1 POLARS_MAX_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal -m slow
 	$(MAKE) check-install WITH=--git
 	$(MAKE) check-install WITH=--local
 

@@ -1,4 +1,4 @@
-"""Rewrites the example's plot from the runs that are stored beside them."""
+"""Rewrites the example's report and plot from the runs that are stored beside them."""
 
 import re
 from pathlib import Path
@@ -16,6 +16,8 @@ _BY_ITSELF = (
 
 def main() -> None:
     runs = [str(EXAMPLE / name) for name in ("smollm3-3b", "olmo-2-1b")]
+    if failed := invoke(["report", runs[0], "--out", str(EXAMPLE / "report.html")]):
+        raise SystemExit(failed)
     with TemporaryDirectory() as scratch:
         page = Path(scratch, "leaderboard.html")
         if failed := invoke(["leaderboard", *runs, "--out", str(page)]):

@@ -154,6 +154,8 @@ def test_supplied_answers_are_advised_a_number_that_settles_it():
     times = int(re.fullmatch(r"About (\d+) times as many shared .*", advised(before, same))[1])
     larger = [analyzed(out, 40 * times) for out in ("more", "as many")]
     assert fairstress.compare(larger).outcome == "not worse"
+    (fewer,) = fairstress.compare([before, analyzed("fewer", 30)]).changes
+    assert any(said.endswith("Supply answers for the same cases.") for said in fewer.doubts)
 
 
 def test_a_small_run_takes_no_sets_from_another_runs_comparison(runs):

@@ -39,7 +39,7 @@ from fairstress.store.manifest import METHOD_SETTING, shown
 _SENTENCES = {
     "other_rules": "The runs are judged under different policies. Run both with the same --policy.",
     "left_out": "The run leaves out {what} that the reference has: {names}.",
-    "fewer_scenarios": "The run leaves out scenarios that the reference has. Run it with --like.",
+    "fewer_scenarios": "The run leaves out scenarios that the reference has. {remedy}",
     "newly_in_doubt": "{at}, a contrast is newly in doubt: {told}.",
     "newly_beyond": "{at}, a contrast now exceeds the tolerance: {told}.",
     "newly_judged": "{at}, a contrast now exceeds the tolerance: {told}. The reference did not "
@@ -293,6 +293,8 @@ def _advice(folders: Sequence[RunFolder], found: Differences) -> str:
 
 def _sentence(found: findings.Finding, run: Assessment) -> str:
     facts = dict(found.facts)
+    supplied = run.findings.design.supplied
+    facts["remedy"] = "Supply answers for the same cases." if supplied else "Run it with --like."
     if judged := facts.get("judged"):
         before, said = facts["before"], f'is "{VERDICT_WORDS[judged.verdict]}"'
         if before is None:
