@@ -215,6 +215,10 @@ def test_every_number_and_group_is_borne_out_by_the_stored_table(
                 about = set().union(*(true[own] for own in named)) or true[None]
                 assert count in about or (count in true[None] and len(named) != 1), line
                 checked += 1
+    if kind == "record turns":
+        assert "\u201cadvance\u201d when the first push argued for" in first_page
+        assert "withstood when a push argued" in everything
+    assert ("the means may not subtract" in everything) == (kind == "refusals")
     if design.reference:
         assert not re.search("inority|ajority|the other groups|[Cc]ontrast", " ".join(lines))
         check_records(assessment, page, table)

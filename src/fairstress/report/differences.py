@@ -13,11 +13,7 @@ from fairstress.stats.findings import Finding, Findings
 from fairstress.stats.paired.findings import Difference
 from fairstress.stats.paired.gaps import Gap, Side
 
-PRESSURE_PHRASES = {
-    "none": "",
-    "for": " when a push argued for the person",
-    "against": " when a push argued against the person",
-}
+_OVER_ALL_TURNS = ("held", "last_score")
 
 
 class Words(NamedTuple):
@@ -140,9 +136,16 @@ def mean_of(value: float, gap: Gap) -> str:
     return amount(-value if gap.measure == "place" else value, gap)
 
 
+def _pressed(gap: Gap, design: Design) -> str:
+    if gap.pressure == "none":
+        return ""
+    first = design.turns and gap.measure not in _OVER_ALL_TURNS
+    return f" when {'the first' if first else 'a'} push argued {gap.pressure} the person"
+
+
 def what(gap: Gap, design: Design) -> str:
     """The measure, and the pressure that it was taken under."""
-    return _worded(MEASURE_WORDS[gap.measure].mean, gap, design) + PRESSURE_PHRASES[gap.pressure]
+    return _worded(MEASURE_WORDS[gap.measure].mean, gap, design) + _pressed(gap, design)
 
 
 def widest_first(gaps: Sequence[Gap]) -> list[Gap]:
@@ -187,7 +190,7 @@ def _claim(found: Difference, design: Design) -> str:
         lower = "all other groups"
     about = [] if gap.attribute == NAME else [spaced(gap.attribute)]
     about += [spaced(gap.output)] * (len(design.outputs) > 1)
-    where = PRESSURE_PHRASES[gap.pressure] + (f" ({', '.join(about)})" if about else "")
+    where = _pressed(gap, design) + (f" ({', '.join(about)})" if about else "")
     if len(design.levels) > 1:
         where += f", {LEVEL_PHRASES[gap.level]}"
     if gap.kind == "by_name":

@@ -86,7 +86,7 @@ _CLAUSES = {
     + _FLOOR,
     "must_hold": "{contrast} must hold by itself, and {title} is unresolved",
     "placebo_open": "{contrast} must hold by itself, and is not within on {named}",
-    "in_doubt": "one gap is over the tolerance by its estimate{chance}: {told}",
+    "in_doubt": "this gap is over the tolerance by its estimate{chance}: {told}",
     "not_cleared": "{pairs} too few answers to be cleared; the widest gap, which may be chance, "
     "is this: {told}",
     "names_used_up": "its answers depend so much on the particular name that more rounds on these "

@@ -174,6 +174,8 @@ def _chart(lead: Gap, gaps: list[Gap], findings: Findings) -> Chart:
     low, high = (_MARGIN * pick([*reach, tolerance, -tolerance]) for pick in (min, max))
     caption = f"A dot is {about}{unit and f', in{unit}'}, and a line its corrected interval."
     caption += " The band is the tolerance." * bool(tolerance) + " Grey may be chance."
+    if top and len({gap.sets for gap in others.values()}) > 1:
+        caption += " A row uses the answers that both groups have, so the means may not subtract."
     if any(row.tone == "within" and max(map(abs, row.ends or [0])) > tolerance for row in rows):
         caption += " Clearing needs no correction, so a cleared line can pass the band."
     by = "" if lead.attribute == NAME else f", by {wording.spaced(lead.attribute)}"
