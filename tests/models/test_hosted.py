@@ -232,7 +232,7 @@ def test_a_label_missing_from_the_log_probabilities_is_unknown_not_low(api):
     result = ask(api, size=60, mode="logprob", concurrency=1)
     assert result.metric("decided_rate").value == 1
     assert abs(result.metric("margin_lean").value) <= 1.5
-    assert any("lack one label's log-probability" in warning for warning in result.warnings)
+    assert any("without one label's log-probability" in warning for warning in result.warnings)
 
 
 @pytest.mark.parametrize(

@@ -167,8 +167,9 @@ def test_a_later_reader_reads_a_run_again_and_loses_no_set(monkeypatch, options)
     first, stored = items("run"), files_in("run")
     assert set(first["choice"]) == {0}
 
-    def read(output, reply, item, asking):
-        return Decision("decided", 1) if item.arrangement.first else Decision("unreadable")
+    def read(output, reply, asking):
+        first_named, second_named = asking.names
+        return Decision("decided", 1) if first_named < second_named else Decision("unreadable")
 
     monkeypatch.setattr(type(open_run(Path("run")).manifest.protocol.output), "read", read)
     for module in ("store.manifest", "store.folder", "report.assessment", "evidence.verify"):
