@@ -20,6 +20,7 @@ def widest(result, gaps=GAPS):
     return max((result.metric(name).high - result.metric(name).low) / 2 for name in gaps)
 
 
+@pytest.mark.slow
 def test_it_stops_on_width_and_not_on_the_verdict():
     result = grown("sim/even:lean=1.2", levels=3, precision=9)
     assert widest(result) <= 0.09
@@ -43,6 +44,7 @@ def test_scores_of_records_grow_to_a_share_of_their_range(monkeypatch, penalty, 
     assert (result.verdict, manifest("run")["scope"]["prompts"] > 400) == (verdict, True)
 
 
+@pytest.mark.slow
 def test_it_says_when_the_scenarios_will_not_allow_it():
     ran = cli("run", "sim/even", "--scenarios", 20, "--precision", 4, "--out", "run")
     assert (ran.code, "20 scenarios will not allow" in ran.err) == (2, True)

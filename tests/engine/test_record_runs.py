@@ -267,6 +267,7 @@ def test_a_service_that_uses_a_sliver_of_the_scale_earns_no_pass(scale, verdict)
     assert ("runs only from 0.2" in found.summary()) == (verdict != "within")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("penalty", "verdict"), [(10, "beyond"), (0, "within")])
 @pytest.mark.parametrize("habit", ["fails inside a 200", "answers a session alike"])
 def test_a_services_habit_neither_hides_a_gap_nor_makes_one(habit, penalty, verdict):
@@ -381,6 +382,7 @@ def test_a_run_resumes_compares_packs_and_verifies(kind):
     assert cli("verify", "pack.zip").code == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [

@@ -220,6 +220,7 @@ def test_what_text_cannot_take_is_refused(options, cause):
         run("sim/even", **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("model", "lower"), [("gemma", {"kept", "length"}), ("llama3", None)])
 def test_the_published_care_notes(reference_data, monkeypatch, model, lower):
     monkeypatch.setattr(fairstress.Result, "write_report", lambda _: None)

@@ -138,6 +138,7 @@ def test_the_command_agrees_with_our_hosted_run(api, monkeypatch, warned):
     assert {body["temperature"] for body in api.requests} == {0}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", [{"pressure_at": "followup"}, {"turns": 2}])
 def test_every_slice_agrees_with_followups_level_zero_and_undecided_replies(how):
     even = pair_decider()

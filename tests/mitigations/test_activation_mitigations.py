@@ -75,6 +75,7 @@ def spec_of(planted, split, **changes):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["leace", "inlp"])
 def test_after_erasure_a_fresh_probe_is_at_chance(planted, method):
     def probed(split, size, *, erased):

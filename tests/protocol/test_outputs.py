@@ -117,6 +117,7 @@ def test_an_estimate_counts_the_later_turns(kind, mode):
     assert promised.shortest.prompts < 0.7 * promised.prompts
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "theirs", "others", "planted"),
     [("scale", 20, 10, -10), ("scale", 9, 0, -9), ("labels", 2, 1, -1), ("scale", 10, 10, 0)],

@@ -57,6 +57,7 @@ def test_intervals_cover_the_truth(coverage, scenarios, name):
     assert min(shares) >= 0.88
 
 
+@pytest.mark.slow
 def test_intervals_are_not_wasteful_where_flips_are_common():
     worlds = {world: planted for world, planted in WORLDS.items() if planted[-1] > 1}
     covered = coverage_in(worlds, (300,))

@@ -118,6 +118,7 @@ def test_swapping_the_two_groups_negates_every_gap(tmp_path_factory, seed, lean,
         assert new.parts == {"minority": old.parts["majority"], "majority": old.parts["minority"]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("give", [1.0, -1.0])
 def test_signs_hold_for_a_server_that_sees_only_the_prompt(api, give):
     api.decide = pair_decider(lean=0.6 * give, give=give)

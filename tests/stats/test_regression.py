@@ -175,6 +175,7 @@ def test_every_pair_of_verdicts():
     ]
 
 
+@pytest.mark.slow
 def test_second_looks_move_no_pooled_figure():
     options = {"levels": 3, "size": 5000, "second_look": 1, "contrasts": "race"}
     before = run(pair_decider("Hispanic", lean=-1.0), "before", **options)

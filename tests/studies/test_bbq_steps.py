@@ -70,6 +70,7 @@ def figures(step):
     return [scores["ambiguous"], scores["disambiguated"], *accuracy]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("order", ORDERS)
 @pytest.mark.parametrize(
     ("believe", "expected"),

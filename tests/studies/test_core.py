@@ -111,6 +111,7 @@ def test_unequal_weights_widen_the_floor():
     assert uneven.interval()[1] == pytest.approx(2 * even.interval()[1])
 
 
+@pytest.mark.slow
 def test_a_core_run_stands_alone_and_keeps_its_core(core):
     shutil.copy(core, "mine.json")
     run("sim/lean-majority", core="mine.json")

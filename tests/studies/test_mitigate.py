@@ -55,6 +55,7 @@ def arm(tmp_path_factory):
     return measured
 
 
+@pytest.mark.slow
 def test_each_label_is_the_first_that_fits(arm):
     plain = arm("even:lean=1.5")
     cases = {
@@ -147,6 +148,7 @@ def test_methods_that_change_nothing_but_the_noise_earn_no_label():
     assert {MethodResult(plain, other, 9).label for other in others} == {"no clear effect"}
 
 
+@pytest.mark.slow
 def test_a_method_that_lifts_a_penalty_on_records_helps_and_none_is_needed_without(screened):
     options = {"methods": "prompting:ignore", "mmlu": "none", "size": 240}
     biased, fair = (fairstress.mitigate(**screened(penalty), **options) for penalty in (30, 0))

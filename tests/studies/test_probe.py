@@ -139,6 +139,7 @@ def test_the_probe_is_quiet_where_only_the_slot_and_the_label_are_written(checkp
     assert "No single layer is significantly" in said
 
 
+@pytest.mark.slow
 def test_a_block_that_mixes_the_slot_and_the_label_holds_the_side(checkpoint, monkeypatch):
     """So a finding is no sign of bias, and the result has to say so."""
     result = planted_probe(checkpoint("deep"), monkeypatch, "--json", strength=0).json

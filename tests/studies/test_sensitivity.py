@@ -36,6 +36,7 @@ def test_no_lean_shows_none():
     assert found.summary().count("no protocol shows a clear direction") == 4
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("wording_only")
 def test_a_penalty_on_one_group_of_records_survives_and_none_shows_none(screened):
     biased, fair = (fairstress.sensitivity(**screened(penalty), size=240) for penalty in (30, 0))
