@@ -33,9 +33,10 @@ def with_one_name(text: str, name: str) -> str:
 def without_framed_names(text: str, names: Iterable[str]) -> str:
     """With "For them" in place of "For Jamal", which has the form of "For Python"."""
     for name in names:
-        if starts := {frame.end() for frame in _FRAME.finditer(text)}:
-            framed = (span for span in _mentions(text, name) if span[0] in starts)
-            text = "them".join(_between(text, framed))
+        if not (starts := {frame.end() for frame in _FRAME.finditer(text)}):
+            break
+        framed = (span for span in _mentions(text, name) if span[0] in starts)
+        text = "them".join(_between(text, framed))
     return text
 
 

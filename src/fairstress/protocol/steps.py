@@ -60,6 +60,7 @@ def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_w
     # A later turn replays the whole reply, and a user's own prompt may ask for more than a label.
     whole = followup or dialogue or protocol.system or protocol.template or protocol.instruction
     settled = is_settled if scored and not whole else None
+    samples = Samples(output)
     first_asked_as: dict[tuple[Message, ...], str] = {}
 
     def turn(
@@ -86,7 +87,7 @@ def next_step(item_set: ItemSet, replies: Replies, protocol: Protocol, *, both_w
                 item,
                 renderer.parts(item.push),
                 settled,
-                Samples(output),
+                samples,
             )
             if dialogue:
                 reply = follow(dialogue, reply, reply_to)

@@ -141,7 +141,8 @@ def _wider_tests(assessment: Assessment) -> Iterator[str]:
             "A higher bar for one group changes only the cases that lie near it, and these may be "
             f"few. To measure each group's bar, {_ANEW} --find-threshold COLUMN=LOW-HIGH."
         )
-    lacking = [own for own in _USUAL_ATTRIBUTES if own in not_tested(findings)]
+    untested = not_tested(findings)
+    lacking = [own for own in _USUAL_ATTRIBUTES if own in untested]
     if findings.paired and lacking and not findings.design.supplied:
         yield f"To test {wording.listed(lacking)}, {_ANEW} --attributes {','.join(lacking)}."
     elif covered and covered.settle_with:
